@@ -1,0 +1,110 @@
+#include "base/address.h"
+
+#include <arpa/inet.h>
+#include <string.h>
+
+enum { V4_AT = 12, V4_PREFIX_BITS = 96 };
+
+static const struct address v4_mapped = { .bytes = { [10] = 0xff, [11] = 0xff } };
+
+bool address_parse(struct slice text, struct address *out)
+{
+    char terminated[INET6_ADDRSTRLEN];
+    struct address address = v4_mapped;
+
+    if (text.len == 0 || text.len >= sizeof terminated || slice_has(text, '\0'))
+        return false;
+    memcpy(terminated, text.ptr, text.len);
+    terminated[text.len] = '\0';
+    if (inet_pton(AF_INET, terminated, address.bytes + V4_AT) != 1 &&
+        inet_pton(AF_INET6, terminated, address.bytes) != 1)
+        return false;
+    *out = address;
+    return true;
+}
+
+bool address_is_v4(struct address address)
+{
+    return memcmp(address.bytes, v4_mapped.bytes, V4_AT) == 0;
+}
+
+struct address address_masked(struct address address, unsigned prefix_bits)
+{
+    for (unsigned i = prefix_bits / 8; i < sizeof address.bytes; i++)
+        address.bytes[i] &= i == prefix_bits / 8 ? (uint8_t)(0xff00 >> prefix_bits % 8) : 0;
+    return address;
+}
+
+struct address_text address_format(struct address address)
+{
+    struct address_text out;
+
+    if (address_is_v4(address))
+        inet_ntop(AF_INET, address.bytes + V4_AT, out.text, sizeof out.text);
+    else
+        inet_ntop(AF_INET6, address.bytes, out.text, sizeof out.text);
+    return out;
+}
+
+static bool network_parse(struct slice text, struct network *out)
+{
+    bool has_prefix = slice_has(text, '/');
+    struct slice base = slice_cut(&text, '/');
+    int64_t implied = slice_has(base, ':') ? 0 : V4_PREFIX_BITS, bits = 128 - implied;
+
+    if (!address_parse(base, &out->base) || (has_prefix && !slice_to_int(text, &bits)) ||
+        bits < 0 || bits > 128 - implied)
+        return false;
+    out->prefix_bits = (unsigned)(implied + bits);
+    out->base = address_masked(out->base, out->prefix_bits);
+    return true;
+}
+
+enum status networks_parse(struct slice list, struct arena *arena, struct error *error,
+                           struct networks *out)
+{
+    struct networks networks = { .items = arena_new(arena, struct network, list.len / 2 + 1) };
+
+    for (struct slice item; slice_next_item(&list, ',', &item);)
+        if (!network_parse(item, &networks.items[networks.count++]))
+            return error_set(error, ST_INVALID,
+                             "'%.*s' is not an address or a network such as 10.0.0.0/8",
+                             SLICE_ARG(item));
+    *out = networks;
+    return ST_OK;
+}
+
+bool networks_contain(struct networks networks, struct address address)
+{
+    for (size_t i = 0; i < networks.count; i++) {
+        struct address masked = address_masked(address, networks.items[i].prefix_bits);
+        if (memcmp(&masked, &networks.items[i].base, sizeof masked) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* 192.0.2.1, 192.0.2.1:5001, 2001:db8::1 or [2001:db8::1]:5001. */
+static bool hop_parse(struct slice hop, struct address *out)
+{
+    if (slice_starts(hop, SLICE("["))) {
+        hop = slice_skip(hop, 1);
+        return address_parse(slice_cut(&hop, ']'), out);
+    }
+    return address_parse(hop, out) || address_parse(slice_cut(&hop, ':'), out);
+}
+
+struct address address_of_client(struct address peer, struct slice forwarded_for,
+                                 struct networks trusted)
+{
+    while (forwarded_for.len > 0 && networks_contain(trusted, peer)) {
+        const char *comma = memrchr(forwarded_for.ptr, ',', forwarded_for.len);
+        size_t start = comma ? (size_t)(comma - forwarded_for.ptr) + 1 : 0;
+        struct slice hop = slice_trim(slice_skip(forwarded_for, start));
+
+        if (hop.len > 0 && !hop_parse(hop, &peer))
+            break;
+        forwarded_for.len = comma ? start - 1 : 0;
+    }
+    return peer;
+}

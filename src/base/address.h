@@ -1,0 +1,45 @@
+/* address.h: IP addresses and networks. IPv4 is held in its IPv6-mapped form. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/status.h"
+
+/* All zeros stands for an unknown address. */
+struct address {
+    uint8_t bytes[16];
+};
+
+struct network {
+    struct address base;
+    unsigned prefix_bits; /* Of 128. */
+};
+
+struct networks {
+    struct network *items;
+    size_t count;
+};
+
+/* A bare address, and nothing else. */
+MUST_CHECK bool address_parse(struct slice text, struct address *out);
+
+bool address_is_v4(struct address address);
+
+/* Zeroes all but the first prefix_bits. */
+struct address address_masked(struct address address, unsigned prefix_bits);
+
+struct address_text {
+    char text[46];
+};
+
+struct address_text address_format(struct address address);
+
+/* A comma-separated list of addresses and CIDR blocks. */
+MUST_CHECK enum status networks_parse(struct slice list, struct arena *arena, struct error *error,
+                                      struct networks *out);
+
+bool networks_contain(struct networks networks, struct address address);
+
+/* Who is behind peer: X-Forwarded-For is read from the right, for as long as the hop that wrote
+ * an entry is trusted. Entries may carry a port. */
+struct address address_of_client(struct address peer, struct slice forwarded_for,
+                                 struct networks trusted);

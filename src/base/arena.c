@@ -1,0 +1,99 @@
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/status.h"
+
+/* Under AddressSanitizer every allocation is a block of its own, so that overruns show. */
+#ifdef __SANITIZE_ADDRESS__
+enum { BLOCK_BYTES = 0 };
+#else
+enum { BLOCK_BYTES = 2000 };
+#endif
+
+struct arena_block {
+    struct arena_block *older;
+    size_t used, capacity;
+    alignas(max_align_t) char bytes[];
+};
+
+struct arena_cleanup {
+    struct arena_cleanup *older;
+    void *object;
+    void (*release)(void *);
+};
+
+void *arena_take(struct arena *arena, size_t bytes)
+{
+    struct arena_block *block = arena->newest;
+
+    if (!block || block->used + bytes > block->capacity) {
+        size_t capacity = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
+        block = malloc(sizeof *block + capacity);
+        INSIST(block != NULL);
+        *block = (struct arena_block){ .older = arena->newest, .capacity = capacity };
+        arena->newest = block;
+    }
+    void *taken = block->bytes + block->used;
+    block->used += (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    return taken;
+}
+
+void *arena_zeroed(struct arena *arena, size_t bytes, size_t count)
+{
+    INSIST(!__builtin_mul_overflow(bytes, count, &bytes));
+    return memset(arena_take(arena, bytes), 0, bytes);
+}
+
+struct slice arena_copy(struct arena *arena, struct slice s)
+{
+    char *copy = arena_take(arena, s.len + 1);
+
+    if (s.len > 0)
+        memcpy(copy, s.ptr, s.len);
+    copy[s.len] = '\0';
+    return (struct slice){ copy, s.len };
+}
+
+void arena_adopt(struct arena *arena, void *object, void (*release)(void *))
+{
+    struct arena_cleanup *cleanup = arena_take(arena, sizeof *cleanup);
+
+    *cleanup = (struct arena_cleanup){ arena->cleanups, object, release };
+    arena->cleanups = cleanup;
+}
+
+static void drop_newest(struct arena *arena)
+{
+    struct arena_block *block = arena->newest;
+
+    arena->newest = block->older;
+    free(block);
+}
+
+void arena_reset(struct arena *arena)
+{
+    for (; arena->cleanups; arena->cleanups = arena->cleanups->older)
+        arena->cleanups->release(arena->cleanups->object);
+    while (arena->newest && (arena->newest->older || arena->newest->capacity > BLOCK_BYTES))
+        drop_newest(arena);
+    if (arena->newest)
+        arena->newest->used = 0;
+}
+
+void arena_free(struct arena *arena)
+{
+    arena_reset(arena);
+    if (arena->newest)
+        drop_newest(arena);
+}
+
+void *heap_zeroed(size_t bytes)
+{
+    void *memory = calloc(1, bytes);
+
+    INSIST(memory != NULL);
+    return memory;
+}

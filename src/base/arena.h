@@ -1,0 +1,36 @@
+/* arena.h: memory that is released all at once.
+ *
+ * Every input has a size limit, so an arena grows as needed and allocation does not fail: a
+ * process that gets no memory from the system panics, and is replaced. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/slice.h"
+
+/* All zeros is an empty arena. */
+struct arena {
+    struct arena_block *newest;
+    struct arena_cleanup *cleanups;
+};
+
+/* Uninitialised bytes, aligned for any type. */
+void *arena_take(struct arena *arena, size_t bytes) __attribute__((returns_nonnull));
+
+/* count zeroed objects. */
+#define arena_new(arena, type, count) ((type *)arena_zeroed(arena, sizeof(type), count))
+void *arena_zeroed(struct arena *arena, size_t bytes, size_t count)
+    __attribute__((returns_nonnull));
+
+/* A NUL follows the copy, so its ptr also serves an API that wants a C string. */
+struct slice arena_copy(struct arena *arena, struct slice s);
+
+/* Has the arena own a library's object: release(object) is called when the arena is emptied. */
+void arena_adopt(struct arena *arena, void *object, void (*release)(void *));
+
+/* Both release everything; a reset keeps one small block for the next use. */
+void arena_reset(struct arena *arena);
+void arena_free(struct arena *arena);
+
+/* Zeroed memory that outlives any arena; release it with free(). */
+void *heap_zeroed(size_t bytes) __attribute__((returns_nonnull));

@@ -1,0 +1,19 @@
+/* clock.h: the only module that asks the system for the time. Others are told it. */
+#pragma once
+
+#include <stdint.h>
+
+#define NS_PER_MS INT64_C(1000000)
+#define NS_PER_S INT64_C(1000000000)
+#define MS_PER_S INT64_C(1000)
+
+struct moment {
+    int64_t ns;      /* Monotonic and the same for every process of a host: for intervals. */
+    int64_t unix_ms; /* The calendar, in UTC: for what is stored. */
+};
+
+struct moment clock_now(void);
+int64_t clock_ns(void);
+
+/* Never on the event loop. */
+void clock_sleep(int64_t duration_ns);

@@ -1,0 +1,58 @@
+/* metrics.h: the instance's counters, in shared memory. One row gives index, name and help. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "base/task.h"
+#include "wiring/all.h"
+
+/* clang-format off */
+#define METRICS(X)                                                                                  \
+    X(REDIRECTS,       "redirects_total",       "Links followed.")                                  \
+    X(CREATED,         "links_created_total",   "Links created.")                                   \
+    X(MALFORMED,       "malformed_total",       "Paths that no code could have, refused unread.")   \
+    X(HOT_HITS,        "hot_hits_total",        "Lookups answered by the hot cache.")               \
+    X(FILTER_REJECTS,  "filter_rejects_total",  "Unknown codes answered by the Bloom filter.")      \
+    X(MEMCACHED_HITS,  "memcached_hits_total",  "Lookups answered by memcached.")                   \
+    X(ABSENCE_HITS,    "absence_hits_total",    "Cache hits that said: no such link.")              \
+    X(LINK_QUERIES,    "link_queries_total",    "Lookups that read MariaDB.")                       \
+    X(KEY_QUERIES,     "key_queries_total",     "Key checks that read MariaDB.")                    \
+    X(LOCK_WAITS,      "lock_waits_total",      "Lookups that waited for another to fill the cache.") \
+    X(POLL_WAITS,      "poll_waits_total",      "Misses that waited for a poll of MariaDB.")        \
+    X(COMMITS,         "commits_total",         "Transactions that changed links or keys.")         \
+    X(DATABASE_ERRORS, "database_errors_total", "Calls to MariaDB that failed.")                    \
+    X(MEMCACHED_ERRORS, "memcached_errors_total", "Calls to memcached that failed.")                \
+    X(SHED,            "shed_total",            "Requests refused because a worker's queues were full.") \
+    X(BAD_PEERS,       "bad_peers_total",       "FastCGI connections dropped as malformed or stalled.") \
+    X(WORKER_DEATHS,   "worker_deaths_total",   "Workers that died and were replaced.")             \
+    X(RELOADS,         "reloads_total",         "Times that a process took up new settings.")       \
+    WIRED_METRICS(X)
+
+/* Upper bounds of the latency histogram, in microseconds. */
+#define LATENCY_BOUNDS_US { 50, 100, 250, 1000, 2500, 10000, 25000, 100000, 250000, 1000000, 5000000 }
+/* clang-format on */
+
+#define AS_ID(id, name, help) METRIC_##id,
+enum metric { METRICS(AS_ID) METRIC_COUNT };
+#undef AS_ID
+
+enum { LATENCY_BOUNDS = 11, METRICS_ROUTES_MAX = 64, METRICS_STATUSES_MAX = 24 };
+
+struct metrics {
+    _Atomic int64_t count[METRIC_COUNT];
+    _Atomic int64_t replies[METRICS_ROUTES_MAX][METRICS_STATUSES_MAX];
+    _Atomic int64_t latency[LATENCY_BOUNDS + 1]; /* Not cumulative; the last is unbounded. */
+    _Atomic int64_t latency_sum_ns;
+};
+
+_Static_assert(ATOMIC_LLONG_LOCK_FREE == 2, "counters are shared by processes");
+
+static inline void metrics_add(const struct task *task, enum metric metric, int64_t amount)
+{
+    atomic_fetch_add_explicit(&task->shared->metrics->count[metric], amount, memory_order_relaxed);
+}
+
+static inline void metrics_count(const struct task *task, enum metric metric)
+{
+    metrics_add(task, metric, 1);
+}

@@ -1,0 +1,122 @@
+#include "base/slice.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <unistr.h>
+
+struct slice slice_of(const char *string)
+{
+    return (struct slice){ string, string ? strlen(string) : 0 };
+}
+
+struct slice slice_head(struct slice s, size_t count)
+{
+    return (struct slice){ s.ptr, count < s.len ? count : s.len };
+}
+
+struct slice slice_skip(struct slice s, size_t count)
+{
+    return count < s.len ? (struct slice){ s.ptr + count, s.len - count } : SLICE("");
+}
+
+bool slice_equal(struct slice a, struct slice b)
+{
+    return a.len == b.len && (a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0);
+}
+
+bool slice_equal_nocase(struct slice a, struct slice b)
+{
+    if (a.len != b.len)
+        return false;
+    for (size_t i = 0; i < a.len; i++)
+        if (tolower((unsigned char)a.ptr[i]) != tolower((unsigned char)b.ptr[i]))
+            return false;
+    return true;
+}
+
+bool slice_is(struct slice s, const char *string)
+{
+    return slice_equal(s, slice_of(string));
+}
+
+bool slice_starts(struct slice s, struct slice prefix)
+{
+    return slice_equal(slice_head(s, prefix.len), prefix);
+}
+
+bool slice_ends(struct slice s, struct slice suffix)
+{
+    return s.len >= suffix.len && slice_equal(slice_skip(s, s.len - suffix.len), suffix);
+}
+
+bool slice_has(struct slice s, char byte)
+{
+    return s.len > 0 && memchr(s.ptr, byte, s.len) != NULL;
+}
+
+int slice_compare(struct slice a, struct slice b)
+{
+    size_t common = a.len < b.len ? a.len : b.len;
+    int order = common > 0 ? memcmp(a.ptr, b.ptr, common) : 0;
+
+    return order != 0 ? order : (a.len > b.len) - (a.len < b.len);
+}
+
+struct slice slice_trim(struct slice s)
+{
+    while (s.len > 0 && isspace((unsigned char)s.ptr[0]))
+        s = slice_skip(s, 1);
+    while (s.len > 0 && isspace((unsigned char)s.ptr[s.len - 1]))
+        s.len--;
+    return s;
+}
+
+struct slice slice_cut(struct slice *rest, char separator)
+{
+    const char *found = rest->len > 0 ? memchr(rest->ptr, separator, rest->len) : NULL;
+    struct slice head = found ? slice_head(*rest, (size_t)(found - rest->ptr)) : *rest;
+
+    *rest = slice_skip(*rest, head.len + 1);
+    return head;
+}
+
+bool slice_next_item(struct slice *rest, char separator, struct slice *item)
+{
+    while (rest->len > 0) {
+        *item = slice_trim(slice_cut(rest, separator));
+        if (item->len > 0)
+            return true;
+    }
+    return false;
+}
+
+bool slice_to_int(struct slice s, int64_t *out)
+{
+    bool negative = slice_starts(s, SLICE("-"));
+    struct slice digits = slice_skip(s, negative);
+    int64_t value = 0;
+
+    for (size_t i = 0; i < digits.len; i++) {
+        int digit = digits.ptr[i] - '0';
+        if (digit < 0 || digit > 9 || __builtin_mul_overflow(value, 10, &value) ||
+            __builtin_add_overflow(value, negative ? -digit : digit, &value))
+            return false;
+    }
+    if (digits.len > 0)
+        *out = value;
+    return digits.len > 0;
+}
+
+bool slice_is_printable(struct slice s)
+{
+    for (size_t at = 0; at < s.len;) {
+        ucs4_t character = (unsigned char)s.ptr[at];
+        int bytes = 1;
+        if (character >= 0x80)
+            bytes = u8_mbtoucr(&character, (const uint8_t *)s.ptr + at, s.len - at);
+        if (bytes < 0 || character < 0x20 || (character >= 0x7f && character < 0xa0))
+            return false;
+        at += (size_t)bytes;
+    }
+    return true;
+}

@@ -1,0 +1,52 @@
+/* slice.h: borrowed bytes that carry their length. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Not NUL-terminated; ptr may be NULL when len is 0. */
+struct slice {
+    const char *ptr;
+    size_t len;
+};
+
+struct slices {
+    struct slice *items;
+    size_t count;
+};
+
+#define SLICE(literal) ((struct slice){ "" literal, sizeof(literal) - 1 })
+
+/* The two arguments of printf's "%.*s". */
+#define SLICE_ARG(s) (int)(s).len, (s).ptr ? (s).ptr : ""
+
+/* NULL gives the empty slice. */
+struct slice slice_of(const char *string);
+
+/* At most the first count bytes, and what follows them. */
+struct slice slice_head(struct slice s, size_t count);
+struct slice slice_skip(struct slice s, size_t count);
+
+bool slice_equal(struct slice a, struct slice b);
+bool slice_equal_nocase(struct slice a, struct slice b); /* ASCII letters only. */
+bool slice_is(struct slice s, const char *string);
+bool slice_starts(struct slice s, struct slice prefix);
+bool slice_ends(struct slice s, struct slice suffix);
+bool slice_has(struct slice s, char byte);
+int slice_compare(struct slice a, struct slice b);
+
+/* Without ASCII white space at either end. */
+struct slice slice_trim(struct slice s);
+
+/* Returns what precedes the first separator, or everything, and leaves what follows in *rest. */
+struct slice slice_cut(struct slice *rest, char separator);
+
+/* Takes the next trimmed, non-empty item of a list. False at its end. */
+bool slice_next_item(struct slice *rest, char separator, struct slice *item);
+
+/* Decimal digits with an optional minus sign, and nothing else. False on overflow. */
+bool slice_to_int(struct slice s, int64_t *out);
+
+/* Valid UTF-8 without control characters. */
+bool slice_is_printable(struct slice s);

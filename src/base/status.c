@@ -1,0 +1,54 @@
+#include "base/status.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unictype.h>
+#include <unistr.h>
+
+#include "base/log.h"
+
+/* Messages quote input, and are cut to size, so any byte may turn up in one. */
+static void make_printable(char *message)
+{
+    for (size_t left = strlen(message); left > 0;) {
+        ucs4_t character;
+        int bytes = u8_mbtoucr(&character, (const uint8_t *)message, left);
+        if (bytes < 0 || uc_is_cntrl(character)) {
+            *message = '?';
+            bytes = 1;
+        }
+        message += bytes;
+        left -= (size_t)bytes;
+    }
+}
+
+enum status error_set(struct error *error, enum status status, const char *format, ...)
+{
+    struct error fresh = { 0 };
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(fresh.detail, sizeof fresh.detail, format, arguments);
+    va_end(arguments);
+    make_printable(fresh.detail);
+    *error = fresh;
+    return status;
+}
+
+enum status error_blame(struct error *error, const char *field, enum status status)
+{
+    if (status == ST_OK)
+        return ST_OK;
+    error_set(error, status, "%.80s: %s", field, error->detail);
+    snprintf(error->field, sizeof error->field, "%s", field);
+    make_printable(error->field);
+    return status;
+}
+
+void panic(const char *file, int line, const char *what)
+{
+    log_error("panic", log_str("file", file), log_int("line", line), log_str("failed", what));
+    abort();
+}

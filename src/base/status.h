@@ -1,0 +1,46 @@
+/* status.h: how failures travel. A fallible function returns a status, and says why in a
+ * struct error, in words meant for the person who caused it. */
+#pragma once
+
+#include <stddef.h>
+
+#define MUST_CHECK __attribute__((warn_unused_result))
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+enum status {
+    ST_OK,
+    ST_INVALID,      /* The input is wrong. */
+    ST_UNAUTHORIZED, /* No credentials, or wrong ones. */
+    ST_FORBIDDEN,    /* Known caller, not allowed. */
+    ST_NOT_FOUND,
+    ST_WRONG_METHOD,
+    ST_CONFLICT,
+    ST_TOO_LARGE,
+    ST_LIMITED,     /* A bucket is full. */
+    ST_UNAVAILABLE, /* A back end or the system failed; the same call may work later. */
+};
+
+/* Returns from the calling function unless the call succeeded. */
+#define TRY(call)                          \
+    do {                                   \
+        const enum status tried_ = (call); \
+        if (tried_ != ST_OK)               \
+            return tried_;                 \
+    } while (0)
+
+struct error {
+    char field[64];   /* The input at fault, or empty. */
+    char detail[400]; /* Valid UTF-8 without control characters, whatever was formatted in. */
+};
+
+/* Describes a failure and returns its status. Arguments may point into *error. */
+enum status error_set(struct error *error, enum status status, const char *format, ...)
+    PRINTF_LIKE(3);
+
+/* Passes status on. If it is a failure, blames field: the detail becomes "field: detail". */
+enum status error_blame(struct error *error, const char *field, enum status status);
+
+/* A broken invariant ends the process, in every build. No input may trip one. */
+#define INSIST(condition) ((condition) ? (void)0 : panic(__FILE__, __LINE__, #condition))
+_Noreturn void panic(const char *file, int line, const char *what);

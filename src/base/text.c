@@ -1,0 +1,130 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <sodium.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+char *text_extend(struct text *text, size_t bytes)
+{
+    size_t needed = text->len + bytes + 1; /* There is always room for a NUL. */
+
+    if (needed > text->capacity) {
+        size_t doubled = text->capacity > 0 ? text->capacity * 2 : 128;
+        text->capacity = needed > doubled ? needed : doubled;
+        char *grown = arena_take(text->arena, text->capacity);
+        text->ptr = text->len > 0 ? memcpy(grown, text->ptr, text->len) : grown;
+    }
+    text->len += bytes;
+    return text->ptr + text->len - bytes;
+}
+
+struct slice text_slice(struct text *text)
+{
+    if (text->len == 0)
+        return SLICE("");
+    text->ptr[text->len] = '\0';
+    return (struct slice){ text->ptr, text->len };
+}
+
+void text_add(struct text *text, struct slice s)
+{
+    if (s.len > 0)
+        memcpy(text_extend(text, s.len), s.ptr, s.len);
+}
+
+void text_str(struct text *text, const char *string)
+{
+    text_add(text, slice_of(string));
+}
+
+void text_char(struct text *text, char byte)
+{
+    *text_extend(text, 1) = byte;
+}
+
+/* By hand: bulk SQL is mostly numbers, and printf would double the cost of building it. */
+void text_int(struct text *text, int64_t number)
+{
+    char digits[20];
+    size_t at = sizeof digits;
+    uint64_t left = number < 0 ? -(uint64_t)number : (uint64_t)number;
+
+    do
+        digits[--at] = (char)('0' + left % 10);
+    while ((left /= 10) > 0);
+    if (number < 0)
+        text_char(text, '-');
+    text_add(text, (struct slice){ digits + at, sizeof digits - at });
+}
+
+__attribute__((format(printf, 2, 0))) static void add_formatted(struct text *text,
+                                                                const char *format, va_list values)
+{
+    va_list measured;
+
+    va_copy(measured, values);
+    int bytes = vsnprintf(NULL, 0, format, measured);
+    va_end(measured);
+    INSIST(bytes >= 0);
+    vsnprintf(text_extend(text, (size_t)bytes), (size_t)bytes + 1, format, values);
+}
+
+void text_printf(struct text *text, const char *format, ...)
+{
+    va_list values;
+
+    va_start(values, format);
+    add_formatted(text, format, values);
+    va_end(values);
+}
+
+struct slice text_format(struct arena *arena, const char *format, ...)
+{
+    struct text text = text_in(arena);
+    va_list values;
+
+    va_start(values, format);
+    add_formatted(&text, format, values);
+    va_end(values);
+    return text_slice(&text);
+}
+
+void text_hex(struct text *text, struct slice s)
+{
+    sodium_bin2hex(text_extend(text, s.len * 2), s.len * 2 + 1, (const unsigned char *)s.ptr,
+                   s.len);
+}
+
+void text_markup(struct text *text, struct slice s)
+{
+    for (size_t i = 0; i < s.len; i++) {
+        if (slice_has(SLICE("<>&\"'"), s.ptr[i]))
+            text_printf(text, "&#%d;", s.ptr[i]);
+        else
+            text_char(text, s.ptr[i]);
+    }
+}
+
+void text_percent_encode(struct text *text, struct slice s, const char *keep)
+{
+    for (size_t i = 0; i < s.len; i++) {
+        unsigned char byte = (unsigned char)s.ptr[i];
+        if (isalnum(byte) || slice_has(slice_of(keep), s.ptr[i]))
+            text_char(text, s.ptr[i]);
+        else
+            text_printf(text, "%%%02X", byte);
+    }
+}
+
+void text_percent_decode(struct text *text, struct slice s)
+{
+    for (size_t i = 0; i < s.len; i++) {
+        unsigned char byte = (unsigned char)s.ptr[i];
+        if (byte == '%' && s.len - i > 2 &&
+            sodium_hex2bin(&byte, 1, s.ptr + i + 1, 2, NULL, NULL, NULL) == 0)
+            i += 2;
+        text_char(text, (char)byte);
+    }
+}

@@ -1,0 +1,43 @@
+/* text.h: a string that grows in an arena, and the escapes that keep users' text inert. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/status.h"
+
+struct text {
+    struct arena *arena;
+    char *ptr;
+    size_t len, capacity;
+};
+
+static inline struct text text_in(struct arena *arena)
+{
+    return (struct text){ .arena = arena };
+}
+
+/* What has been added so far; a NUL follows it. */
+struct slice text_slice(struct text *text);
+
+/* Lengthens the text and returns the new bytes, for the caller to fill. */
+char *text_extend(struct text *text, size_t bytes);
+
+void text_add(struct text *text, struct slice s);
+void text_str(struct text *text, const char *string);
+void text_char(struct text *text, char byte);
+void text_int(struct text *text, int64_t number);
+void text_printf(struct text *text, const char *format, ...) PRINTF_LIKE(2);
+
+/* Lower-case hex digits. */
+void text_hex(struct text *text, struct slice s);
+
+/* Safe in HTML and XML, as content or in a quoted attribute. */
+void text_markup(struct text *text, struct slice s);
+
+/* Percent-encodes all but ASCII letters, digits and the bytes of keep. */
+void text_percent_encode(struct text *text, struct slice s, const char *keep);
+
+/* Decodes %XX; any other percent sign stands for itself. */
+void text_percent_decode(struct text *text, struct slice s);
+
+/* One-step formatting into an arena. */
+struct slice text_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);

@@ -1,0 +1,44 @@
+/* url.h: URLs, read as a browser reads them (the WHATWG URL standard). */
+#pragma once
+
+#include "base/arena.h"
+#include "base/status.h"
+
+enum { URL_MAX_BYTES = 8000 };
+
+/* The parts are slices of text. Those that a URL lacks are empty. */
+struct url {
+    struct slice text;   /* Printable ASCII: fit for a Location header. */
+    struct slice scheme; /* Lower case, without the colon. */
+    struct slice host;   /* As a browser would look it up: lower case, Punycode, [IPv6]. */
+    struct slice port;   /* Empty also for the scheme's default. */
+    struct slice path;
+};
+
+/* Reads an absolute URL as typed, and changes only what a header cannot carry, so that a browser
+ * sent to out->text ends up where typing raw would have taken it.
+ * ST_INVALID names the cause, also when the result is longer than URL_MAX_BYTES. */
+MUST_CHECK enum status url_parse(struct slice raw, struct arena *arena, struct error *error,
+                                 struct url *out);
+
+/* A host name or address by itself, in the form of url.host. */
+MUST_CHECK enum status url_parse_host(struct slice raw, struct arena *arena, struct error *error,
+                                      struct slice *out);
+
+/* The host within a url.text, without parsing or allocating; empty if there is none. */
+struct slice url_host_of(struct slice text);
+
+/* Whether host is parent or lies below it. A final dot makes no difference. */
+bool url_host_within(struct slice host, struct slice parent);
+
+/* A path with its escapes decoded, repeated slashes merged and dot segments resolved: /%66oo,
+ * //foo and /x/../foo are all /foo. It starts with a slash and keeps a final one. A path that
+ * needs no change is returned as it is. */
+struct slice url_clean_path(struct slice path, struct arena *arena);
+
+/* text with query added to its own query, before any fragment. Bytes of query that a header
+ * cannot carry are percent-encoded; those of text are untouched. */
+struct slice url_add_query(struct slice text, struct slice query, struct arena *arena);
+
+/* The first value of name in a query string or form body, decoded. False if there is none. */
+bool url_form_value(struct slice form, const char *name, struct arena *arena, struct slice *out);

@@ -1,0 +1,58 @@
+/* command.h: a subcommand, and the invocation that it is given. */
+#pragma once
+
+#include "base/json.h"
+#include "links/caller.h"
+
+struct flag {
+    const char *name;     /* Without the dashes. NULL ends a list. */
+    const char *argument; /* Its name in the help; NULL for a switch. */
+    const char *help;
+};
+
+enum needs {
+    NEEDS_NOTHING,
+    NEEDS_SETTINGS, /* And connections that are yet to be tried. */
+    NEEDS_SCHEMA,   /* And a database that this binary can serve. */
+    NEEDS_INSTANCE, /* The settings, and the shared memory of a running instance. */
+};
+
+struct flag_value {
+    const char *name;
+    struct slice value; /* Empty for a switch. */
+};
+
+struct invocation {
+    struct task task;     /* Its shared memory is the instance's if that runs, else private. */
+    struct caller caller; /* An admin, named after the user. */
+    struct instance *instance;
+    const char *config_path; /* NULL if there is none. */
+    char **argv;
+    struct slices operands;
+    struct flag_value *given; /* In order. */
+    size_t given_count;
+};
+
+/* A failure prints task.error and exits with 2 for ST_INVALID, else with 1. */
+struct command {
+    const char *name;     /* One word, or two: "link create". */
+    const char *operands; /* For the help, and to count them: "ID [URL]". */
+    const char *summary;
+    const struct flag *flags; /* May be NULL. --config and --help are always there. */
+    enum needs needs;
+    enum status (*run)(struct invocation *invocation);
+};
+
+/* NULL ends it. */
+extern const struct command *const commands[];
+
+bool command_has(const struct invocation *invocation, const char *flag);
+
+/* The last value given; empty if none was. */
+struct slice command_value(const struct invocation *invocation, const char *flag);
+
+/* After a write: waits until it is in force, which takes time only if other hosts serve links or
+ * this user cannot reach the shared memory. */
+void command_settle(struct invocation *invocation);
+
+void command_print_json(json_object *document);

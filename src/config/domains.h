@@ -1,0 +1,31 @@
+/* domains.h: the host names that serve links, and their [domain NAME] sections. */
+#pragma once
+
+#include "config/option.h"
+
+struct domain {
+    struct slice name;   /* As links store it. Empty for base_url's, which is thus free to move. */
+    struct slice host;   /* In the form of url.host. */
+    struct slice prefix; /* What its short URLs start with, up to and including the slash. */
+    struct slice root_url, not_found_url, expired_url;
+    struct domain *next;
+};
+
+struct domains {
+    struct domain *first;   /* The default domain, then the others. */
+    struct slice base_path; /* Of base_url, cleaned, without a final slash. */
+    struct slice port;      /* Of base_url; empty for the scheme's default. */
+    struct domain *sections;
+};
+
+struct settings;
+extern const struct section_kind domain_section;
+
+/* Builds settings->served, once everything has been read. */
+MUST_CHECK enum status domains_finish(struct settings *settings, struct error *error);
+
+/* By host name, in any letter case, with or without a port. NULL if it is not served. */
+const struct domain *domains_find(const struct domains *domains, struct slice host);
+
+/* By the name that links store. NULL if it is no longer served. */
+const struct domain *domains_named(const struct domains *domains, struct slice name);

@@ -1,0 +1,127 @@
+#include "config/file.h"
+
+#include <errno.h>
+#include <ini.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+static const struct section_kind *const kinds[] = { &limit_section, &bucket_section,
+                                                    &domain_section };
+
+/* inih reads the name = value lines. Section headers are read here, because it tells neither
+ * their line, nor of an empty section, nor that it has cut a long name short. */
+struct reading {
+    struct settings *settings;
+    struct error *error;
+    int line, section_line;
+    const struct section_kind *kind; /* NULL above the first section. */
+    void *section;
+    struct text headers; /* Those seen so far. */
+    enum status status;
+};
+
+static enum status close_section(struct reading *r)
+{
+    enum status status = r->kind && r->kind->close ? r->kind->close(r->section, r->error) : ST_OK;
+
+    if (status != ST_OK)
+        r->line = r->section_line;
+    return status;
+}
+
+static enum status open_section(struct reading *r, struct slice line)
+{
+    struct slice after = slice_skip(line, 1), name = slice_trim(slice_cut(&after, ']'));
+    struct slice word = slice_cut(&name, ' ');
+
+    TRY(close_section(r));
+    name = slice_trim(name);
+    after = slice_trim(after);
+    r->kind = NULL;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (slice_equal_nocase(word, slice_of(kinds[i]->word)))
+            r->kind = kinds[i];
+    if (!r->kind || name.len == 0 || !slice_has(line, ']') || !slice_is_printable(name) ||
+        (after.len > 0 && !slice_has(SLICE(";#"), after.ptr[0])))
+        return error_set(r->error, ST_INVALID,
+                         "a section starts with [limit NAME], [bucket NAME] or [domain NAME]");
+
+    const char *header =
+        text_format(r->headers.arena, "[%s %.*s]", r->kind->word, SLICE_ARG(name)).ptr;
+    if (strstr(text_slice(&r->headers).ptr, header))
+        return error_set(r->error, ST_INVALID, "%s appears twice", header);
+    text_str(&r->headers, header);
+
+    r->section_line = r->line;
+    r->section = r->kind->open(r->settings, arena_copy(&r->settings->arena, name));
+    option_set_defaults(r->kind->options, &r->settings->arena, r->section);
+    return ST_OK;
+}
+
+static enum status set(struct reading *r, struct slice name, struct slice value)
+{
+    if (!r->kind)
+        return settings_set(r->settings, name, value, r->error);
+
+    enum status status =
+        option_set(r->kind->options, name, value, &r->settings->arena, r->error, r->section);
+    if (status == ST_NOT_FOUND)
+        error_set(r->error, status,
+                  "unknown in a [%s] section (settings go above the first section)", r->kind->word);
+    return status;
+}
+
+static int on_pair(void *context, const char *section, const char *name, const char *value)
+{
+    struct reading *r = context;
+
+    r->status = error_blame(r->error, name, set(r, slice_of(name), slice_of(value)));
+    return 1;
+}
+
+static enum status read_line(struct reading *r, struct slice line)
+{
+    if (slice_starts(line, SLICE("\xef\xbb\xbf")))
+        line = slice_skip(line, 3);
+    line = slice_trim(line);
+    if (slice_has(line, '\0'))
+        return error_set(r->error, ST_INVALID, "the file must be UTF-8 text");
+    if (line.len >= FILE_LINE_MAX_BYTES)
+        return error_set(r->error, ST_INVALID, "a line must be shorter than 1 MiB");
+    if (slice_starts(line, SLICE("[")))
+        return open_section(r, line);
+    if (ini_parse_string(line.ptr, on_pair, r) != 0)
+        return error_set(r->error, ST_INVALID, "expected name = value");
+    return r->status;
+}
+
+enum status file_read(struct settings *settings, const char *path, struct error *error)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return error_set(error, ST_INVALID, "%s: %s", path, strerror(errno));
+
+    struct reading r = { settings, error, .headers = text_in(&settings->arena) };
+    enum status status = ST_OK;
+    char *line = NULL;
+    size_t capacity = 0;
+
+    ini_allow_multiline = false;
+    ini_use_stack = false;
+    ini_allow_realloc = true;
+    ini_max_line = FILE_LINE_MAX_BYTES + 8;
+    for (ssize_t bytes; status == ST_OK && (bytes = getline(&line, &capacity, file)) > 0;) {
+        r.line++;
+        status = read_line(&r, (struct slice){ line, (size_t)bytes });
+    }
+    if (status == ST_OK)
+        status =
+            ferror(file) ? error_set(error, ST_INVALID, "%s", strerror(errno)) : close_section(&r);
+    free(line);
+    fclose(file);
+    return status == ST_OK ? ST_OK
+                           : error_set(error, ST_INVALID, "%s:%d: %s", path, r.line, error->detail);
+}

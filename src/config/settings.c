@@ -1,0 +1,152 @@
+#include "config/settings.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/endpoint.h"
+#include "config/file.h"
+
+#define AS_ROW(type, name, initial, min, max, help) \
+    { #name, option_##type, offsetof(struct settings, name), initial, min, max, help },
+const struct option_row settings_table[] = { SETTINGS(AS_ROW, AS_NOTHING){ 0 } };
+
+static bool is_alphabet(struct slice alphabet)
+{
+    for (size_t i = 0; i < alphabet.len; i++) {
+        char c = alphabet.ptr[i];
+        if ((!isalnum((unsigned char)c) && c != '-' && c != '_') ||
+            slice_has(slice_head(alphabet, i), c))
+            return false;
+    }
+    return true;
+}
+
+static bool are_endpoints(struct slices servers)
+{
+    struct endpoint endpoint;
+
+    for (size_t i = 0; i < servers.count; i++)
+        if (!endpoint_parse(servers.items[i], 1, &endpoint))
+            return false;
+    return true;
+}
+
+static bool are_origins(struct slices origins)
+{
+    for (size_t i = 0; i < origins.count; i++) {
+        struct slice rest = origins.items[i], scheme = slice_cut(&rest, '/');
+        if (!slice_is(origins.items[i], "*") && (!slice_ends(scheme, SLICE(":")) || rest.len < 2 ||
+                                                 slice_has(slice_skip(rest, 1), '/')))
+            return false;
+    }
+    return true;
+}
+
+/* What the readers' bounds cannot say. The defaults pass, so this can run after every line. */
+static const char *objection(const struct settings *s)
+{
+    struct endpoint listener;
+
+    if (slice_has(s->base_url, '?') || slice_has(s->base_url, '#'))
+        return "must not have a query or a fragment";
+    if (!settings_is_redirect(s->redirect_status))
+        return "must be 301, 302, 307 or 308";
+    if (!is_alphabet(s->id_alphabet))
+        return "may hold only letters, digits, - and _, each once";
+    if (!endpoint_parse(s->listen, 0, &listener))
+        return "must be an absolute path, or HOST:PORT";
+    if (strspn(s->listen_mode.ptr, "01234567") != s->listen_mode.len)
+        return "must be octal, such as 0660";
+    if (!are_endpoints(s->database_host) || !are_endpoints(s->memcached))
+        return "each server must be an absolute path, HOST or HOST:PORT";
+    if (!are_origins(s->cors_origins))
+        return "each must be * or an origin without a path, such as https://app.example.com";
+    if (slice_has(s->instance, '/'))
+        return "must not hold a slash";
+    if (!slice_is(s->log, "stderr") && !slice_is(s->log, "syslog"))
+        return "must be stderr or syslog";
+    return NULL;
+}
+
+enum status settings_set(struct settings *settings, struct slice name, struct slice text,
+                         struct error *error)
+{
+    TRY(option_set(settings_table, name, text, &settings->arena, error, settings));
+
+    const char *cause = objection(settings);
+    return cause ? error_set(error, ST_INVALID, "%s", cause) : ST_OK;
+}
+
+/* RUNNEL_CONFIG is not a setting, and nor is what Kubernetes adds for a service named runnel. */
+static bool is_foreign(struct slice name)
+{
+    return slice_is(name, "CONFIG") || slice_starts(name, SLICE("SERVICE_")) ||
+           slice_is(name, "PORT") || slice_starts(name, SLICE("PORT_"));
+}
+
+static enum status read_environment(struct settings *settings, char *const *environment,
+                                    struct error *error)
+{
+    const struct slice prefix = SLICE("RUNNEL_");
+
+    for (; environment && *environment; environment++) {
+        struct slice value = slice_of(*environment), variable = slice_cut(&value, '=');
+        struct slice name = slice_skip(variable, prefix.len);
+        if (slice_starts(variable, prefix) && !is_foreign(name) &&
+            settings_set(settings, name, value, error) != ST_OK)
+            return error_set(error, ST_INVALID, "environment variable %.*s: %s",
+                             SLICE_ARG(variable), error->detail);
+    }
+    return ST_OK;
+}
+
+static enum status read_all(struct settings *settings, const char *path, char *const *environment,
+                            struct error *error)
+{
+    option_set_defaults(settings_table, &settings->arena, settings);
+    if (path) {
+        char *absolute = realpath(path, NULL);
+        if (!absolute)
+            return error_set(error, ST_INVALID, "%s: %s", path, strerror(errno));
+        settings->path = arena_copy(&settings->arena, slice_of(absolute));
+        free(absolute);
+        TRY(file_read(settings, path, error));
+    }
+    TRY(read_environment(settings, environment, error));
+    TRY(domains_finish(settings, error));
+    return limits_finish(settings, error);
+}
+
+enum status settings_load(const char *path, char *const *environment, struct error *error,
+                          const struct settings **out)
+{
+    struct settings *settings = heap_zeroed(sizeof *settings);
+
+    settings->holders = 1;
+    settings->loaded_ns = clock_ns();
+    if (read_all(settings, path, environment, error) != ST_OK) {
+        settings_release(settings);
+        return ST_INVALID;
+    }
+    *out = settings;
+    return ST_OK;
+}
+
+const struct settings *settings_hold(const struct settings *settings)
+{
+    ((struct settings *)settings)->holders++;
+    return settings;
+}
+
+void settings_release(const struct settings *settings)
+{
+    struct settings *own = (struct settings *)settings;
+
+    if (own && --own->holders == 0) {
+        arena_free(&own->arena);
+        free(own);
+    }
+}

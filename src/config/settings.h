@@ -1,0 +1,55 @@
+/* settings.h: the configuration, read and checked. It never changes: a reload makes a new one,
+ * and the old one lasts until its last holder lets go. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "config/domains.h"
+#include "config/limits.h"
+#include "config/table.h"
+
+struct settings {
+#define AS_FIELD(type, name, initial, min, max, help) option_##type##_t name;
+#define AS_NOTHING(heading)
+    SETTINGS(AS_FIELD, AS_NOTHING)
+#undef AS_FIELD
+
+    struct domains served;
+    struct limits limits;
+    struct slice path; /* Of the file, absolute; empty if there is none. */
+    int64_t loaded_ns; /* Tells a newer configuration from an older. */
+    struct arena arena;
+    _Atomic int holders;
+};
+
+extern const struct option_row settings_table[];
+
+/* Reads the file at path, unless that is NULL, then the RUNNEL_* variables of environment.
+ * ST_INVALID names file, line and cause. The caller is the first holder of *out. */
+MUST_CHECK enum status settings_load(const char *path, char *const *environment,
+                                     struct error *error, const struct settings **out);
+
+const struct settings *settings_hold(const struct settings *settings);
+void settings_release(const struct settings *settings); /* Accepts NULL. */
+
+/* Sets one setting, while settings are being loaded. */
+MUST_CHECK enum status settings_set(struct settings *settings, struct slice name, struct slice text,
+                                    struct error *error);
+
+static inline bool settings_is_redirect(int64_t status)
+{
+    return status == 301 || status == 302 || status == 307 || status == 308;
+}
+
+/* One kind of [WORD NAME] section. */
+struct section_kind {
+    const char *word;
+    const struct option_row *options;
+
+    /* Adds a section to settings, and returns the object that its options fill. The reader gives
+     * that its defaults, and has checked that name is not empty and not repeated. */
+    void *(*open)(struct settings *settings, struct slice name);
+
+    /* Checks the section once its last line has been read. May be NULL. */
+    enum status (*close)(void *section, struct error *error);
+};

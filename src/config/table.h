@@ -1,0 +1,100 @@
+/* table.h: every setting. One row gives the field of struct settings, its reader (option.h), its
+ * default, its bounds, and its entry in conf/runnel.conf and docs/settings.md. */
+#pragma once
+
+#include "wiring/all.h"
+
+#define DAY_MS INT64_C(86400000)
+#define MIB (INT64_C(1) << 20)
+
+/* clang-format off */
+#define SETTINGS(X, HEADING)                                                                       \
+    HEADING("Links")                                                                               \
+    X(url, base_url, "http://localhost", 1, 0,                                                     \
+      "What short links start with. It may have a path, such as https://example.com/go.")          \
+    X(hosts, domains, "", 0, 1000,                                                                 \
+      "Further host names that serve links, with the scheme, port and path of base_url.")          \
+    X(flag, anonymous_create, "false", 0, 0,                                                       \
+      "Whether links may be created without a key.")                                               \
+    X(number, id_length, "11", 3, 64,                                                              \
+      "Characters in a generated id.")                                                             \
+    X(text, id_alphabet, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz", 2, 64,  \
+      "The characters of generated ids: letters, digits, - and _, each once.")                     \
+    X(list, allowed_schemes, "http, https", 1, 64,                                                 \
+      "Schemes that a target may have. javascript, data and the like are never accepted.")         \
+    X(hosts, blocked_hosts, "", 0, 100000,                                                         \
+      "Hosts, with their subdomains, that no link may lead to. Existing links answer 404.")        \
+    X(number, redirect_status, "302", 301, 308,                                                    \
+      "301, 302, 307 or 308, for links without a status of their own.")                            \
+    X(duration, permanent_max_age, "90s", 0, 365 * DAY_MS,                                         \
+      "How long a browser may remember a 301 or 308; never past the link's expiry.")               \
+    X(url, root_url, "", 0, 0,                                                                     \
+      "Where base_url itself leads.")                                                              \
+    X(url, not_found_url, "", 0, 0,                                                                \
+      "Where unknown, deleted and disabled links lead, instead of a 404.")                         \
+    X(url, expired_url, "", 0, 0,                                                                  \
+      "Where expired and used-up links lead. Empty: the same as unknown ones.")                    \
+                                                                                                   \
+    HEADING("Access")                                                                              \
+    X(networks, trusted_proxies, "", 0, 0,                                                         \
+      "Peers whose X-Forwarded-For is believed, such as 10.0.0.0/8, 127.0.0.1.")                   \
+    X(networks, management_networks, "", 0, 0,                                                     \
+      "The only clients that may use a key or the console. Empty: anyone.")                        \
+    X(list, cors_origins, "", 0, 1000,                                                             \
+      "Origins whose pages may call the API, such as https://app.example.com, or *.")              \
+                                                                                                   \
+    HEADING("Processes")                                                                           \
+    X(text, listen, "/run/runnel/runnel.sock", 1, 100,                                             \
+      "The FastCGI socket: a path, or HOST:PORT. Keep it private. Needs a restart.")               \
+    X(text, listen_group, "", 0, 64,                                                               \
+      "The group, besides user, that may connect to a unix socket: the web server's.")             \
+    X(text, listen_mode, "0660", 3, 4,                                                             \
+      "The permissions of a unix socket, in octal.")                                               \
+    X(text, user, "nobody", 1, 64,                                                                 \
+      "Whom to run as when started by root. This user must be able to read the file to reload it.") \
+    X(text, pid_file, "", 0, 4000,                                                                 \
+      "Where to write the master's process id.")                                                   \
+    X(number, workers, "0", 0, 256,                                                                \
+      "Worker processes. 0: one per core.")                                                        \
+    X(number, handler_threads, "4", 3, 64,                                                         \
+      "The most threads per worker for work that can block. Each has its own connections.")        \
+    X(number, max_parked, "10000", 1, 1000000,                                                     \
+      "The most requests that may wait in one worker. Further ones are refused.")                  \
+    X(text, instance, "", 0, 64,                                                                   \
+      "Names the shared memory. Empty: derived from this file's path, listen and the database.")   \
+    X(text, log, "stderr", 1, 16,                                                                  \
+      "stderr or syslog.")                                                                         \
+    X(flag, log_requests, "false", 0, 0,                                                           \
+      "Whether to log a line for every request.")                                                  \
+                                                                                                   \
+    HEADING("MariaDB")                                                                             \
+    X(list, database_host, "/run/mysqld/mysqld.sock", 1, 32,                                       \
+      "A socket's path or HOST[:PORT]. Of several Galera nodes, the first that answers is used.")  \
+    X(text, database_name, "runnel", 1, 64,                                                        \
+      "The database.")                                                                             \
+    X(text, database_user, "runnel", 1, 128,                                                       \
+      "The account.")                                                                              \
+    X(secret, database_password, "", 0, 0,                                                         \
+      "Its password. database_password_file names a file that holds it.")                          \
+    X(text, database_ca, "", 0, 4000,                                                              \
+      "A CA certificate file. If set, TLS is required and the server's name is verified.")         \
+    X(duration, database_timeout, "2s", 100, 600000,                                               \
+      "How long a request waits for a statement before it is answered with 503.")                  \
+    X(flag, cluster, "false", 0, 0,                                                                \
+      "Set on every host when several share the database.")                                        \
+                                                                                                   \
+    HEADING("Caches")                                                                              \
+    X(list, memcached, "127.0.0.1:11211", 0, 32,                                                   \
+      "Servers, each a socket's path or HOST[:PORT], spelled alike on every host. Empty: none.")   \
+    X(duration, memcached_timeout, "100ms", 1, 10000,                                              \
+      "How long to wait for memcached before going on without it.")                                \
+    X(duration, cache_ttl, "24h", 5000, 25 * DAY_MS,                                               \
+      "How long memcached keeps a link, give or take a tenth.")                                    \
+    X(duration, absence_ttl, "10s", 2000, DAY_MS,                                                  \
+      "How long \"no such link\" is cached, unless that link is created.")                         \
+    X(size, hot_cache_size, "20M", MIB / 16, 65536 * MIB,                                          \
+      "Shared memory for recently followed links, about 110 bytes each. Needs a restart.")         \
+    X(number, expected_links, "10000000", 1000, INT64_C(20000000000),                              \
+      "Sizes the Bloom filter, at 1.5 bytes a link. More links only slow misses. Needs a restart.") \
+    WIRED_SETTINGS(X, HEADING)
+/* clang-format on */

@@ -1,0 +1,75 @@
+/* exchange.h: a request on its way to becoming a reply.
+ *
+ * It passes through fixed stages (dispatch.c), each a step. A step does what it can without
+ * waiting, and returns. To wait, or to go where it may block, it returns one of the exchange_*
+ * calls below, naming the step that carries on; NULL names the next stage. A step that fails
+ * ends in the problem reply for its status and x->task.error. */
+#pragma once
+
+#include "http/reply.h"
+#include "http/request.h"
+#include "links/caller.h"
+
+/* Where a step runs. server/pool.c says how the lanes share the handler threads. */
+enum lane {
+    LANE_LOOP,   /* The event loop: shared memory only. */
+    LANE_CACHE,  /* Gathers lookups for one multi-get. */
+    LANE_LOOKUP, /* A short call to a back end that a visitor is waiting for. */
+    LANE_COMMIT, /* Gathers creations for one transaction. */
+    LANE_API,    /* Queries on a caller's behalf. */
+    LANE_SLOW,   /* Password hashing, bulk work. Statements may take a minute. */
+    LANE_COUNT,
+};
+
+struct exchange;
+typedef enum status step_fn(struct exchange *x);
+typedef void gather_fn(struct task *task, void *const *items, size_t count);
+
+struct exchange {
+    struct task task; /* task.now is when the current step began. */
+    struct request request;
+    struct reply reply;
+    struct moment arrived;
+    const struct route *route; /* NULL if none matches. */
+    struct slice argument;     /* What {id} or * matched. */
+    struct caller caller;      /* Anonymous on public routes. */
+    enum status status;        /* The outcome so far. */
+    void *state;               /* The handler's own, from step to step. */
+    struct throttle *throttle; /* The limiter's own. */
+    bool may_park;             /* False while this worker holds max_parked requests. */
+
+    /* Between dispatch.c and the server. */
+    unsigned stage;
+    struct {
+        bool pending;
+        enum lane lane;
+        int64_t at_ns;
+        gather_fn *gather;
+        void *item;
+        step_fn *step;
+    } next;
+    struct error error;
+};
+
+/* Carries on in that lane. If its queue is full, the step is not run and the outcome is 503. */
+static inline enum status exchange_move(struct exchange *x, enum lane lane, step_fn *step)
+{
+    x->next = (typeof(x->next)){ .pending = true, .lane = lane, .step = step };
+    return ST_OK;
+}
+
+/* Parks the request, and carries on in the event loop at that time, unless the client has left. */
+static inline enum status exchange_wait(struct exchange *x, int64_t until_ns, step_fn *step)
+{
+    x->next = (typeof(x->next)){ .pending = true, .at_ns = until_ns, .step = step };
+    return ST_OK;
+}
+
+/* Has gather called in that lane, with item and the items of all that wait for the same gather,
+ * and then carries on in the event loop. */
+static inline enum status exchange_gather(struct exchange *x, enum lane lane, gather_fn *gather,
+                                          void *item, step_fn *step)
+{
+    x->next = (typeof(x->next)){ true, lane, 0, gather, item, step };
+    return ST_OK;
+}

@@ -1,0 +1,19 @@
+/* input.h: what handlers read from a request. Failures name their field. */
+#pragma once
+
+#include "http/exchange.h"
+
+/* The body as JSON, whatever its Content-Type. */
+MUST_CHECK enum status input_json(struct exchange *x, json_object **out);
+
+/* A query parameter, decoded; empty if it is absent. */
+struct slice input_query(struct exchange *x, const char *name);
+
+/* ST_INVALID if the query has a parameter that is not among known, which ends in NULL. */
+MUST_CHECK enum status input_expect(struct exchange *x, const char *const *known);
+
+/* "true" or "false"; false if it is absent. */
+MUST_CHECK enum status input_flag(struct exchange *x, const char *name, bool *out);
+
+/* The link that the route's {id} and the parameter "domain" name. */
+MUST_CHECK enum status input_link_key(struct exchange *x, struct link_key *out);

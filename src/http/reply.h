@@ -1,0 +1,39 @@
+/* reply.h: the answer to a request. The functions that return a status return ST_OK, so that a
+ * handler can end with one. */
+#pragma once
+
+#include "base/json.h"
+#include "base/text.h"
+
+struct reply {
+    int status;
+    struct text headers;
+    const char *content_type; /* NULL: no body, and no Content-* header at all. */
+    struct slice body;
+    const char *cache_control; /* NULL: no-store. */
+};
+
+struct exchange;
+
+/* Control characters in value become spaces. Headers survive a later failure. */
+void reply_header(struct exchange *x, const char *name, struct slice value);
+
+/* body must last as long as the request's arena. */
+enum status reply_bytes(struct exchange *x, int status, const char *content_type,
+                        struct slice body);
+enum status reply_json(struct exchange *x, int status, json_object *document);
+enum status reply_empty(struct exchange *x, int status);
+enum status reply_redirect(struct exchange *x, int status, struct slice location);
+
+/* Adds to object the members of an RFC 9457 problem, and returns its HTTP status. */
+int reply_write_problem(enum status status, const struct error *error, json_object *object);
+
+/* The problem reply for a failure; a browser outside the API gets a small page instead. */
+void reply_problem(struct exchange *x, enum status status);
+
+/* The CGI header block, with Status first. */
+struct slice reply_head(struct exchange *x);
+
+/* The statuses that metrics tell apart: an index, and the status at one, or 0 past the last. */
+size_t reply_status_index(int status);
+int reply_status_at(size_t index);

@@ -1,0 +1,57 @@
+/* request.h: what the web server said of a request. Everything lives in the request's arena. */
+#pragma once
+
+#include "base/task.h"
+#include "config/settings.h"
+
+enum method {
+    METHOD_GET = 1 << 0,
+    METHOD_HEAD = 1 << 1,
+    METHOD_POST = 1 << 2,
+    METHOD_PUT = 1 << 3,
+    METHOD_PATCH = 1 << 4,
+    METHOD_DELETE = 1 << 5,
+    METHOD_OPTIONS = 1 << 6,
+    METHOD_OTHER = 1 << 7,
+};
+
+enum { BODY_MAX_BYTES = 8 << 20 }; /* Of any route; most allow far less. */
+
+struct param {
+    struct slice name, value;
+};
+
+struct request {
+    /* From FastCGI. */
+    struct param *params;
+    size_t param_count;
+    struct slice body; /* Empty if body_bytes is over BODY_MAX_BYTES. */
+    size_t body_bytes;
+    bool is_authorizer;
+
+    /* From request_read. */
+    enum method method;
+    struct slice method_name;
+    struct slice host;      /* The Host header as sent: never echo it. */
+    struct slice full_path; /* Cleaned: see url_clean_path. */
+    struct slice path;      /* The part of it below base_url; empty if it lies outside. */
+    struct slice query;     /* As sent, without the question mark. */
+    struct slice user_agent, referrer, authorization;
+    struct slice forwarded_for;  /* All such headers, whether or not the peer is trusted. */
+    struct address peer, client; /* They differ behind a trusted proxy. */
+    const struct domain *domain; /* The default one for a host that is not served. */
+    bool is_gate;                /* The web server asks about another application's request. */
+};
+
+void request_read(struct request *request, const struct task *task);
+
+/* By CGI name, such as HTTP_ORIGIN. Empty if it is absent. */
+struct slice request_param(const struct request *request, struct slice name);
+
+/* The credentials of "Authorization: Bearer"; empty if there are none. */
+struct slice request_bearer(const struct request *request);
+
+bool request_accepts_html(const struct request *request);
+
+/* NULL for METHOD_OTHER. */
+const char *method_name(enum method method);

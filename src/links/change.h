@@ -1,0 +1,39 @@
+/* change.h: the one way to write links and keys.
+ *
+ * A change is a transaction that holds the counter, so writers take turns, and what one reads
+ * stays true until it commits. It keeps the search index and the history, and is in force in this
+ * host's shared memory before change_run returns. Keep each to a fraction of a second. */
+#pragma once
+
+#include "links/caller.h"
+
+struct change;
+
+/* Commits if work returns ST_OK. After a deadlock work is run again, so it must start from its
+ * inputs. Links given to the functions below must last until this returns. */
+MUST_CHECK enum status change_run(struct task *task,
+                                  enum status (*work)(struct task *, struct change *, void *),
+                                  void *context);
+
+/* The next change number. */
+int64_t change_number(struct change *change);
+
+/* Stores links whose keys are free, and gives each its id. Other fields are stored as given. */
+MUST_CHECK enum status change_insert(struct task *task, struct change *change,
+                                     struct link *const *links, size_t count);
+
+/* Stores link, as a new one, in place of a tombstone. */
+MUST_CHECK enum status change_succeed(struct task *task, struct change *change,
+                                      const struct link *tombstone, struct link *link);
+
+/* Stores after, an altered copy of before, which was read within this change, and enters action
+ * in its history. If they do not differ, nothing is written. */
+MUST_CHECK enum status change_update(struct task *task, struct change *change,
+                                     const struct caller *caller, const char *action,
+                                     const struct link *before, struct link *after);
+
+/* Voids every cached key check. */
+void change_keys(struct change *change);
+
+/* Has the links of this change written to memcached, which a bulk load would only flood. */
+void change_warm_cache(struct change *change);

@@ -1,0 +1,30 @@
+/* create.h: new links. Those that are ready together share one transaction. */
+#pragma once
+
+#include "links/fields.h"
+
+enum { CREATE_BATCH_MAX = 1000 };
+
+struct creation {
+    struct link link; /* What was asked for; afterwards, what is stored. */
+    const struct caller *caller;
+    bool reuse;
+    struct arena *arena; /* Where results are put. */
+
+    enum status status; /* Only those that are still ST_OK are committed. */
+    struct error error;
+    bool reused; /* link is one that the caller already had. */
+};
+
+/* Checks the fields of a new link, "reuse" among them. A later creation by the same owner with
+ * the same idempotency_key, unless that is empty, yields the same link. *out is filled in either
+ * case, and keeps the status. It can block only if there is a password to hash. */
+enum status create_prepare(struct task *task, const struct caller *caller, json_object *members,
+                           struct slice idempotency_key, struct creation *out);
+
+/* Commits them, and gives each its own status. */
+void create_commit(struct task *task, struct creation *const *creations, size_t count);
+
+/* Both steps, for a single link. */
+MUST_CHECK enum status create_link(struct task *task, const struct caller *caller,
+                                   json_object *members, struct creation *out);

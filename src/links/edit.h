@@ -1,0 +1,19 @@
+/* edit.h: reading, changing and deleting one link on a caller's behalf. A link that the caller
+ * may not see is ST_NOT_FOUND. */
+#pragma once
+
+#include "links/fields.h"
+
+MUST_CHECK enum status edit_get(struct task *task, const struct caller *caller, struct link_key key,
+                                struct link *out);
+
+MUST_CHECK enum status edit_patch(struct task *task, const struct caller *caller,
+                                  struct link_key key, json_object *members, struct link *out);
+
+/* The code stays with its owner, unless an admin frees it, now or later. */
+MUST_CHECK enum status edit_delete(struct task *task, const struct caller *caller,
+                                   struct link_key key, bool free_code);
+
+/* Adds {"items", "next"} to page: the link's history, newest first. cursor may be empty. */
+MUST_CHECK enum status edit_history(struct task *task, const struct caller *caller,
+                                    struct link_key key, struct slice cursor, json_object *page);

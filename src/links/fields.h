@@ -1,0 +1,35 @@
+/* fields.h: a link's fields as callers name them, to and from JSON. */
+#pragma once
+
+#include "base/json.h"
+#include "links/caller.h"
+
+enum {
+    TITLE_MAX_BYTES = 4000,
+    TAG_MAX_BYTES = 100,
+    TAGS_MAX = 32,
+    PASSWORD_MAX_BYTES = 256,
+};
+
+enum fields_use { FIELDS_CREATE, FIELDS_EDIT };
+
+/* Sets the fields that members names; null clears one. A failure names its field. A password is
+ * hashed here, which takes a while. */
+MUST_CHECK enum status fields_read(struct task *task, const struct caller *caller,
+                                   enum fields_use use, json_object *members, struct link *link);
+
+/* Adds a tag to link->tags, unless it is there already. */
+MUST_CHECK enum status fields_add_tag(struct task *task, struct slice tag, struct link *link);
+
+/* The name that links store for a host that a caller gave; empty means the default domain. */
+MUST_CHECK enum status fields_domain(struct task *task, struct slice host, struct slice *out);
+
+struct slice fields_short_url(const struct task *task, struct link_key key);
+
+/* Adds to object what the caller is shown of link. */
+void fields_write(const struct task *task, const struct caller *caller, const struct link *link,
+                  json_object *object);
+
+/* A JSON object of the values in before that after does not share; empty if there are none. */
+struct slice fields_difference(const struct task *task, const struct link *before,
+                               const struct link *after);

@@ -1,0 +1,29 @@
+/* record.h: what a redirect needs to know of a link, and its form in the caches. */
+#pragma once
+
+#include "config/settings.h"
+#include "store/links.h"
+
+struct record {
+    int64_t read_at;   /* The change number at which this was true. */
+    int64_t link_id;   /* 0: there is no such link. */
+    int64_t expire_ms; /* Of an absence: when to ask again. */
+    int64_t valid_from_ms;
+    int redirect_status; /* 0: the setting. */
+    bool withdrawn;      /* Disabled or deleted. */
+    bool has_password, has_max_visits, forward_query;
+    struct slice target;
+};
+
+struct record record_of(const struct link *link, int64_t read_at);
+
+struct slice record_encode(const struct record *record, struct arena *arena);
+
+/* False unless bytes are a record. The target borrows from them. */
+MUST_CHECK bool record_decode(struct slice bytes, struct record *out);
+
+enum verdict { VERDICT_LIVE, VERDICT_UNKNOWN, VERDICT_EXPIRED };
+
+/* Whether a visitor may be sent on, passwords and max_visits aside. */
+enum verdict record_verdict(const struct record *record, const struct settings *settings,
+                            int64_t unix_ms);

@@ -1,0 +1,19 @@
+/* counter.h: the row that numbers all changes. */
+#pragma once
+
+#include "store/db.h"
+
+struct counter {
+    int64_t epoch; /* Numbers compare only within one epoch. */
+    int64_t last_change;
+    int64_t keys_change;
+};
+
+MUST_CHECK enum status store_counter_read(struct task *task, struct counter *out);
+
+/* In a transaction: other writers wait until it ends. */
+MUST_CHECK enum status store_counter_lock(struct task *task, struct counter *out);
+MUST_CHECK enum status store_counter_write(struct task *task, struct counter counter);
+
+/* Starts a new epoch, which voids every cache, unless someone has already left old_epoch. */
+MUST_CHECK enum status store_counter_renew(struct task *task, int64_t old_epoch);

@@ -1,0 +1,26 @@
+/* history.h: the table of edits. A link's creation is told by its own row. */
+#pragma once
+
+#include "store/db.h"
+
+struct history_entry {
+    int64_t link_id, change, at_ms;
+    struct slice by, action;
+    struct slice previous; /* A JSON object: the former values of the fields that changed. */
+};
+
+struct history {
+    struct history_entry *items;
+    size_t count;
+};
+
+MUST_CHECK enum status store_history_add(struct task *task, const struct history_entry *entries,
+                                         size_t count);
+
+/* A link's entries from before that change, newest first. */
+MUST_CHECK enum status store_history_of(struct task *task, int64_t link_id, int64_t before_change,
+                                        size_t limit, struct history *out);
+
+/* The entries of a range of links, by link and then oldest first. */
+MUST_CHECK enum status store_history_between(struct task *task, int64_t first_link_id,
+                                             int64_t last_link_id, struct history *out);

@@ -1,0 +1,90 @@
+/* links.h: the table of links. To write it, go through links/change.h. */
+#pragma once
+
+#include "store/counter.h"
+
+struct link_key {
+    struct slice domain; /* Empty for the default domain. */
+    struct slice code;
+};
+
+/* A row. A time or number that is not set is 0. */
+struct link {
+    int64_t id, change;
+    struct link_key key;
+    struct slice target, title;
+    struct slice tags;  /* One per line. */
+    struct slice owner; /* Empty if created anonymously. */
+    struct slice created_by, password_hash;
+    int64_t created_ms, updated_ms, expire_ms, valid_from_ms;
+    int64_t max_visits, used_visits, redirect_status;
+    bool forward_query, disabled;
+    bool banned; /* Disabled by an admin; an author cannot undo it. */
+    bool deleted;
+    bool freed;  /* Anyone may take the deleted code. */
+    bool edited; /* A cache may hold an older value under this key. */
+    int64_t request_key, request_digest;
+    struct slice terms;         /* See store/terms.h. */
+    int64_t visits, bot_visits; /* Read with the link, but kept by store/visits.h. */
+};
+
+/* The rows that a statement selected, in the task's arena. */
+struct links {
+    struct link *items;
+    size_t count;
+};
+
+/* For other files of store/: selects whole links. The table is l; condition follows WHERE, and
+ * may end in ORDER BY and LIMIT. */
+MUST_CHECK enum status store_links_where(struct task *task, struct slice condition,
+                                         struct links *out);
+
+/* Tombstones are found too. ST_NOT_FOUND otherwise. */
+MUST_CHECK enum status store_link_get(struct task *task, struct link_key key, struct link *out);
+
+/* The links that exist among these, in no particular order. */
+MUST_CHECK enum status store_links_by_key(struct task *task, const struct link_key *keys,
+                                          size_t count, struct links *out);
+MUST_CHECK enum status store_links_by_id(struct task *task, const int64_t *ids, size_t count,
+                                         struct links *out);
+MUST_CHECK enum status store_links_by_request(struct task *task, const int64_t *request_keys,
+                                              size_t count, struct links *out);
+
+/* The owner's newest links to exactly this target, without tombstones. */
+MUST_CHECK enum status store_links_by_target(struct task *task, struct slice owner,
+                                             struct slice target, struct links *out);
+
+/* Up to limit links with an id above after_id, in order, tombstones too. */
+MUST_CHECK enum status store_links_after(struct task *task, int64_t after_id, size_t limit,
+                                         struct links *out);
+
+/* What a redirect needs of a link, and the counter as it stood at that moment. out->id is 0 if
+ * there is no such link. */
+MUST_CHECK enum status store_link_resolve(struct task *task, struct link_key key,
+                                          struct counter *counter, struct link *out);
+
+MUST_CHECK enum status store_links_insert(struct task *task, struct link *const *links,
+                                          size_t count);
+
+/* Overwrites the row old_id. */
+MUST_CHECK enum status store_link_replace(struct task *task, int64_t old_id,
+                                          const struct link *link);
+
+/* Uses up one of max_visits. ST_NOT_FOUND: none is left. */
+MUST_CHECK enum status store_link_use_visit(struct task *task, int64_t id);
+
+/* A link's key and the number of its last change: what shared memory follows. */
+struct link_stamp {
+    int64_t id, change;
+    struct link_key key;
+    bool edited;
+};
+
+enum stamp_order { STAMPS_BY_ID, STAMPS_BY_CHANGE };
+
+/* Selects up to limit stamps above after. store_next_stamp then yields them. */
+MUST_CHECK enum status store_stamps(struct task *task, enum stamp_order order, int64_t after,
+                                    size_t limit);
+bool store_next_stamp(struct task *task, struct link_stamp *out);
+
+MUST_CHECK enum status store_links_exceed(struct task *task, int64_t count, bool *out);

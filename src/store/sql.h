@@ -1,0 +1,40 @@
+/* sql.h: builds statements. Each ? of a pattern takes the next value:
+ *
+ *     sql_add(&statement, " WHERE code = ? AND id > ?", sql_bytes(code), sql_int(after));
+ *
+ * Bytes are written as hex literals, which no character set or SQL mode can misread. */
+#pragma once
+
+#include "base/text.h"
+
+struct sql_value {
+    enum { SQL_END, SQL_NULL, SQL_INT, SQL_BYTES } kind;
+    int64_t number;
+    struct slice bytes;
+};
+
+static inline struct sql_value sql_int(int64_t number)
+{
+    return (struct sql_value){ .kind = SQL_INT, .number = number };
+}
+
+/* NULL in place of 0. */
+static inline struct sql_value sql_optional(int64_t number)
+{
+    return (struct sql_value){ .kind = number != 0 ? SQL_INT : SQL_NULL, .number = number };
+}
+
+static inline struct sql_value sql_bytes(struct slice bytes)
+{
+    return (struct sql_value){ .kind = SQL_BYTES, .bytes = bytes };
+}
+
+#define SQL_VALUES(...) \
+    ((const struct sql_value[]){ __VA_ARGS__ __VA_OPT__(, ){ .kind = SQL_END } })
+
+#define sql_add(statement, pattern, ...) sql_append(statement, pattern, SQL_VALUES(__VA_ARGS__))
+void sql_append(struct text *statement, const char *pattern, const struct sql_value *values);
+
+/* A whole statement in one step. */
+#define sql(arena, pattern, ...) sql_format(arena, pattern, SQL_VALUES(__VA_ARGS__))
+struct slice sql_format(struct arena *arena, const char *pattern, const struct sql_value *values);
