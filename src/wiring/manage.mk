@@ -1,0 +1,4 @@
+librunnel_a_SOURCES += \
+    src/links/terms.c \
+    src/store/history.c \
+    src/store/terms.c

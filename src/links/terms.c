@@ -1,0 +1,134 @@
+#include "links/terms.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unicase.h>
+#include <unictype.h>
+#include <unistr.h>
+
+#include "base/url.h"
+
+struct word {
+    char bytes[WORD_MAX_BYTES];
+    size_t len;
+    bool full;
+};
+
+static bool is_word_character(ucs4_t character)
+{
+    return uc_is_general_category_withtable(character, UC_CATEGORY_MASK_L | UC_CATEGORY_MASK_M |
+                                                           UC_CATEGORY_MASK_N);
+}
+
+static void word_add(struct word *word, ucs4_t character)
+{
+    /* By way of upper case, so that both forms of sigma become one. */
+    const int bytes =
+        u8_uctomb((uint8_t *)word->bytes + word->len, uc_tolower(uc_toupper(character)),
+                  word->full ? 0 : (int)(WORD_MAX_BYTES - word->len));
+    if (bytes > 0)
+        word->len += (size_t)bytes;
+    else
+        word->full = true;
+}
+
+static bool next_word(struct slice *rest, struct word *word)
+{
+    *word = (struct word){ .len = 0 };
+    while (rest->len > 0) {
+        ucs4_t character;
+        const int bytes = u8_mbtouc(&character, (const uint8_t *)rest->ptr, rest->len);
+        const bool in_word = is_word_character(character);
+        const bool alone = in_word && uc_is_property_ideographic(character);
+
+        if (word->len > 0 && (alone || !in_word))
+            break;
+        *rest = slice_skip(*rest, (size_t)bytes);
+        if (in_word)
+            word_add(word, character);
+        if (alone)
+            break;
+    }
+    return word->len > 0;
+}
+
+struct slices terms_words(struct slice text, size_t limit, struct arena *arena)
+{
+    struct slices words = { arena_new(arena, struct slice, limit), 0 };
+
+    for (struct word word; words.count < limit && next_word(&text, &word);)
+        words.items[words.count++] = arena_copy(arena, (struct slice){ word.bytes, word.len });
+    return words;
+}
+
+struct slice terms_timed(const char *marker, int64_t unix_ms, struct arena *arena)
+{
+    return text_format(arena, "%s%012" PRIx64, marker, (uint64_t)(unix_ms < 0 ? 0 : unix_ms));
+}
+
+/* False if terms has it already. */
+static bool add_term(struct text *terms, const char *sign, struct slice term)
+{
+    const size_t before = terms->len;
+
+    text_str(terms, sign);
+    text_add(terms, term);
+    text_char(terms, '\n');
+    if (!memmem(terms->ptr, before, terms->ptr + before - 1, terms->len - before + 1))
+        return true;
+    terms->len = before;
+    return false;
+}
+
+static void add_words(struct text *terms, struct slice text, size_t limit)
+{
+    for (struct word word; limit > 0 && next_word(&text, &word);)
+        if (add_term(terms, "", (struct slice){ word.bytes, word.len }))
+            limit--;
+}
+
+static void add_properties(struct text *terms, const struct link *link)
+{
+    for (struct slice rest = link->tags; rest.len > 0;)
+        add_term(terms, TERM_TAG, slice_cut(&rest, '\n'));
+    if (link->key.domain.len > 0)
+        add_term(terms, TERM_DOMAIN, link->key.domain);
+    if (link->disabled)
+        add_term(terms, "", SLICE(TERM_DISABLED));
+    if (link->deleted)
+        add_term(terms, "", SLICE(TERM_DELETED));
+    if (link->max_visits != 0)
+        add_term(terms, "", SLICE(TERM_MAX_VISITS));
+    if (link->expire_ms != 0)
+        add_term(terms, "", terms_timed(TERM_EXPIRES, link->expire_ms, terms->arena));
+    if (link->valid_from_ms != 0)
+        add_term(terms, "", terms_timed(TERM_VALID_FROM, link->valid_from_ms, terms->arena));
+}
+
+static void add_target(struct text *terms, struct slice target)
+{
+    const struct slice host = url_host_of(target);
+    struct slice rest = target;
+
+    if (host.len > 0)
+        rest = slice_skip(target, (size_t)(host.ptr - target.ptr) + host.len);
+    else
+        slice_cut(&rest, ':');
+
+    struct text decoded = text_in(terms->arena);
+    text_percent_decode(&decoded, rest);
+    add_words(terms, host, SIZE_MAX);
+    add_words(terms, text_slice(&decoded), TARGET_WORDS_MAX);
+}
+
+struct slice terms_of(const struct link *link, struct arena *arena)
+{
+    struct text terms = text_in(arena);
+
+    text_char(&terms, '\n');
+    add_properties(&terms, link);
+    add_words(&terms, link->title, TITLE_WORDS_MAX);
+    text_char(&terms, '\n');
+    add_target(&terms, link->target);
+    return text_slice(&terms);
+}

@@ -1,0 +1,58 @@
+#include "store/history.h"
+
+#define COLUMNS "link_id, change_no, changed_at, changed_by, action, previous"
+
+enum status store_history_add(struct task *task, const struct history_entry *entries, size_t count)
+{
+    if (count == 0)
+        return ST_OK;
+
+    struct text statement = text_in(task->arena);
+    sql_add(&statement, "INSERT INTO link_history (" COLUMNS ") VALUES ");
+    for (const struct history_entry *entry = entries; entry < entries + count; entry++) {
+        text_str(&statement, entry == entries ? "" : ", ");
+        sql_add(&statement, "(?, ?, ?, ?, ?, ?)", sql_int(entry->link_id), sql_int(entry->change),
+                sql_int(entry->at_ms), sql_bytes(entry->by), sql_bytes(entry->action),
+                sql_bytes(entry->previous));
+    }
+    return db_run(task, text_slice(&statement));
+}
+
+static struct history read_entries(struct task *task)
+{
+    struct history history = { arena_new(task->arena, struct history_entry, db_row_count(task)),
+                               0 };
+
+    while (db_next(task))
+        history.items[history.count++] = (struct history_entry){
+            .link_id = db_int(task, 0),
+            .change = db_int(task, 1),
+            .at_ms = db_int(task, 2),
+            .by = db_copy(task, 3),
+            .action = db_copy(task, 4),
+            .previous = db_copy(task, 5),
+        };
+    return history;
+}
+
+enum status store_history_of(struct task *task, int64_t link_id, int64_t before_change,
+                             size_t limit, struct history *out)
+{
+    TRY(db_query(task,
+                 "SELECT " COLUMNS " FROM link_history WHERE link_id = ? AND change_no < ?"
+                 " ORDER BY change_no DESC LIMIT ?",
+                 sql_int(link_id), sql_int(before_change), sql_int((int64_t)limit)));
+    *out = read_entries(task);
+    return ST_OK;
+}
+
+enum status store_history_between(struct task *task, int64_t first_link_id, int64_t last_link_id,
+                                  struct history *out)
+{
+    TRY(db_query(task,
+                 "SELECT " COLUMNS " FROM link_history WHERE link_id BETWEEN ? AND ?"
+                 " ORDER BY link_id, change_no",
+                 sql_int(first_link_id), sql_int(last_link_id)));
+    *out = read_entries(task);
+    return ST_OK;
+}
