@@ -19,6 +19,15 @@ struct slice slice_skip(struct slice s, size_t count)
     return count < s.len ? (struct slice){ s.ptr + count, s.len - count } : SLICE("");
 }
 
+struct slice slice_until(struct slice s, const char *stops)
+{
+    for (size_t i = 0; i < s.len; i++)
+        for (const char *stop = stops; *stop; stop++)
+            if (s.ptr[i] == *stop)
+                return slice_head(s, i);
+    return s;
+}
+
 bool slice_equal(struct slice a, struct slice b)
 {
     return a.len == b.len && (a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0);
@@ -105,6 +114,14 @@ bool slice_to_int(struct slice s, int64_t *out)
     if (digits.len > 0)
         *out = value;
     return digits.len > 0;
+}
+
+bool slice_is_digits(struct slice s)
+{
+    for (size_t i = 0; i < s.len; i++)
+        if (!isdigit((unsigned char)s.ptr[i]))
+            return false;
+    return s.len > 0;
 }
 
 bool slice_is_printable(struct slice s)

@@ -28,6 +28,9 @@ struct slice slice_of(const char *string);
 struct slice slice_head(struct slice s, size_t count);
 struct slice slice_skip(struct slice s, size_t count);
 
+/* What precedes the first byte that is among stops, or everything. */
+struct slice slice_until(struct slice s, const char *stops);
+
 bool slice_equal(struct slice a, struct slice b);
 bool slice_equal_nocase(struct slice a, struct slice b); /* ASCII letters only. */
 bool slice_is(struct slice s, const char *string);
@@ -47,6 +50,9 @@ bool slice_next_item(struct slice *rest, char separator, struct slice *item);
 
 /* Decimal digits with an optional minus sign, and nothing else. False on overflow. */
 bool slice_to_int(struct slice s, int64_t *out);
+
+/* One or more decimal digits, and nothing else. */
+bool slice_is_digits(struct slice s);
 
 /* Valid UTF-8 without control characters. */
 bool slice_is_printable(struct slice s);

@@ -91,6 +91,16 @@ struct slice text_format(struct arena *arena, const char *format, ...)
     return text_slice(&text);
 }
 
+struct slice text_lower(struct arena *arena, struct slice s)
+{
+    char *lower = arena_take(arena, s.len + 1);
+
+    for (size_t i = 0; i < s.len; i++)
+        lower[i] = (char)tolower((unsigned char)s.ptr[i]);
+    lower[s.len] = '\0';
+    return (struct slice){ lower, s.len };
+}
+
 void text_hex(struct text *text, struct slice s)
 {
     sodium_bin2hex(text_extend(text, s.len * 2), s.len * 2 + 1, (const unsigned char *)s.ptr,

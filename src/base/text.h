@@ -39,5 +39,8 @@ void text_percent_encode(struct text *text, struct slice s, const char *keep);
 /* Decodes %XX; any other percent sign stands for itself. */
 void text_percent_decode(struct text *text, struct slice s);
 
+/* A copy with its ASCII letters in lower case. */
+struct slice text_lower(struct arena *arena, struct slice s);
+
 /* One-step formatting into an arena. */
 struct slice text_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);

@@ -6,7 +6,8 @@
 
 enum { URL_MAX_BYTES = 8000 };
 
-/* The parts are slices of text. Those that a URL lacks are empty. */
+/* The parts that a URL lacks are empty. A scheme that browsers do not know, such as an
+ * application's, keeps the spelling of its host. */
 struct url {
     struct slice text;   /* Printable ASCII: fit for a Location header. */
     struct slice scheme; /* Lower case, without the colon. */
@@ -35,6 +36,9 @@ bool url_host_within(struct slice host, struct slice parent);
  * //foo and /x/../foo are all /foo. It starts with a slash and keeps a final one. A path that
  * needs no change is returned as it is. */
 struct slice url_clean_path(struct slice path, struct arena *arena);
+
+/* Whether a slash and then segments is a path that url_clean_path can yield. */
+bool url_segments_are_clean(struct slice segments);
 
 /* text with query added to its own query, before any fragment. Bytes of query that a header
  * cannot carry are percent-encoded; those of text are untouched. */

@@ -1,0 +1,122 @@
+#include "links/target.h"
+
+#include "base/text.h"
+#include "links/code.h"
+
+static const char *const dangerous_schemes[] = {
+    "javascript", "vbscript",   "livescript", "data",        "blob",
+    "file",       "filesystem", "jar",        "view-source", "about",
+};
+
+bool target_scheme_is_dangerous(struct slice scheme)
+{
+    for (size_t i = 0; i < COUNT_OF(dangerous_schemes); i++)
+        if (slice_equal_nocase(scheme, slice_of(dangerous_schemes[i])))
+            return true;
+    return false;
+}
+
+bool target_is_blocked(const struct settings *settings, struct slice target)
+{
+    if (settings->blocked_hosts.count == 0)
+        return false;
+
+    struct slice host = url_host_of(target);
+    for (size_t i = 0; i < settings->blocked_hosts.count; i++)
+        if (url_host_within(host, settings->blocked_hosts.items[i]))
+            return true;
+    return false;
+}
+
+/* The usual ports of http and https count as one, since a site sends the first to the second. */
+static struct slice unusual_port(struct slice port)
+{
+    return slice_is(port, "80") || slice_is(port, "443") ? SLICE("") : port;
+}
+
+static size_t dots_in(struct slice segment, struct arena *arena)
+{
+    struct text decoded = text_in(arena);
+
+    text_percent_decode(&decoded, segment);
+    return slice_is(text_slice(&decoded), ".") ? 1 : slice_is(text_slice(&decoded), "..") ? 2 : 0;
+}
+
+/* The path that a browser asks for. It resolves dot segments before the server has decoded or
+ * merged any slash, and the order matters: /go//../x is /go/x. */
+static struct slice requested_path(struct slice path, struct arena *arena)
+{
+    struct text requested = text_in(arena);
+
+    while (path.len > 0) {
+        struct slice segment = slice_until(slice_skip(path, 1), "/\\");
+        size_t dots = dots_in(segment, arena);
+        path = slice_skip(path, segment.len + 1);
+        while (dots == 2 && requested.len > 0 && requested.ptr[--requested.len] != '/')
+            continue;
+        if (dots == 0 || path.len == 0)
+            text_char(&requested, '/');
+        if (dots == 0)
+            text_add(&requested, segment);
+    }
+    return text_slice(&requested);
+}
+
+static bool could_name_link(struct slice code)
+{
+    if (code_is_reserved(code))
+        return false;
+    do {
+        if (code_is_well_formed(code))
+            return true;
+    } while (code_trim(&code));
+    return false;
+}
+
+bool target_is_own(const struct settings *settings, const struct url *url, struct arena *arena)
+{
+    const struct domains *served = &settings->served;
+
+    if ((!slice_is(url->scheme, "http") && !slice_is(url->scheme, "https")) ||
+        !domains_find(served, url->host) ||
+        !slice_equal(unusual_port(url->port), unusual_port(served->port)))
+        return false;
+
+    struct slice path = url_clean_path(requested_path(url->path, arena), arena);
+    struct slice below = slice_skip(path, served->base_path.len);
+    return slice_starts(path, served->base_path) && slice_starts(below, SLICE("/")) &&
+           could_name_link(slice_skip(below, 1));
+}
+
+static enum status check_scheme(struct slices allowed, struct slice scheme, struct arena *arena,
+                                struct error *error)
+{
+    struct text names = text_in(arena);
+
+    if (target_scheme_is_dangerous(scheme))
+        return error_set(error, ST_INVALID, "the scheme '%.*s' is never allowed",
+                         SLICE_ARG(scheme));
+    for (size_t i = 0; i < allowed.count; i++)
+        if (slice_equal_nocase(scheme, allowed.items[i]))
+            return ST_OK;
+    for (size_t i = 0; i < allowed.count; i++)
+        text_printf(&names, "%s%.*s", i > 0 ? ", " : "", SLICE_ARG(allowed.items[i]));
+    return error_set(error, ST_INVALID, "the scheme '%.*s' is not among allowed_schemes (%s)",
+                     SLICE_ARG(slice_head(scheme, 64)), text_slice(&names).ptr);
+}
+
+enum status target_parse(const struct settings *settings, struct slice raw, struct arena *arena,
+                         struct error *error, struct slice *out)
+{
+    struct url url;
+
+    TRY(url_parse(raw, arena, error, &url));
+    TRY(check_scheme(settings->allowed_schemes, url.scheme, arena, error));
+    if (target_is_blocked(settings, url.text))
+        return error_set(error, ST_INVALID, "the host is blocked: '%.*s'", SLICE_ARG(url.host));
+    if (target_is_own(settings, &url, arena))
+        return error_set(error, ST_INVALID,
+                         "is one of this service's own short links, and could loop");
+    *out = url.text;
+    return ST_OK;
+}
