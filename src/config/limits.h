@@ -1,10 +1,65 @@
-/* limits.h: the [limit NAME] and [bucket NAME] sections. */
+/* limits.h: the [limit NAME] and [bucket NAME] sections, and the rules that are built in. */
 #pragma once
 
 #include "config/option.h"
 
+enum { LIMIT_SECTIONS_MAX = 250, LIMIT_NAME_MAX_BYTES = 64 };
+
+struct bucket_shape {
+    int64_t drip_ns; /* One request leaks out in this time. */
+    int64_t burst;   /* The whole capacity, in requests. */
+    int64_t at_once; /* So many go on without waiting: from 1 to burst. */
+};
+
+enum rule_kind {
+    RULE_LIMIT,    /* Filled by the requests that match it. */
+    RULE_BUCKET,   /* Filled by programs, through the API. */
+    RULE_PASSWORD, /* Filled by wrong passwords for links. */
+};
+
+enum rule_key { KEY_BY_IP, KEY_BY_APIKEY, KEY_BY_NOTHING, KEY_BY_HEADER };
+
+/* Bits: which requests a rule is for, and which outcomes fill it. */
+enum { TRAFFIC_OWN = 1, TRAFFIC_GATE = 2 };
+enum { OUTCOME_NOT_FOUND = 1, OUTCOME_UNAUTHORIZED = 2 };
+
+struct path_pattern {
+    struct slice text; /* Cleaned; without the star, or else without a final slash. */
+    bool is_prefix;
+};
+
+struct path_patterns {
+    struct path_pattern *items;
+    size_t count;
+};
+
+struct limit_rule {
+    struct limit_rule *next;
+    enum rule_kind kind;
+    struct slice name;
+    uint64_t id;       /* From kind and name alone, so the same after a reload and on every host. */
+    struct slice rate; /* As written. */
+    struct bucket_shape shape;
+    bool is_cluster, is_public, nodelay, dry_run, block;
+
+    /* An empty list matches everything. */
+    struct slices hosts, methods;
+    struct path_patterns paths;
+    struct networks exempt;
+    unsigned traffic;
+    unsigned outcomes; /* 0: every request fills it. */
+
+    enum rule_key key;
+    struct slice key_text; /* As written. */
+    struct slice header;   /* Its CGI name, such as HTTP_X_TENANT. */
+    bool header_is_secret;
+    int64_t ipv6_prefix;
+};
+
 struct limits {
-    struct limit_rule *rules;
+    struct limit_rule *rules; /* Of every kind: the file's in order, then those built in. */
+    size_t count;
+    const struct limit_rule *password_by_client, *password_by_link;
 };
 
 struct settings;
@@ -12,3 +67,13 @@ extern const struct section_kind limit_section, bucket_section;
 
 /* Completes settings->limits, once everything has been read. */
 MUST_CHECK enum status limits_finish(struct settings *settings, struct error *error);
+
+/* The bucket that is built in, and meant where none is named. */
+#define DEFAULT_BUCKET "requests"
+
+/* NULL if there is none. */
+const struct limit_rule *limits_find(const struct limits *limits, enum rule_kind kind,
+                                     struct slice name);
+
+/* "limit", "bucket" or "password". */
+const char *rule_kind_name(enum rule_kind kind);

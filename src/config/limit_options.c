@@ -1,0 +1,210 @@
+#include "config/limit_options.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "base/url.h"
+#include "config/table.h"
+
+enum { BURST_MAX = 1000000000, DRIP_MIN_NS = 1000, LIST_MAX = 1000 };
+
+/* The place of text among words, in any letter case, or -1. */
+static int word_index(struct slice text, const char *words)
+{
+    struct slice rest = slice_of(words), word;
+
+    for (int i = 0; slice_next_item(&rest, ',', &word); i++)
+        if (slice_equal_nocase(text, word))
+            return i;
+    return -1;
+}
+
+static enum status read_word(struct slice text, const char *words, struct error *error, int *out)
+{
+    *out = word_index(text, words);
+    if (*out < 0)
+        return error_set(error, ST_INVALID, "'%.*s' is not one of %s", SLICE_ARG(text), words);
+    return ST_OK;
+}
+
+static enum status read_rate(const struct option_row *row, struct slice text, struct arena *arena,
+                             struct error *error, void *field)
+{
+    static const struct option_row bounds = { .min = 1, .max = 366 * DAY_MS };
+    struct limit_rule *rule = field;
+    struct slice period = text, requests = slice_trim(slice_cut(&period, '/'));
+    int64_t count, period_ms;
+
+    period = slice_trim(period);
+    if (period.len > 0 && !isdigit((unsigned char)period.ptr[0]))
+        period = text_format(arena, "1%.*s", SLICE_ARG(period));
+    requests.len -= slice_ends(requests, SLICE("r")) || slice_ends(requests, SLICE("R"));
+    if (!slice_to_int(slice_trim(requests), &count) || count < 1 ||
+        option_duration(&bounds, period, arena, error, &period_ms) != ST_OK)
+        return error_set(error, ST_INVALID,
+                         "'%.*s' is not a rate in whole numbers, such as 10r/s, 600r/m, 1r/100ms "
+                         "or 1000r/d, over at most 366d",
+                         SLICE_ARG(text));
+    if (count > period_ms * NS_PER_MS / DRIP_MIN_NS)
+        return error_set(error, ST_INVALID, "may be at most 1000000r/s");
+
+    /* Rounded up, so that no bucket leaks faster than it was told to. */
+    rule->shape.drip_ns = (period_ms * NS_PER_MS + count - 1) / count;
+    rule->rate = arena_copy(arena, text);
+    return ST_OK;
+}
+
+static enum status read_methods(const struct option_row *row, struct slice text,
+                                struct arena *arena, struct error *error, void *field)
+{
+    static const char known[] = "GET, HEAD, POST, PUT, PATCH, DELETE, OPTIONS, TRACE, CONNECT, "
+                                "QUERY, PROPFIND, PROPPATCH, MKCOL, COPY, MOVE, LOCK, UNLOCK, "
+                                "REPORT, SEARCH, PURGE";
+    const struct slices *methods = field;
+    int index;
+
+    TRY(option_list(row, text, arena, error, field));
+    for (size_t i = 0; i < methods->count; i++)
+        TRY(read_word(methods->items[i], known, error, &index));
+    return ST_OK;
+}
+
+static enum status read_pattern(struct slice text, struct arena *arena, struct error *error,
+                                struct path_pattern *out)
+{
+    bool is_prefix = slice_ends(text, SLICE("*"));
+    struct slice path = slice_head(text, text.len - is_prefix);
+
+    if ((path.len > 0 && path.ptr[0] != '/') || slice_has(path, '*') || slice_has(path, '?') ||
+        slice_has(path, ' '))
+        return error_set(error, ST_INVALID,
+                         "'%.*s' is not a path such as /login, or a prefix such as /api/*: it "
+                         "has no query or space, and a star only at its end",
+                         SLICE_ARG(text));
+
+    /* A prefix is cleaned with its star, lest the dot of "/.*" be taken for a whole segment. */
+    path = url_clean_path(text, arena);
+    path.len -= is_prefix || slice_ends(path, SLICE("/"));
+    *out = (struct path_pattern){ path, is_prefix };
+    return ST_OK;
+}
+
+static enum status read_paths(const struct option_row *row, struct slice text, struct arena *arena,
+                              struct error *error, void *field)
+{
+    struct path_patterns *paths = field;
+    struct slices list;
+
+    TRY(option_list(row, text, arena, error, &list));
+    *paths =
+        (struct path_patterns){ arena_new(arena, struct path_pattern, list.count), list.count };
+    for (size_t i = 0; i < list.count; i++)
+        TRY(read_pattern(list.items[i], arena, error, &paths->items[i]));
+    return ST_OK;
+}
+
+static enum status read_header(struct slice name, struct arena *arena, struct error *error,
+                               struct limit_rule *rule)
+{
+    static const char *const secret_marks[] = { "AUTH",    "COOKIE", "KEY",   "PASS", "SECRET",
+                                                "SESSION", "SIGN",   "TOKEN", "JWT" };
+    struct text cgi = text_in(arena);
+
+    text_str(&cgi, "HTTP_");
+    for (size_t i = 0; i < name.len; i++) {
+        unsigned char c = (unsigned char)name.ptr[i];
+        if (!isalnum(c) && c != '-')
+            return error_set(error, ST_INVALID, "a header's name holds letters, digits and -");
+        text_char(&cgi, (char)(c == '-' ? '_' : toupper(c)));
+    }
+    rule->key = KEY_BY_HEADER;
+    rule->header = text_slice(&cgi);
+    for (size_t i = 0; i < COUNT_OF(secret_marks); i++)
+        rule->header_is_secret |= strstr(rule->header.ptr, secret_marks[i]) != NULL;
+    return ST_OK;
+}
+
+static enum status read_key(const struct option_row *row, struct slice text, struct arena *arena,
+                            struct error *error, void *field)
+{
+    struct limit_rule *rule = field;
+    struct slice name = text, word = slice_trim(slice_cut(&name, ':'));
+    int index;
+
+    rule->key_text = arena_copy(arena, text);
+    if (slice_equal_nocase(word, SLICE("header")) && slice_trim(name).len > 0)
+        return read_header(slice_trim(name), arena, error, rule);
+    TRY(read_word(text, "ip, apikey, global, header:NAME", error, &index));
+    rule->key = (enum rule_key)index;
+    return ST_OK;
+}
+
+static enum status read_outcomes(const struct option_row *row, struct slice text,
+                                 struct arena *arena, struct error *error, void *field)
+{
+    struct slices list;
+    int index;
+
+    TRY(option_list(row, text, arena, error, &list));
+    for (size_t i = 0; i < list.count; i++) {
+        TRY(read_word(list.items[i], "not_found, unauthorized", error, &index));
+        *(unsigned *)field |= 1U << index;
+    }
+    return ST_OK;
+}
+
+static enum status read_traffic(const struct option_row *row, struct slice text,
+                                struct arena *arena, struct error *error, void *field)
+{
+    static const unsigned bits[] = { TRAFFIC_OWN, TRAFFIC_GATE, TRAFFIC_OWN | TRAFFIC_GATE };
+    int index;
+
+    TRY(read_word(text, "own, gate, all", error, &index));
+    *(unsigned *)field = bits[index];
+    return ST_OK;
+}
+
+static enum status read_scope(const struct option_row *row, struct slice text, struct arena *arena,
+                              struct error *error, void *field)
+{
+    int index;
+
+    TRY(read_word(text, "host, cluster", error, &index));
+    *(bool *)field = index == 1;
+    return ST_OK;
+}
+
+#define AT(member) offsetof(struct limit_rule, member)
+#define WHOLE_RULE 0
+
+/* clang-format off */
+const struct option_row limit_options[] = {
+    { "rate",        read_rate,       WHOLE_RULE,        NULL,  0, 0,         NULL },
+    { "burst",       option_number,   AT(shape.burst),   "1",   1, BURST_MAX, NULL },
+    { "delay",       option_number,   AT(shape.at_once), NULL,  0, BURST_MAX, NULL },
+    { "nodelay",     option_flag,     AT(nodelay),       NULL,  0, 0,         NULL },
+    { "dry_run",     option_flag,     AT(dry_run),       NULL,  0, 0,         NULL },
+    { "scope",       read_scope,      AT(is_cluster),    NULL,  0, 0,         NULL },
+    { "host",        option_hosts,    AT(hosts),         NULL,  1, LIST_MAX,  NULL },
+    { "methods",     read_methods,    AT(methods),       NULL,  1, LIST_MAX,  NULL },
+    { "path",        read_paths,      AT(paths),         NULL,  1, LIST_MAX,  NULL },
+    { "traffic",     read_traffic,    AT(traffic),       "all", 0, 0,         NULL },
+    { "exempt",      option_networks, AT(exempt),        NULL,  0, 0,         NULL },
+    { "key",         read_key,        WHOLE_RULE,        "ip",  0, 0,         NULL },
+    { "ipv6_prefix", option_number,   AT(ipv6_prefix),   "64",  1, 128,       NULL },
+    { "on",          read_outcomes,   AT(outcomes),      NULL,  1, 2,         NULL },
+    { "block",       option_flag,     AT(block),         NULL,  0, 0,         NULL },
+    { 0 },
+};
+
+/* No defaults, which would overwrite those of the built-in bucket. */
+const struct option_row bucket_options[] = {
+    { "rate",   read_rate,     WHOLE_RULE,      NULL, 0, 0,         NULL },
+    { "burst",  option_number, AT(shape.burst), NULL, 1, BURST_MAX, NULL },
+    { "public", option_flag,   AT(is_public),   NULL, 0, 0,         NULL },
+    { "scope",  read_scope,    AT(is_cluster),  NULL, 0, 0,         NULL },
+    { 0 },
+};
+/* clang-format on */
