@@ -7,6 +7,10 @@
 MUST_CHECK enum status edit_get(struct task *task, const struct caller *caller, struct link_key key,
                                 struct link *out);
 
+/* Whether edit_patch may have to hash a password, which takes a while. */
+bool edit_sets_password(json_object *members);
+
+/* Sets the fields that members names, and takes any password out of it. */
 MUST_CHECK enum status edit_patch(struct task *task, const struct caller *caller,
                                   struct link_key key, json_object *members, struct link *out);
 

@@ -14,6 +14,7 @@ struct search {
 };
 
 /* The names of the fields of struct search, in order; NULL ends them. */
+#define SEARCH_NAMES "q", "tag", "owner", "domain", "host", "state"
 extern const char *const search_names[];
 struct slice *search_field(struct search *search, size_t index);
 

@@ -52,11 +52,11 @@ static bool next_word(struct slice *rest, struct word *word)
     return word->len > 0;
 }
 
-struct slices terms_words(struct slice text, size_t limit, struct arena *arena)
+struct slices terms_words(struct slice text, struct arena *arena)
 {
-    struct slices words = { arena_new(arena, struct slice, limit), 0 };
+    struct slices words = { arena_new(arena, struct slice, text.len), 0 };
 
-    for (struct word word; words.count < limit && next_word(&text, &word);)
+    for (struct word word; next_word(&text, &word);)
         words.items[words.count++] = arena_copy(arena, (struct slice){ word.bytes, word.len });
     return words;
 }

@@ -24,8 +24,10 @@ enum {
  * after an empty line, so that a search can be kept from them. */
 struct slice terms_of(const struct link *link, struct arena *arena);
 
-/* Up to limit words of text, which need not be valid UTF-8. */
-struct slices terms_words(struct slice text, size_t limit, struct arena *arena);
+/* The words of text, which need not be valid UTF-8. */
+struct slices terms_words(struct slice text, struct arena *arena);
+
+#define TERM_TIME_MAX INT64_C(0xffffffffffff) /* Past the year 9999. */
 
 /* A marker with a time. Those of one marker sort by their time. */
 struct slice terms_timed(const char *marker, int64_t unix_ms, struct arena *arena);

@@ -56,3 +56,12 @@ enum status store_history_between(struct task *task, int64_t first_link_id, int6
     *out = read_entries(task);
     return ST_OK;
 }
+
+enum status store_history_mentions(struct task *task, int64_t link_id, const char *field, bool *out)
+{
+    TRY(db_query(task,
+                 "SELECT 1 FROM link_history WHERE link_id = ? AND LOCATE(?, previous) LIMIT 1",
+                 sql_int(link_id), sql_bytes(text_format(task->arena, "\"%s\":", field))));
+    *out = db_row_count(task) > 0;
+    return ST_OK;
+}

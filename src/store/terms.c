@@ -113,7 +113,7 @@ enum status store_terms_volumes(struct task *task, struct volumes *out)
                  "  ON old.volume = v.volume AND old.term = '' AND old.link_id = ?"
                  " STRAIGHT_JOIN link_terms new"
                  "  ON new.volume = v.volume AND new.term = '' AND new.link_id = ?"
-                 " ORDER BY new.created_at DESC",
+                 " ORDER BY new.created_at DESC, v.volume DESC",
                  sql_int(BOUND_OLDEST), sql_int(BOUND_NEWEST)));
 
     *out = (struct volumes){ arena_new(task->arena, struct volume, db_row_count(task)), 0 };

@@ -23,5 +23,5 @@ struct volumes {
 
 enum { VOLUME_LINKS = 65536 };
 
-/* In descending order of newest_ms. */
+/* In descending order of newest_ms, then of number. */
 MUST_CHECK enum status store_terms_volumes(struct task *task, struct volumes *out);

@@ -1,0 +1,182 @@
+#include "links/edit.h"
+
+#include <inttypes.h>
+
+#include "links/change.h"
+#include "store/history.h"
+
+enum { HISTORY_PAGE = 100 };
+
+static enum status no_such_link(struct task *task)
+{
+    return error_set(task->error, ST_NOT_FOUND, "there is no such link");
+}
+
+/* Finds tombstones too. What the caller may not see fails just as what does not exist. */
+static enum status find(struct task *task, const struct caller *caller, struct link_key key,
+                        struct link *out)
+{
+    const enum status status = store_link_get(task, key, out);
+
+    if (status == ST_NOT_FOUND || (status == ST_OK && !caller_sees(caller, out)))
+        return no_such_link(task);
+    return status;
+}
+
+enum status edit_get(struct task *task, const struct caller *caller, struct link_key key,
+                     struct link *out)
+{
+    struct link link;
+
+    TRY(find(task, caller, key, &link));
+    if (link.deleted)
+        return no_such_link(task);
+    *out = link;
+    return ST_OK;
+}
+
+struct edit {
+    const struct caller *caller;
+    struct link_key key;
+    json_object *members;
+    bool sets_password, frees_code;
+    struct slice password_hash;
+    struct link before, after;
+};
+
+static enum status expect_writer(struct task *task, const struct caller *caller)
+{
+    if (caller->role < ROLE_AUTHOR)
+        return error_set(task->error, ST_FORBIDDEN, "only authors and admins may change links");
+    return ST_OK;
+}
+
+/* Done before the change begins, since every other writer waits for that. */
+static enum status take_password(struct task *task, struct edit *edit)
+{
+    struct link draft;
+
+    TRY(edit_get(task, edit->caller, edit->key, &draft));
+    TRY(fields_read(task, edit->caller, FIELDS_EDIT, edit->members, &draft));
+    edit->password_hash = draft.password_hash;
+    json_object_object_del(edit->members, "password");
+    return ST_OK;
+}
+
+static enum status apply_patch(struct task *task, struct change *change, void *context)
+{
+    struct edit *edit = context;
+
+    TRY(edit_get(task, edit->caller, edit->key, &edit->before));
+    edit->after = edit->before;
+    TRY(fields_read(task, edit->caller, FIELDS_EDIT, edit->members, &edit->after));
+    if (edit->sets_password)
+        edit->after.password_hash = edit->password_hash;
+    return change_update(task, change, edit->caller, "edit", &edit->before, &edit->after);
+}
+
+bool edit_sets_password(json_object *members)
+{
+    return json_object_object_get_ex(members, "password", NULL);
+}
+
+enum status edit_patch(struct task *task, const struct caller *caller, struct link_key key,
+                       json_object *members, struct link *out)
+{
+    struct edit edit = { caller, key, members, .sets_password = edit_sets_password(members) };
+
+    TRY(expect_writer(task, caller));
+    if (edit.sets_password)
+        TRY(take_password(task, &edit));
+    TRY(change_run(task, apply_patch, &edit));
+    *out = edit.after;
+    return ST_OK;
+}
+
+static enum status apply_deletion(struct task *task, struct change *change, void *context)
+{
+    struct edit *edit = context;
+
+    TRY(find(task, edit->caller, edit->key, &edit->before));
+    if (edit->before.deleted && (edit->before.freed || !edit->frees_code))
+        return no_such_link(task);
+    edit->after = edit->before;
+    edit->after.deleted = true;
+    edit->after.freed = edit->frees_code;
+    return change_update(task, change, edit->caller, edit->frees_code ? "free" : "delete",
+                         &edit->before, &edit->after);
+}
+
+enum status edit_delete(struct task *task, const struct caller *caller, struct link_key key,
+                        bool free_code)
+{
+    struct edit edit = { caller, key, .frees_code = free_code };
+
+    TRY(expect_writer(task, caller));
+    if (free_code && caller->role != ROLE_ADMIN)
+        return error_blame(task->error, "free",
+                           error_set(task->error, ST_FORBIDDEN, "only an admin may free a code"));
+    return change_run(task, apply_deletion, &edit);
+}
+
+/* A former target may be one that a password guarded then, or guards now. */
+static enum status sees_former_targets(struct task *task, const struct caller *caller,
+                                       const struct link *link, bool *out)
+{
+    struct link guarded = *link;
+    bool had_password = link->password_hash.len > 0;
+
+    if (!had_password)
+        TRY(store_history_mentions(task, link->id, "hasPassword", &had_password));
+    guarded.password_hash = had_password ? SLICE("*") : SLICE("");
+    *out = caller_sees_target(caller, &guarded);
+    return ST_OK;
+}
+
+static enum status write_entry(struct task *task, const struct history_entry *entry,
+                               bool with_target, json_object *item)
+{
+    json_object *previous;
+
+    TRY(json_parse(entry->previous.len > 0 ? entry->previous : SLICE("{}"), task->arena,
+                   task->error, &previous));
+    if (!with_target && json_object_object_get_ex(previous, "url", NULL))
+        json_add_null(previous, "url");
+    json_add_time(item, "at", entry->at_ms);
+    json_add_optional_text(item, "by", entry->by);
+    json_add_text(item, "action", entry->action);
+    json_object_object_add(item, "previous", json_object_get(previous));
+    return ST_OK;
+}
+
+enum status edit_history(struct task *task, const struct caller *caller, struct link_key key,
+                         struct slice cursor, json_object *page)
+{
+    int64_t before = INT64_MAX;
+    if (cursor.len > 0 && !slice_to_int(cursor, &before))
+        return error_blame(
+            task->error, "cursor",
+            error_set(task->error, ST_INVALID, "must be the \"next\" of an earlier page"));
+
+    struct link link;
+    struct history history;
+    bool with_targets;
+    TRY(find(task, caller, key, &link));
+    TRY(store_history_of(task, link.id, before, HISTORY_PAGE, &history));
+    TRY(sees_former_targets(task, caller, &link, &with_targets));
+
+    json_object *items = json_add_array(page, "items");
+    for (size_t i = 0; i < history.count; i++)
+        TRY(write_entry(task, &history.items[i], with_targets, json_add_object(items, NULL)));
+    if (history.count == HISTORY_PAGE) {
+        json_add_text(page, "next",
+                      text_format(task->arena, "%" PRId64, history.items[HISTORY_PAGE - 1].change));
+        return ST_OK;
+    }
+
+    const struct history_entry creation = { .at_ms = link.created_ms,
+                                            .by = link.created_by,
+                                            .action = SLICE("create") };
+    json_add_null(page, "next");
+    return write_entry(task, &creation, false, json_add_object(items, NULL));
+}

@@ -1,0 +1,175 @@
+#include "links/query.h"
+
+#include "base/url.h"
+#include "config/settings.h"
+#include "links/terms.h"
+
+static const char *const state_names[] = {
+    [MATCH_DELETED] = "deleted",     [MATCH_DISABLED] = "disabled",   [MATCH_EXPIRED] = "expired",
+    [MATCH_SCHEDULED] = "scheduled", [MATCH_EXHAUSTED] = "exhausted", [MATCH_ACTIVE] = "active",
+};
+
+static void add_clue(struct query *query, struct clue clue)
+{
+    if (query->clue_count < CLUES_MAX)
+        query->clues[query->clue_count++] = clue;
+}
+
+static void add_term_clue(struct task *task, struct query *query, struct slice term)
+{
+    const struct slice successor = text_format(task->arena, "%.*s\x01", SLICE_ARG(term));
+
+    add_clue(query, (struct clue){ .low = term, .high = successor });
+}
+
+static void add_time_clue(struct task *task, struct query *query, const char *marker,
+                          int64_t from_ms, int64_t until_ms)
+{
+    add_clue(query, (struct clue){ .low = terms_timed(marker, from_ms, task->arena),
+                                   .high = terms_timed(marker, until_ms, task->arena) });
+}
+
+static enum status read_state(struct task *task, struct slice name, struct query *query)
+{
+    const int64_t next_ms = task->now.unix_ms + 1;
+    enum match_state state = MATCH_DELETED;
+
+    while (state < MATCH_UNDELETED && !slice_is(name, state_names[state]))
+        state++;
+    if (state == MATCH_UNDELETED && name.len > 0)
+        return error_set(task->error, ST_INVALID,
+                         "must be active, scheduled, expired, exhausted, disabled or deleted");
+
+    query->match.state = state;
+    if (state == MATCH_DELETED)
+        add_term_clue(task, query, SLICE(TERM_DELETED));
+    else if (state == MATCH_DISABLED)
+        add_term_clue(task, query, SLICE(TERM_DISABLED));
+    else if (state == MATCH_EXHAUSTED)
+        add_term_clue(task, query, SLICE(TERM_MAX_VISITS));
+    else if (state == MATCH_EXPIRED)
+        add_time_clue(task, query, TERM_EXPIRES, 0, next_ms);
+    else if (state == MATCH_SCHEDULED)
+        add_time_clue(task, query, TERM_VALID_FROM, next_ms, TERM_TIME_MAX);
+    return ST_OK;
+}
+
+static void read_tag(struct task *task, struct slice tag, struct query *query)
+{
+    if (tag.len == 0)
+        return;
+    query->match.term = text_format(task->arena, TERM_TAG "%.*s", SLICE_ARG(tag));
+    add_term_clue(task, query, query->match.term);
+}
+
+static enum status read_domain(struct task *task, struct slice host, struct query *query)
+{
+    struct match *match = &query->match;
+
+    match->has_domain = host.len > 0;
+    TRY(fields_domain(task, host, &match->domain));
+    if (match->domain.len > 0)
+        add_term_clue(task, query,
+                      text_format(task->arena, TERM_DOMAIN "%.*s", SLICE_ARG(match->domain)));
+    return ST_OK;
+}
+
+static enum status read_host(struct task *task, struct slice raw, struct query *query)
+{
+    struct slice host;
+
+    if (raw.len == 0)
+        return ST_OK;
+    TRY(url_parse_host(raw, task->arena, task->error, &host));
+    if (host.len > 1 && slice_ends(host, SLICE(".")))
+        host.len--;
+    query->match.host = host;
+
+    const struct slices words = terms_words(host, task->arena);
+    for (size_t i = 0; i < words.count; i++)
+        add_term_clue(task, query, words.items[i]);
+    return ST_OK;
+}
+
+static enum status read_owner(struct task *task, const struct caller *caller, struct slice owner,
+                              struct query *query)
+{
+    const bool is_confined = caller->role == ROLE_AUTHOR;
+
+    if (is_confined && owner.len > 0 && !slice_equal(owner, caller->owner))
+        return error_set(task->error, ST_FORBIDDEN, "an author sees only its owner's links");
+    query->match.owner = is_confined ? caller->owner : owner;
+    return ST_OK;
+}
+
+/* People paste whole addresses: a short URL stands for its code, and a target for its words. */
+static struct match_word word_of(struct task *task, struct slice typed)
+{
+    struct match_word word = { .code_start = typed };
+
+    for (const struct domain *domain = task->settings->served.first; domain; domain = domain->next)
+        if (typed.len > domain->prefix.len && slice_starts(typed, domain->prefix))
+            word.code_start = slice_skip(typed, domain->prefix.len);
+
+    struct slice after_scheme = typed;
+    slice_cut(&after_scheme, ':');
+    struct text decoded = text_in(task->arena);
+    text_percent_decode(&decoded, slice_starts(after_scheme, SLICE("//")) ? after_scheme : typed);
+    word.term_starts = terms_words(text_slice(&decoded), task->arena);
+    return word;
+}
+
+static void add_word(struct task *task, struct query *query, struct match_word word)
+{
+    query->match.words[query->match.word_count++] = word;
+    if (word.term_starts.count == 0)
+        add_clue(query, (struct clue){ .code_start = word.code_start });
+    for (size_t i = 0; i < word.term_starts.count; i++) {
+        const struct slice start = word.term_starts.items[i];
+        const struct slice end = text_format(task->arena, "%.*s\xff", SLICE_ARG(start));
+
+        add_clue(query, (struct clue){ start, end, true, word.code_start });
+    }
+}
+
+/* Punctuation that stands alone, as in "Report - 2040", counts only if there is nothing else. */
+static void read_words(struct task *task, struct slice q, struct query *query)
+{
+    query->match.words = arena_new(task->arena, struct match_word, q.len);
+    for (struct slice rest = q, typed; slice_next_item(&rest, ' ', &typed);) {
+        const struct match_word word = word_of(task, typed);
+
+        if (word.term_starts.count > 0)
+            add_word(task, query, word);
+    }
+    if (query->match.word_count == 0 && q.len > 0)
+        add_word(task, query, word_of(task, q));
+}
+
+static enum status tidy(struct task *task, struct slice *value)
+{
+    *value = slice_trim(*value);
+    if (value->len > QUERY_VALUE_MAX_BYTES)
+        return error_set(task->error, ST_INVALID, "is longer than %d bytes", QUERY_VALUE_MAX_BYTES);
+    if (!slice_is_printable(*value))
+        return error_set(task->error, ST_INVALID, "must be UTF-8 without control characters");
+    return ST_OK;
+}
+
+enum status query_read(struct task *task, const struct caller *caller, const struct search *search,
+                       struct query *out)
+{
+    struct search asked = *search;
+    struct query query = { .match.blind_to_protected = caller->role == ROLE_READER };
+
+    for (size_t i = 0; search_names[i]; i++)
+        TRY(error_blame(task->error, search_names[i], tidy(task, search_field(&asked, i))));
+    TRY(error_blame(task->error, "owner", read_owner(task, caller, asked.owner, &query)));
+    TRY(error_blame(task->error, "state", read_state(task, asked.state, &query)));
+    TRY(error_blame(task->error, "domain", read_domain(task, asked.domain, &query)));
+    read_tag(task, asked.tag, &query);
+    TRY(error_blame(task->error, "host", read_host(task, asked.host, &query)));
+    read_words(task, asked.q, &query);
+    *out = query;
+    return ST_OK;
+}

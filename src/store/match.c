@@ -1,0 +1,60 @@
+#include "store/match.h"
+
+static struct sql_value between(struct text *condition, const char *before, struct slice text,
+                                const char *after)
+{
+    return sql_bytes(text_format(condition->arena, "%s%.*s%s", before, SLICE_ARG(text), after));
+}
+
+static void add_word(struct text *condition, const struct match_word *word, const char *terms)
+{
+    sql_add(condition, " AND (LEFT(l.code, ?) = ?", sql_int((int64_t)word->code_start.len),
+            sql_bytes(word->code_start));
+    for (size_t i = 0; i < word->term_starts.count; i++) {
+        sql_add(condition, i == 0 ? " OR LOCATE(?, " : " AND LOCATE(?, ",
+                between(condition, "\n", word->term_starts.items[i], ""));
+        text_printf(condition, "%s)", terms);
+    }
+    text_char(condition, ')');
+}
+
+static void add_state(struct text *condition, enum match_state state, int64_t now_ms)
+{
+    if (state == MATCH_UNDELETED) {
+        sql_add(condition, "NOT l.deleted");
+        return;
+    }
+    sql_add(condition,
+            "CASE WHEN l.deleted THEN ? WHEN l.disabled THEN ? WHEN l.expire_at <= ? THEN ?"
+            " WHEN l.valid_from > ? THEN ? WHEN l.used_visits >= l.max_visits THEN ?"
+            " ELSE ? END = ?",
+            sql_int(MATCH_DELETED), sql_int(MATCH_DISABLED), sql_int(now_ms),
+            sql_int(MATCH_EXPIRED), sql_int(now_ms), sql_int(MATCH_SCHEDULED),
+            sql_int(MATCH_EXHAUSTED), sql_int(MATCH_ACTIVE), sql_int(state));
+}
+
+struct slice match_condition(const struct task *task, const struct match *match)
+{
+    struct text condition = text_in(task->arena);
+    const char *terms =
+        match->blind_to_protected
+            ? "IF(l.password_hash = '', l.terms, SUBSTRING_INDEX(l.terms, x'0a0a', 1))"
+            : "l.terms";
+
+    add_state(&condition, match->state, task->now.unix_ms);
+    for (size_t i = 0; i < match->word_count; i++)
+        add_word(&condition, &match->words[i], terms);
+    if (match->term.len > 0)
+        sql_add(&condition, " AND LOCATE(?, l.terms)",
+                between(&condition, "\n", match->term, "\n"));
+    if (match->owner.len > 0)
+        sql_add(&condition, " AND l.owner = ?", sql_bytes(match->owner));
+    if (match->has_domain)
+        sql_add(&condition, " AND l.domain = ?", sql_bytes(match->domain));
+    if (match->host.len > 0)
+        sql_add(&condition, " AND RIGHT(CONCAT('.', TRIM(TRAILING '.' FROM l.host)), ?) = ?",
+                sql_int((int64_t)match->host.len + 1), between(&condition, ".", match->host, ""));
+    if (match->host.len > 0 && match->blind_to_protected)
+        sql_add(&condition, " AND l.password_hash = ''");
+    return text_slice(&condition);
+}

@@ -1,0 +1,37 @@
+/* match.h: which links a search wants, and the SQL condition that says so. */
+#pragma once
+
+#include "store/links.h"
+
+/* A link is in the first of these that applies. */
+enum match_state {
+    MATCH_DELETED,
+    MATCH_DISABLED,
+    MATCH_EXPIRED,
+    MATCH_SCHEDULED,
+    MATCH_EXHAUSTED,
+    MATCH_ACTIVE,
+    MATCH_UNDELETED, /* Any but the first. */
+};
+
+/* Met if code_start starts the code, or if there are term_starts and each starts a term. */
+struct match_word {
+    struct slice code_start;
+    struct slices term_starts;
+};
+
+/* Every part that is set must be met. */
+struct match {
+    struct match_word *words;
+    size_t word_count;
+    struct slice term;
+    struct slice owner;
+    struct slice host; /* Without a final dot. */
+    bool has_domain;
+    struct slice domain;
+    enum match_state state;
+    bool blind_to_protected; /* The target of a link with a password meets nothing. */
+};
+
+/* A condition on the table l, at the task's time. */
+struct slice match_condition(const struct task *task, const struct match *match);
