@@ -1,0 +1,82 @@
+#include "cli/key.h"
+
+#include "cli/table.h"
+#include "keys/keys.h"
+
+static enum status run_create(struct invocation *invocation)
+{
+    struct task *task = &invocation->task;
+    json_object *members = json_root_object(task->arena), *key = json_root_object(task->arena);
+    const struct slice token = command_value(invocation, "yourls-token");
+
+    if (command_has(invocation, "yourls-token") && token.len == 0)
+        return error_set(task->error, ST_INVALID, "--yourls-token is empty");
+    for (const char *const *name = (const char *const[]){ "owner", "role", "label", NULL }; *name;
+         name++)
+        if (command_has(invocation, *name))
+            json_add_text(members, *name, command_value(invocation, *name));
+    TRY(keys_create(task, members, token, key));
+    command_settle(invocation);
+
+    if (command_has(invocation, "json"))
+        command_print_json(key);
+    else
+        puts(json_object_get_string(json_object_object_get(key, "key")));
+    return ST_OK;
+}
+
+const struct command key_create_command = {
+    .name = "key create",
+    .operands = "",
+    .summary = "Issue an API key, and print its secret, which is shown only this once.",
+    .flags =
+        (const struct flag[]){
+            { "owner", "NAME", "Whose key it is. Links belong to the owner, not to the key." },
+            { "role", "ROLE", "admin, author or reader." },
+            { "label", "TEXT", "A note on what it is for." },
+            { "yourls-token", "TOKEN", "Adopt this YOURLS signature token as the secret." },
+            FLAG_JSON,
+            { 0 },
+        },
+    .needs = NEEDS_SCHEMA,
+    .run = run_create,
+};
+
+static enum status run_list(struct invocation *invocation)
+{
+    static const char *const columns[] = { "id",        "owner", "role", "createdAt",
+                                           "revokedAt", "label", NULL };
+    struct task *task = &invocation->task;
+    json_object *keys = json_root_object(task->arena);
+
+    TRY(keys_list(task, keys));
+    if (command_has(invocation, "json"))
+        command_print_json(keys);
+    else
+        table_print_objects(task->arena, json_object_object_get(keys, "items"), columns);
+    return ST_OK;
+}
+
+const struct command key_list_command = {
+    .name = "key list",
+    .operands = "",
+    .summary = "List the API keys, revoked ones too.",
+    .flags = (const struct flag[]){ FLAG_JSON, { 0 } },
+    .needs = NEEDS_SCHEMA,
+    .run = run_list,
+};
+
+static enum status run_revoke(struct invocation *invocation)
+{
+    TRY(keys_revoke(&invocation->task, invocation->operands.items[0]));
+    command_settle(invocation);
+    return ST_OK;
+}
+
+const struct command key_revoke_command = {
+    .name = "key revoke",
+    .operands = "ID",
+    .summary = "Revoke an API key. Its owner's links stay.",
+    .needs = NEEDS_SCHEMA,
+    .run = run_revoke,
+};

@@ -1,0 +1,278 @@
+#include "cli/link.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/table.h"
+#include "config/settings.h"
+#include "links/create.h"
+#include "links/edit.h"
+
+/* clang-format off */
+#define FIELD_FLAGS                                                                               \
+    { "title", "TEXT", "A title to find it by." },                                                \
+    { "tag", "TAG", "A tag. Repeat it for several." },                                            \
+    { "owner", "NAME", "Whose link it is." },                                                     \
+    { "expire-at", "TIME", "When it stops working, such as 2040-06-01T12:00:00Z." },              \
+    { "valid-from", "TIME", "When it starts working." },                                          \
+    { "max-visits", "N", "How many times it may be followed." },                                  \
+    { "redirect-status", "N", "301, 302, 307 or 308." },                                          \
+    { "password", "TEXT", "What visitors must enter. With -, a line of standard input." },        \
+    { "forward-query", NULL, "Pass the visitor's query on to the target." },                      \
+    { "disabled", NULL, "Turn visitors away." }
+
+#define FLAG_DOMAIN { "domain", "HOST", "The link's domain, if it is not the default one." }
+
+static const struct field {
+    const char *flag, *member;
+    enum { TEXT, NUMBER, LIST, SECRET, YES, NO } kind;
+} fields[] = {
+    { "url",              "url",            TEXT },
+    { "alias",            "alias",          TEXT },
+    { "title",            "title",          TEXT },
+    { "tag",              "tags",           LIST },
+    { "owner",            "owner",          TEXT },
+    { "expire-at",        "expireAt",       TEXT },
+    { "valid-from",       "validFrom",      TEXT },
+    { "max-visits",       "maxVisits",      NUMBER },
+    { "redirect-status",  "redirectStatus", NUMBER },
+    { "password",         "password",       SECRET },
+    { "forward-query",    "forwardQuery",   YES },
+    { "no-forward-query", "forwardQuery",   NO },
+    { "disabled",         "disabled",       YES },
+    { "enabled",          "disabled",       NO },
+    { "reuse",            "reuse",          YES },
+};
+/* clang-format on */
+
+/* No input is an error, lest a broken pipe leave a link without its password. */
+static enum status read_line(struct task *task, struct slice *out)
+{
+    char *line = NULL;
+    size_t capacity = 0;
+    const bool has_line = getline(&line, &capacity, stdin) > 0;
+
+    *out = arena_copy(task->arena, (struct slice){ line, has_line ? strcspn(line, "\r\n") : 0 });
+    free(line);
+    return out->len > 0 ? ST_OK : error_set(task->error, ST_INVALID, "standard input is empty");
+}
+
+static void add_item(json_object *members, const char *name, struct slice item)
+{
+    json_object *list = json_object_object_get(members, name);
+
+    json_add_text(list ? list : json_add_array(members, name), NULL, item);
+}
+
+static enum status add_member(struct task *task, const struct field *field, struct slice value,
+                              json_object *members)
+{
+    int64_t number;
+
+    if (field->kind == SECRET && slice_is(value, "-"))
+        TRY(read_line(task, &value));
+    if (field->kind == YES || field->kind == NO)
+        json_add_bool(members, field->member, field->kind == YES);
+    else if (value.len == 0)
+        json_add_null(members, field->member);
+    else if (field->kind == LIST)
+        add_item(members, field->member, value);
+    else if (field->kind != NUMBER)
+        json_add_text(members, field->member, value);
+    else if (slice_to_int(value, &number))
+        json_add_int(members, field->member, number);
+    else
+        return error_set(task->error, ST_INVALID, "must be a whole number");
+    return ST_OK;
+}
+
+static enum status read_fields(struct invocation *invocation, json_object *members)
+{
+    struct task *task = &invocation->task;
+
+    for (size_t i = 0; i < invocation->given_count; i++)
+        for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++)
+            if (strcmp(invocation->given[i].name, field->flag) == 0)
+                TRY(error_blame(task->error, field->member,
+                                add_member(task, field, invocation->given[i].value, members)));
+    return ST_OK;
+}
+
+/* The first operand is a code, or a whole short URL. */
+static enum status read_key(struct invocation *invocation, struct link_key *out)
+{
+    struct task *task = &invocation->task;
+    const struct slice id = invocation->operands.items[0];
+
+    for (const struct domain *domain = task->settings->served.first; domain; domain = domain->next)
+        if (slice_starts(id, domain->prefix)) {
+            struct text code = text_in(task->arena);
+            text_percent_decode(&code, slice_skip(id, domain->prefix.len));
+            *out = (struct link_key){ domain->name, text_slice(&code) };
+            return ST_OK;
+        }
+    out->code = id;
+    return error_blame(task->error, "domain",
+                       fields_domain(task, command_value(invocation, "domain"), &out->domain));
+}
+
+static enum status print_link(struct invocation *invocation, const struct link *link)
+{
+    struct task *task = &invocation->task;
+    json_object *object = json_root_object(task->arena);
+
+    fields_write(task, &invocation->caller, link, object);
+    if (command_has(invocation, "json"))
+        command_print_json(object);
+    else
+        table_print_members(task->arena, object);
+    return ST_OK;
+}
+
+static enum status run_create(struct invocation *invocation)
+{
+    struct task *task = &invocation->task;
+    json_object *members = json_root_object(task->arena);
+    struct creation creation;
+
+    json_add_text(members, "url", invocation->operands.items[0]);
+    if (command_has(invocation, "domain"))
+        json_add_text(members, "domain", command_value(invocation, "domain"));
+    TRY(read_fields(invocation, members));
+    TRY(create_link(task, &invocation->caller, members, &creation));
+    command_settle(invocation);
+
+    if (command_has(invocation, "json"))
+        return print_link(invocation, &creation.link);
+    printf("%.*s\n", SLICE_ARG(fields_short_url(task, creation.link.key)));
+    return ST_OK;
+}
+
+const struct command link_create_command = {
+    .name = "link create",
+    .operands = "URL",
+    .summary = "Shorten a URL, and print the short one.",
+    .flags =
+        (const struct flag[]){
+            { "alias", "CODE", "The code to use instead of a random one." },
+            FLAG_DOMAIN,
+            FIELD_FLAGS,
+            { "reuse", NULL, "If the owner has a link to this URL already, print that." },
+            FLAG_JSON,
+            { 0 },
+        },
+    .needs = NEEDS_SCHEMA,
+    .run = run_create,
+};
+
+static enum status run_show(struct invocation *invocation)
+{
+    struct link_key key;
+    struct link link;
+
+    TRY(read_key(invocation, &key));
+    TRY(edit_get(&invocation->task, &invocation->caller, key, &link));
+    return print_link(invocation, &link);
+}
+
+const struct command link_show_command = {
+    .name = "link show",
+    .operands = "ID",
+    .summary = "Show a link. ID is its code or its short URL.",
+    .flags = (const struct flag[]){ FLAG_DOMAIN, FLAG_JSON, { 0 } },
+    .needs = NEEDS_SCHEMA,
+    .run = run_show,
+};
+
+static enum status run_edit(struct invocation *invocation)
+{
+    struct task *task = &invocation->task;
+    json_object *members = json_root_object(task->arena);
+    struct link_key key;
+    struct link link;
+
+    TRY(read_key(invocation, &key));
+    TRY(read_fields(invocation, members));
+    if (json_object_object_length(members) == 0)
+        return error_set(task->error, ST_INVALID, "name something to change, such as --url");
+    TRY(edit_patch(task, &invocation->caller, key, members, &link));
+    command_settle(invocation);
+    return print_link(invocation, &link);
+}
+
+const struct command link_edit_command = {
+    .name = "link edit",
+    .operands = "ID",
+    .summary = "Change a link. An empty value clears a field, and tags replace those it had.",
+    .flags =
+        (const struct flag[]){
+            FLAG_DOMAIN,
+            { "url", "URL", "Where it leads." },
+            FIELD_FLAGS,
+            { "no-forward-query", NULL, "Stop passing the visitor's query on." },
+            { "enabled", NULL, "Let visitors through again, and lift any ban." },
+            FLAG_JSON,
+            { 0 },
+        },
+    .needs = NEEDS_SCHEMA,
+    .run = run_edit,
+};
+
+static enum status run_delete(struct invocation *invocation)
+{
+    struct link_key key;
+
+    TRY(read_key(invocation, &key));
+    TRY(edit_delete(&invocation->task, &invocation->caller, key, command_has(invocation, "free")));
+    command_settle(invocation);
+    return ST_OK;
+}
+
+const struct command link_delete_command = {
+    .name = "link delete",
+    .operands = "ID",
+    .summary = "Delete a link. Its code stays with its owner.",
+    .flags =
+        (const struct flag[]){
+            FLAG_DOMAIN,
+            { "free", NULL, "Let anyone take the code. This works on a deleted link too." },
+            { 0 },
+        },
+    .needs = NEEDS_SCHEMA,
+    .run = run_delete,
+};
+
+static enum status run_history(struct invocation *invocation)
+{
+    static const char *const columns[] = { "at", "action", "by", "previous", NULL };
+    struct task *task = &invocation->task;
+    json_object *whole = json_root_object(task->arena), *items = json_add_array(whole, "items");
+    struct link_key key;
+    struct slice cursor = { 0 };
+
+    TRY(read_key(invocation, &key));
+    do {
+        json_object *page = json_root_object(task->arena);
+        TRY(edit_history(task, &invocation->caller, key, cursor, page));
+        json_object *entries = json_object_object_get(page, "items");
+        for (size_t i = 0; i < json_object_array_length(entries); i++)
+            json_object_array_add(items, json_object_get(json_object_array_get_idx(entries, i)));
+        cursor = slice_of(json_object_get_string(json_object_object_get(page, "next")));
+    } while (cursor.len > 0);
+
+    json_add_null(whole, "next");
+    if (command_has(invocation, "json"))
+        command_print_json(whole);
+    else
+        table_print_objects(task->arena, items, columns);
+    return ST_OK;
+}
+
+const struct command link_history_command = {
+    .name = "link history",
+    .operands = "ID",
+    .summary = "Show who changed a link, when, and from what.",
+    .flags = (const struct flag[]){ FLAG_DOMAIN, FLAG_JSON, { 0 } },
+    .needs = NEEDS_SCHEMA,
+    .run = run_history,
+};

@@ -1,0 +1,129 @@
+#include <inttypes.h>
+
+#include "cli/link.h"
+#include "cli/table.h"
+#include "links/search.h"
+
+/* clang-format off */
+#define FILTER_FLAGS                                                                        \
+    { "q", "WORDS", "Each must start the code, or a word of the title or target." },        \
+    { "tag", "TAG", "Links with this tag." },                                               \
+    { "owner", "NAME", "Links of this owner." },                                            \
+    { "domain", "HOST", "Links on this domain." },                                          \
+    { "host", "HOST", "Links that lead to this host or its subdomains." },                  \
+    { "state", "STATE", "active, scheduled, expired, exhausted, disabled or deleted." }
+/* clang-format on */
+
+enum { URL_WIDTH = 60, TITLE_WIDTH = 40 };
+
+static struct search read_search(const struct invocation *invocation)
+{
+    struct search search = { 0 };
+
+    for (size_t i = 0; search_names[i]; i++)
+        *search_field(&search, i) = command_value(invocation, search_names[i]);
+    return search;
+}
+
+static struct slice text_of(json_object *link, const char *member)
+{
+    return slice_of(json_object_get_string(json_object_object_get(link, member)));
+}
+
+static void print_links(struct arena *arena, json_object *links)
+{
+    static const char *const headings[] = { "SHORT URL", "STATE", "VISITS", "OWNER",
+                                            "CREATED",   "URL",   "TITLE" };
+    struct table table = table_new(arena, COUNT_OF(headings));
+
+    for (size_t i = 0; i < COUNT_OF(headings); i++)
+        table_str(&table, headings[i]);
+    for (size_t i = 0; i < json_object_array_length(links); i++) {
+        json_object *link = json_object_array_get_idx(links, i);
+        struct slice created = text_of(link, "createdAt");
+
+        table_text(&table, text_of(link, "shortUrl"));
+        table_text(&table, text_of(link, "state"));
+        table_json(&table, json_object_object_get(link, "visits"));
+        table_text(&table, text_of(link, "owner"));
+        table_text(&table, slice_cut(&created, 'T'));
+        table_clipped(&table, text_of(link, "url"), URL_WIDTH);
+        table_clipped(&table, text_of(link, "title"), TITLE_WIDTH);
+    }
+    table_print(&table, stdout);
+}
+
+static enum status run_list(struct invocation *invocation)
+{
+    struct task *task = &invocation->task;
+    const struct search search = read_search(invocation);
+    json_object *object = json_root_object(task->arena);
+    struct search_page page;
+
+    TRY(search_links(task, &invocation->caller, &search, command_value(invocation, "cursor"),
+                     command_value(invocation, "limit"), &page));
+    search_write_page(task, &invocation->caller, &page, object);
+    if (command_has(invocation, "json")) {
+        command_print_json(object);
+        return ST_OK;
+    }
+    print_links(task->arena, json_object_object_get(object, "items"));
+    fflush(stdout);
+    if (page.next.len > 0)
+        fprintf(stderr, "There are more: add --cursor %.*s\n", SLICE_ARG(page.next));
+    return ST_OK;
+}
+
+const struct command link_list_command = {
+    .name = "link list",
+    .operands = "",
+    .summary = "List links, newest first.",
+    .flags =
+        (const struct flag[]){
+            FILTER_FLAGS,
+            { "limit", "N", "Links to a page: 50, or up to 1000." },
+            { "cursor", "CURSOR", "Carry on after an earlier page." },
+            FLAG_JSON,
+            { 0 },
+        },
+    .needs = NEEDS_SCHEMA,
+    .run = run_list,
+};
+
+static enum status run_disable(struct invocation *invocation)
+{
+    struct task *task = &invocation->task;
+    const struct search search = read_search(invocation);
+    const bool dry_run = !command_has(invocation, "apply");
+    json_object *result = json_root_object(task->arena);
+
+    TRY(search_ban(task, &invocation->caller, &search, dry_run, result));
+    if (!dry_run)
+        command_settle(invocation);
+    if (command_has(invocation, "json")) {
+        command_print_json(result);
+        return ST_OK;
+    }
+
+    const int64_t matched = json_object_get_int64(json_object_object_get(result, "matched"));
+    if (dry_run && matched > 0)
+        print_links(task->arena, json_object_object_get(result, "sample"));
+    printf("%s %" PRId64 " link%s.\n", dry_run ? "With --apply, this would disable" : "Disabled",
+           matched, matched == 1 ? "" : "s");
+    return ST_OK;
+}
+
+const struct command link_disable_command = {
+    .name = "link disable",
+    .operands = "",
+    .summary = "Ban every link that matches: disable it, such that authors cannot undo that.",
+    .flags =
+        (const struct flag[]){
+            FILTER_FLAGS,
+            { "apply", NULL, "Do it. Without this, only count the links and show the newest." },
+            FLAG_JSON,
+            { 0 },
+        },
+    .needs = NEEDS_SCHEMA,
+    .run = run_disable,
+};

@@ -1,0 +1,41 @@
+#include "http/keys.h"
+
+#include "http/input.h"
+#include "keys/keys.h"
+
+enum status handle_list_keys(struct exchange *x)
+{
+    json_object *result = json_root_object(x->task.arena);
+
+    TRY(keys_list(&x->task, result));
+    return reply_json(x, 200, result);
+}
+
+enum status handle_create_key(struct exchange *x)
+{
+    json_object *members, *result = json_root_object(x->task.arena);
+
+    TRY(input_json(x, &members));
+    TRY(keys_create(&x->task, members, SLICE(""), result));
+    return reply_json(x, 201, result);
+}
+
+enum status handle_revoke_key(struct exchange *x)
+{
+    TRY(keys_revoke(&x->task, x->argument));
+    return reply_empty(x, 204);
+}
+
+enum status handle_me(struct exchange *x)
+{
+    const struct domain *first = x->task.settings->served.first;
+    json_object *me = json_root_object(x->task.arena);
+
+    json_add_str(me, "role", role_name(x->caller.role));
+    json_add_text(me, "owner", x->caller.owner);
+    json_add_text(me, "baseUrl", slice_head(first->prefix, first->prefix.len - 1));
+    json_object *domains = json_add_array(me, "domains");
+    for (const struct domain *domain = first; domain; domain = domain->next)
+        json_add_text(domains, NULL, domain->host);
+    return reply_json(x, 200, me);
+}

@@ -1,0 +1,112 @@
+#include "http/links.h"
+
+#include "http/input.h"
+#include "links/edit.h"
+#include "links/search.h"
+
+static const char *const only_domain[] = { "domain", NULL };
+
+static enum status reply_link(struct exchange *x, const struct link *link)
+{
+    json_object *object = json_root_object(x->task.arena);
+
+    fields_write(&x->task, &x->caller, link, object);
+    return reply_json(x, 200, object);
+}
+
+enum status handle_get_link(struct exchange *x)
+{
+    struct link_key key;
+    struct link link;
+
+    TRY(input_expect(x, only_domain));
+    TRY(input_link_key(x, &key));
+    TRY(edit_get(&x->task, &x->caller, key, &link));
+    return reply_link(x, &link);
+}
+
+static enum status patch_link(struct exchange *x)
+{
+    struct link_key key;
+    struct link link;
+
+    TRY(input_link_key(x, &key));
+    TRY(edit_patch(&x->task, &x->caller, key, x->state, &link));
+    return reply_link(x, &link);
+}
+
+enum status handle_patch_link(struct exchange *x)
+{
+    json_object *members;
+
+    TRY(input_expect(x, only_domain));
+    TRY(input_json(x, &members));
+    x->state = members;
+    return edit_sets_password(members) ? exchange_move(x, LANE_SLOW, patch_link) : patch_link(x);
+}
+
+enum status handle_delete_link(struct exchange *x)
+{
+    struct link_key key;
+    bool free_code;
+
+    TRY(input_expect(x, (const char *const[]){ "domain", "free", NULL }));
+    TRY(input_link_key(x, &key));
+    TRY(input_flag(x, "free", &free_code));
+    TRY(edit_delete(&x->task, &x->caller, key, free_code));
+    return reply_empty(x, 204);
+}
+
+enum status handle_link_history(struct exchange *x)
+{
+    json_object *page = json_root_object(x->task.arena);
+    struct link_key key;
+
+    TRY(input_expect(x, (const char *const[]){ "domain", "cursor", NULL }));
+    TRY(input_link_key(x, &key));
+    TRY(edit_history(&x->task, &x->caller, key, input_query(x, "cursor"), page));
+    return reply_json(x, 200, page);
+}
+
+enum status handle_list_links(struct exchange *x)
+{
+    json_object *object = json_root_object(x->task.arena);
+    struct search search = { 0 };
+    struct search_page page;
+
+    TRY(input_expect(x, (const char *const[]){ SEARCH_NAMES, "cursor", "limit", NULL }));
+    for (size_t i = 0; search_names[i]; i++)
+        *search_field(&search, i) = input_query(x, search_names[i]);
+    TRY(search_links(&x->task, &x->caller, &search, input_query(x, "cursor"),
+                     input_query(x, "limit"), &page));
+    search_write_page(&x->task, &x->caller, &page, object);
+    return reply_json(x, 200, object);
+}
+
+static enum status read_ban(struct exchange *x, struct search *search, bool *dry_run)
+{
+    struct error *error = x->task.error;
+    json_object *members, *value;
+
+    TRY(input_expect(x, (const char *const[]){ NULL }));
+    TRY(input_json(x, &members));
+    TRY(json_expect_members(members, (const char *const[]){ SEARCH_NAMES, "dryRun", NULL }, error));
+    for (size_t i = 0; search_names[i]; i++)
+        if (json_object_object_get_ex(members, search_names[i], &value))
+            TRY(error_blame(error, search_names[i],
+                            json_as_text(value, error, search_field(search, i))));
+    if (json_object_object_get_ex(members, "dryRun", &value))
+        TRY(error_blame(error, "dryRun", json_as_bool(value, error, dry_run)));
+    return ST_OK;
+}
+
+enum status handle_ban(struct exchange *x)
+{
+    json_object *result = json_root_object(x->task.arena);
+    struct search search = { 0 };
+    bool dry_run = true;
+
+    TRY(read_ban(x, &search, &dry_run));
+    TRY(search_ban(&x->task, &x->caller, &search, dry_run, result));
+    return reply_json(x, 200, result);
+}
