@@ -1,0 +1,1 @@
+"""The parts of runnel-stack: a private MariaDB, memcached, web server and Runnel on loopback."""

@@ -1,0 +1,56 @@
+"""Fixtures. Tests share a stack wherever they can, so none may assume that it is empty."""
+
+import functools
+import importlib
+import importlib.util
+from collections.abc import Callable, Iterator
+
+import pytest
+
+from harness.lab import Lab
+from harness.site import Site, StackSite
+
+SERVERS = ("nginx", "apache", "apache-proxy", "lighttpd")
+
+
+def watch_contract(site: Site) -> None:
+    if importlib.util.find_spec("contract"):
+        importlib.import_module("contract").watch(site)
+
+
+@pytest.fixture(scope="session")
+def session_lab() -> Iterator[Lab]:
+    with Lab(on_site=watch_contract) as lab:
+        yield lab
+
+
+@pytest.fixture(scope="module")
+def module_lab(session_lab: Lab) -> Iterator[Lab]:
+    """For servers that a file's tests share."""
+    with Lab(session_lab) as lab:
+        yield lab
+
+
+@pytest.fixture
+def lab(session_lab: Lab) -> Iterator[Lab]:
+    """For servers that end with the test."""
+    with Lab(session_lab) as lab:
+        yield lab
+
+
+@pytest.fixture(scope="session")
+def stack_behind(session_lab: Lab) -> Callable[[str], StackSite]:
+    """The session's runnel-stack for a web server, with default settings and no limits."""
+    return functools.cache(lambda server: session_lab.stack(server=server))
+
+
+@pytest.fixture(scope="session")
+def stack(stack_behind: Callable[[str], StackSite]) -> StackSite:
+    return stack_behind("nginx")
+
+
+@pytest.fixture(params=SERVERS)
+def any_stack(request: pytest.FixtureRequest,
+              stack_behind: Callable[[str], StackSite]) -> StackSite:
+    """Runs the test behind each web server."""
+    return stack_behind(request.param)
