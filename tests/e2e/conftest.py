@@ -15,7 +15,9 @@ SERVERS = ("nginx", "apache", "apache-proxy", "lighttpd")
 
 def watch_contract(site: Site) -> None:
     if importlib.util.find_spec("contract"):
-        importlib.import_module("contract").watch(site)
+        check = importlib.import_module("contract").check
+        site.observers.append(
+            lambda reply: check(reply.method, reply.path, reply.status, reply.headers, reply.body))
 
 
 @pytest.fixture(scope="session")
