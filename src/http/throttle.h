@@ -2,6 +2,7 @@
 #pragma once
 
 #include "http/exchange.h"
+#include "limit/limiter.h"
 
 /* After routing, before the key is checked. Delays the request, or refuses it with ST_LIMITED. */
 step_fn throttle_enter;
@@ -10,5 +11,10 @@ step_fn throttle_enter;
  * which replaces the reply. A redirect to not_found_url has the status ST_NOT_FOUND too. */
 step_fn throttle_leave;
 
-/* Charges one attempt at a link's password. ST_LIMITED, with Retry-After set: too many. */
+/* Charges one attempt at a link's password, which is taken back unless the outcome is
+ * ST_UNAUTHORIZED. ST_LIMITED: too many. */
 MUST_CHECK enum status throttle_password(struct exchange *x, int64_t link_id);
+
+/* Makes a handler's own charge on a bucket, or fails with ST_LIMITED. The charge must last as long
+ * as the request's arena. */
+MUST_CHECK enum status throttle_charge(struct exchange *x, struct charge *charge);

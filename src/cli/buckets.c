@@ -1,0 +1,72 @@
+#include "cli/buckets.h"
+
+#include "cli/table.h"
+#include "limit/report.h"
+
+static void print_rules(struct arena *arena, json_object *result)
+{
+    static const char *const columns[] = { "kind",    "rule",          "rate",   "capacity",
+                                           "keyedBy", "scope",         "passed", "delayed",
+                                           "refused", "dryRunRefused", NULL };
+
+    table_print_objects(arena, json_object_object_get(result, "items"), columns);
+}
+
+static void print_buckets(struct arena *arena, json_object *result)
+{
+    static const char *const columns[] = { "kind",     "rule",      "key",        "level",
+                                           "capacity", "emptyInMs", "hasRefused", NULL };
+    json_object *next = json_object_object_get(result, "next");
+
+    table_print_objects(arena, json_object_object_get(result, "items"), columns);
+    if (next)
+        fprintf(stderr, "There are more: add --cursor %s\n", json_object_get_string(next));
+}
+
+static enum status run(struct invocation *invocation)
+{
+    struct task *task = &invocation->task;
+    const struct bucket_filter filter = { command_value(invocation, "rule"),
+                                          command_value(invocation, "key") };
+    json_object *result = json_root_object(task->arena);
+    void (*print)(struct arena *, json_object *) = print_buckets;
+
+    if (command_has(invocation, "rules")) {
+        if (command_has(invocation, "reset") || filter.rule.len > 0 || filter.key.len > 0)
+            return error_set(task->error, ST_INVALID, "--rules goes with no option but --json");
+        report_rules(task, result);
+        print = print_rules;
+    } else if (command_has(invocation, "reset")) {
+        TRY(report_reset(task, filter, command_has(invocation, "all"), result));
+        print = table_print_members;
+    } else {
+        TRY(report_buckets(task, filter, command_value(invocation, "cursor"),
+                           command_value(invocation, "limit"), result));
+    }
+
+    if (command_has(invocation, "json"))
+        command_print_json(result);
+    else
+        print(task->arena, result);
+    return ST_OK;
+}
+
+const struct command buckets_command = {
+    .name = "buckets",
+    .operands = "",
+    .summary = "Show the limiter's buckets that are not empty, or reset them.",
+    .flags =
+        (const struct flag[]){
+            { "rule", "NAME", "Only those of this [limit] or [bucket] section." },
+            { "key", "KEY", "Only those of this address, key or header value." },
+            { "limit", "N", "How many to show: 100, or up to 1000." },
+            { "cursor", "CURSOR", "Carry on where the previous page ended." },
+            { "reset", NULL, "Empty the buckets that --rule and --key choose." },
+            { "all", NULL, "With --reset: every bucket." },
+            { "rules", NULL, "Show the rules instead, and what each has decided." },
+            FLAG_JSON,
+            { 0 },
+        },
+    .needs = NEEDS_INSTANCE,
+    .run = run,
+};

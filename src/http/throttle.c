@@ -1,0 +1,248 @@
+#include "http/throttle.h"
+
+#include <inttypes.h>
+
+#include "base/log.h"
+#include "http/gate.h"
+#include "http/routes.h"
+#include "limit/match.h"
+
+struct throttle {
+    struct charges entry, password, own, outcome;
+    const struct charge *refusal;
+};
+
+static struct throttle *throttle_of(struct exchange *x)
+{
+    if (!x->throttle)
+        x->throttle = arena_new(x->task.arena, struct throttle, 1);
+    return x->throttle;
+}
+
+/* A request without the header or key that its rule asks for is counted by its address. */
+static struct bucket_key key_of(const struct limit_rule *rule, const struct request *request)
+{
+    struct slice text = { 0 };
+
+    if (rule->key == KEY_BY_NOTHING)
+        return bucket_key_text(rule, text);
+    if (rule->key == KEY_BY_APIKEY)
+        text = request_bearer(request);
+    if (rule->key == KEY_BY_HEADER)
+        text = request_param(request, rule->header);
+    if (text.len == 0)
+        return bucket_key_address(rule, request->client);
+    return rule->key == KEY_BY_APIKEY || rule->header_is_secret ? bucket_key_secret(rule, text)
+                                                                : bucket_key_text(rule, text);
+}
+
+/* The charges that the rules ask for: on entry if outcome is 0, else for that outcome. */
+static struct charges charges_of(struct exchange *x, unsigned outcome)
+{
+    const struct request *request = &x->request;
+    const struct subject subject = {
+        .traffic = request->is_gate ? TRAFFIC_GATE : TRAFFIC_OWN,
+        .host = request->host,
+        .served_host = request->is_gate ? SLICE("") : request->domain->host,
+        .method = request->method_name,
+        .path = request->is_gate ? request->full_path : request->path,
+        .client = request->client,
+    };
+    const struct limits *limits = &x->task.settings->limits;
+    struct charges charges = { 0 };
+
+    for (const struct limit_rule *rule = limits->rules; rule; rule = rule->next) {
+        bool is_due = outcome ? rule->outcomes & outcome : !rule->outcomes || rule->block;
+        if (!is_due || !rule_matches(rule, &subject))
+            continue;
+        if (!charges.items)
+            charges.items = arena_take(x->task.arena, limits->count * sizeof *charges.items);
+        charges.items[charges.count++] = (struct charge){ rule, key_of(rule, request), .cost = 1,
+                                                          .is_trial = rule->block && !outcome };
+    }
+    return charges;
+}
+
+static int64_t room_left(const struct charge *charge)
+{
+    const struct bucket_shape *shape = &charge->rule->shape;
+
+    return charge->result.is_refused
+               ? 0
+               : shape->burst - bucket_level(shape, charge->result.backlog_ns);
+}
+
+/* Rounded up, so that a client who waits this long has waited enough. */
+static int64_t whole_seconds(int64_t duration_ns)
+{
+    return (duration_ns + NS_PER_S - 1) / NS_PER_S;
+}
+
+static enum status refusal(struct exchange *x)
+{
+    const struct charge *charge = x->throttle->refusal;
+    const struct limit_rule *rule = charge->rule;
+    int64_t retry_s = whole_seconds(charge->result.wait_ns);
+
+    if (rule->kind == RULE_PASSWORD)
+        return error_set(x->task.error, ST_LIMITED,
+                         "too many wrong passwords; try again in %" PRId64 " s", retry_s);
+    return error_set(x->task.error, ST_LIMITED,
+                     "too many requests for the %s '%.*s' (%.*s, burst %" PRId64
+                     "); try again in %" PRId64 " s",
+                     rule_kind_name(rule->kind), SLICE_ARG(rule->name), SLICE_ARG(rule->rate),
+                     rule->shape.burst, retry_s);
+}
+
+static enum status decide(struct exchange *x, struct charges charges, int64_t *until_ns)
+{
+    struct ruling ruling = limiter_charge(&x->task, charges, x->may_park);
+
+    /* Another process may have charged by a clock read later than task.now, and then a bucket
+     * looks fuller than it is. If the refusal rests on no more than that, its time is up. */
+    if (ruling.refusal && clock_ns() >= ruling.until_ns) {
+        x->task.now = clock_now();
+        ruling = limiter_charge(&x->task, charges, x->may_park);
+    }
+    limiter_record(&x->task, charges, ruling);
+    if (until_ns)
+        *until_ns = ruling.until_ns;
+    if (!ruling.refusal)
+        return ST_OK;
+    throttle_of(x)->refusal = ruling.refusal;
+    return refusal(x);
+}
+
+/* Behind a proxy that is not trusted, all clients share its bucket: a mistake hard to spot. */
+static void warn_of_untrusted_proxy(const struct exchange *x)
+{
+    const struct request *request = &x->request;
+    atomic_bool *has_warned = &bucket_table_ledger(x->task.shared->buckets)->has_warned_of_proxy;
+
+    if (*has_warned ||
+        (request->forwarded_for.len == 0 &&
+         request_param(request, SLICE("HTTP_FORWARDED")).len == 0 &&
+         request_param(request, SLICE("HTTP_X_REAL_IP")).len == 0) ||
+        networks_contain(x->task.settings->trusted_proxies, request->peer) ||
+        atomic_exchange(has_warned, true))
+        return;
+    log_warning("untrusted_proxy", log_str("peer", address_format(request->peer).text),
+                log_str("detail", "its forwarding headers are ignored; if it is your proxy, add it "
+                                  "to trusted_proxies and have it send X-Forwarded-For"));
+}
+
+static enum status charge_entry(struct exchange *x)
+{
+    int64_t until_ns;
+
+    TRY(decide(x, x->throttle->entry, &until_ns));
+    return until_ns > 0 ? exchange_wait(x, until_ns, NULL) : ST_OK;
+}
+
+enum status throttle_enter(struct exchange *x)
+{
+    warn_of_untrusted_proxy(x);
+    if (gate_is_warm_up(&x->request))
+        return ST_OK;
+
+    struct charges charges = charges_of(x, 0);
+    if (charges.count == 0)
+        return ST_OK;
+    throttle_of(x)->entry = charges;
+    return limiter_needs_cluster(charges) ? exchange_move(x, LANE_LOOKUP, charge_entry)
+                                          : charge_entry(x);
+}
+
+enum status throttle_password(struct exchange *x, int64_t link_id)
+{
+    const struct limit_rule *by_client = x->task.settings->limits.password_by_client;
+    const struct limit_rule *by_link = x->task.settings->limits.password_by_link;
+    struct charge *items = arena_new(x->task.arena, struct charge, 2);
+
+    items[0] = (struct charge){ by_client, bucket_key_link(by_client, link_id, &x->request.client),
+                                .cost = 1 };
+    items[1] = (struct charge){ by_link, bucket_key_link(by_link, link_id, NULL), .cost = 1 };
+    throttle_of(x)->password = (struct charges){ items, 2 };
+    return decide(x, x->throttle->password, NULL);
+}
+
+enum status throttle_charge(struct exchange *x, struct charge *charge)
+{
+    throttle_of(x)->own = (struct charges){ charge, 1 };
+    return decide(x, x->throttle->own, NULL);
+}
+
+/* Of least and the charges that were made, the one whose bucket has the least room left. */
+static const struct charge *tightest(const struct charge *least, struct charges charges)
+{
+    for (size_t i = 0; i < charges.count; i++) {
+        const struct charge *charge = &charges.items[i];
+        if (charge->is_made && !charge->rule->dry_run &&
+            (!least || room_left(charge) < room_left(least)))
+            least = charge;
+    }
+    return least;
+}
+
+static void add_number(struct exchange *x, const char *name, int64_t number)
+{
+    struct text text = text_in(x->task.arena);
+
+    text_int(&text, number);
+    reply_header(x, name, text_slice(&text));
+}
+
+static void add_headers(struct exchange *x)
+{
+    const struct throttle *throttle = x->throttle;
+    const struct charge *charge = throttle->refusal;
+
+    if (charge)
+        add_number(x, "Retry-After", whole_seconds(charge->result.wait_ns));
+    else if (x->route && x->route->access != ACCESS_PUBLIC)
+        charge = tightest(tightest(NULL, throttle->entry), throttle->own);
+    if (!charge)
+        return;
+
+    int64_t empty_at_ns = charge->at_ns + charge->result.backlog_ns;
+    add_number(x, "RateLimit-Limit", charge->rule->shape.burst);
+    add_number(x, "RateLimit-Remaining", room_left(charge));
+    add_number(x, "RateLimit-Reset", whole_seconds(bucket_backlog(empty_at_ns, x->task.now.ns)));
+}
+
+static enum status finish(struct exchange *x)
+{
+    struct throttle *throttle = x->throttle;
+    enum status status = ST_OK;
+
+    if (throttle->outcome.count > 0) {
+        struct error error = *x->task.error; /* The outcome's own, which memcached's may replace. */
+        status = decide(x, throttle->outcome, NULL);
+        if (status == ST_OK)
+            *x->task.error = error;
+        else
+            limiter_refund(&x->task, throttle->entry);
+    }
+    add_headers(x);
+    if (throttle->refusal && x->request.is_gate)
+        gate_refuse(x);
+    return status;
+}
+
+enum status throttle_leave(struct exchange *x)
+{
+    if (x->throttle && x->status != ST_UNAUTHORIZED)
+        limiter_refund(&x->task, x->throttle->password);
+
+    unsigned outcome = x->status == ST_NOT_FOUND      ? OUTCOME_NOT_FOUND
+                       : x->status == ST_UNAUTHORIZED ? OUTCOME_UNAUTHORIZED
+                                                      : 0;
+    struct charges charges = outcome ? charges_of(x, outcome) : (struct charges){ 0 };
+    if (charges.count == 0)
+        return x->throttle ? finish(x) : ST_OK;
+
+    throttle_of(x)->outcome = charges;
+    return limiter_needs_cluster(charges) || limiter_needs_cluster(x->throttle->entry)
+               ? exchange_move(x, LANE_LOOKUP, finish)
+               : finish(x);
+}

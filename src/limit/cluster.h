@@ -1,0 +1,11 @@
+/* cluster.h: buckets that several hosts share through memcached.
+ *
+ * The host's own table keeps a copy of each level that it has seen. That serves listings, takes
+ * over while memcached is away, and is the starting point when memcached has lost a bucket. */
+#pragma once
+
+#include "limit/table.h"
+
+/* As bucket_table_pour, but never on the event loop. Brings task->now up to date. */
+struct pour_result cluster_pour(struct task *task, const struct limit_rule *rule,
+                                const struct bucket_key *key, struct pour pour);
