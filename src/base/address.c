@@ -30,8 +30,10 @@ bool address_is_v4(struct address address)
 
 struct address address_masked(struct address address, unsigned prefix_bits)
 {
-    for (unsigned i = prefix_bits / 8; i < sizeof address.bytes; i++)
-        address.bytes[i] &= i == prefix_bits / 8 ? (uint8_t)(0xff00 >> prefix_bits % 8) : 0;
+    for (unsigned i = prefix_bits / 8; i < sizeof address.bytes; i++) {
+        unsigned kept = i == prefix_bits / 8 ? 0xff00U >> prefix_bits % 8 : 0;
+        address.bytes[i] = (uint8_t)(address.bytes[i] & kept);
+    }
     return address;
 }
 
@@ -52,8 +54,9 @@ static bool network_parse(struct slice text, struct network *out)
     struct slice base = slice_cut(&text, '/');
     int64_t implied = slice_has(base, ':') ? 0 : V4_PREFIX_BITS, bits = 128 - implied;
 
-    if (!address_parse(base, &out->base) || (has_prefix && !slice_to_int(text, &bits)) ||
-        bits < 0 || bits > 128 - implied)
+    if (!address_parse(base, &out->base) ||
+        (has_prefix && (!slice_is_digits(text) || !slice_to_int(text, &bits))) ||
+        bits > 128 - implied)
         return false;
     out->prefix_bits = (unsigned)(implied + bits);
     out->base = address_masked(out->base, out->prefix_bits);
@@ -63,13 +66,14 @@ static bool network_parse(struct slice text, struct network *out)
 enum status networks_parse(struct slice list, struct arena *arena, struct error *error,
                            struct networks *out)
 {
-    struct networks networks = { .items = arena_new(arena, struct network, list.len / 2 + 1) };
+    struct networks networks = { .items =
+                                     arena_new(arena, struct network, slice_count(list, ',') + 1) };
 
     for (struct slice item; slice_next_item(&list, ',', &item);)
         if (!network_parse(item, &networks.items[networks.count++]))
             return error_set(error, ST_INVALID,
                              "'%.*s' is not an address or a network such as 10.0.0.0/8",
-                             SLICE_ARG(item));
+                             SLICE_BRIEF(item));
     *out = networks;
     return ST_OK;
 }

@@ -83,8 +83,9 @@ enum status json_as_int(json_object *value, int64_t min, int64_t max, struct err
                         int64_t *out)
 {
     int64_t number = json_object_get_int64(value);
+    bool clipped = number == INT64_MIN || json_object_get_uint64(value) > INT64_MAX;
 
-    if (!json_object_is_type(value, json_type_int) || number < min || number > max)
+    if (!json_object_is_type(value, json_type_int) || clipped || number < min || number > max)
         return error_set(error, ST_INVALID, "must be a whole number from %" PRId64 " to %" PRId64,
                          min, max);
     *out = number;

@@ -35,12 +35,7 @@ bool slice_equal(struct slice a, struct slice b)
 
 bool slice_equal_nocase(struct slice a, struct slice b)
 {
-    if (a.len != b.len)
-        return false;
-    for (size_t i = 0; i < a.len; i++)
-        if (tolower((unsigned char)a.ptr[i]) != tolower((unsigned char)b.ptr[i]))
-            return false;
-    return true;
+    return a.len == b.len && slice_compare_nocase(a, b) == 0;
 }
 
 bool slice_is(struct slice s, const char *string)
@@ -63,12 +58,31 @@ bool slice_has(struct slice s, char byte)
     return s.len > 0 && memchr(s.ptr, byte, s.len) != NULL;
 }
 
+size_t slice_count(struct slice s, char byte)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < s.len; i++)
+        count += s.ptr[i] == byte;
+    return count;
+}
+
 int slice_compare(struct slice a, struct slice b)
 {
     size_t common = a.len < b.len ? a.len : b.len;
     int order = common > 0 ? memcmp(a.ptr, b.ptr, common) : 0;
 
     return order != 0 ? order : (a.len > b.len) - (a.len < b.len);
+}
+
+int slice_compare_nocase(struct slice a, struct slice b)
+{
+    for (size_t i = 0; i < a.len && i < b.len; i++) {
+        int order = tolower((unsigned char)a.ptr[i]) - tolower((unsigned char)b.ptr[i]);
+        if (order != 0)
+            return order;
+    }
+    return (a.len > b.len) - (a.len < b.len);
 }
 
 struct slice slice_trim(struct slice s)

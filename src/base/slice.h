@@ -21,6 +21,9 @@ struct slices {
 /* The two arguments of printf's "%.*s". */
 #define SLICE_ARG(s) (int)(s).len, (s).ptr ? (s).ptr : ""
 
+/* The same for input quoted in a message, which must leave room for the cause. */
+#define SLICE_BRIEF(s) SLICE_ARG(slice_head(s, 100))
+
 /* NULL gives the empty slice. */
 struct slice slice_of(const char *string);
 
@@ -37,7 +40,9 @@ bool slice_is(struct slice s, const char *string);
 bool slice_starts(struct slice s, struct slice prefix);
 bool slice_ends(struct slice s, struct slice suffix);
 bool slice_has(struct slice s, char byte);
+size_t slice_count(struct slice s, char byte);
 int slice_compare(struct slice a, struct slice b);
+int slice_compare_nocase(struct slice a, struct slice b);
 
 /* Without ASCII white space at either end. */
 struct slice slice_trim(struct slice s);

@@ -46,7 +46,7 @@ static enum status check_characters(struct slice raw, struct error *error)
     return error_set(error, ST_INVALID, "holds a control character, such as a tab or a line break");
 }
 
-static bool is_scheme(struct slice name)
+bool url_is_scheme(struct slice name)
 {
     for (size_t i = 0; i < name.len; i++)
         if (!isalnum((unsigned char)name.ptr[i]) && !slice_has(SLICE("+-."), name.ptr[i]))
@@ -67,7 +67,7 @@ static enum status take_scheme(struct slice *rest, struct arena *arena, struct e
     bool has_colon = slice_has(*rest, ':');
     struct slice name = text_lower(arena, slice_cut(rest, ':'));
 
-    if (!has_colon || !is_scheme(name) || is_host_and_port(name, *rest))
+    if (!has_colon || !url_is_scheme(name) || is_host_and_port(name, *rest))
         return error_set(error, ST_INVALID,
                          "the scheme is missing: start with https:// or http://");
     *out = name;
@@ -83,7 +83,7 @@ static enum status read_port(struct slice raw, const struct special *special, st
         return ST_OK;
     if (!slice_is_digits(raw) || !slice_to_int(raw, &port) || port > UINT16_MAX)
         return error_set(error, ST_INVALID, "the port must be a number up to 65535, not '%.*s'",
-                         SLICE_ARG(raw));
+                         SLICE_BRIEF(raw));
     if (!special || port != special->port)
         *out = text_format(arena, "%d", (int)port);
     return ST_OK;

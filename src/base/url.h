@@ -22,6 +22,9 @@ struct url {
 MUST_CHECK enum status url_parse(struct slice raw, struct arena *arena, struct error *error,
                                  struct url *out);
 
+/* Whether a scheme could have this name. */
+bool url_is_scheme(struct slice name);
+
 /* A host name or address by itself, in the form of url.host. */
 MUST_CHECK enum status url_parse_host(struct slice raw, struct arena *arena, struct error *error,
                                       struct slice *out);
@@ -31,6 +34,10 @@ struct slice url_host_of(struct slice text);
 
 /* Whether host is parent or lies below it. A final dot makes no difference. */
 bool url_host_within(struct slice host, struct slice parent);
+
+/* The same for any of many parents, in logarithmic time once they are sorted. */
+void url_hosts_sort(struct slices hosts);
+bool url_hosts_cover(struct slices sorted, struct slice host);
 
 /* A path with its escapes decoded, repeated slashes merged and dot segments resolved: /%66oo,
  * //foo and /x/../foo are all /foo. It starts with a slash and keeps a final one. A path that

@@ -4,6 +4,7 @@
 #include <arpa/inet.h>
 #include <ctype.h>
 #include <idn2.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/address.h"
@@ -118,10 +119,10 @@ static bool has_deviation(const char *label)
 static int encode_label(const char *label, struct arena *arena, struct slice *out)
 {
     char *encoded = NULL;
-    int result = idn2_to_ascii_8z(label, &encoded, IDN2_NONTRANSITIONAL);
+    int result = idn2_to_ascii_8z(label, &encoded, IDN2_NONTRANSITIONAL | IDN2_NO_ALABEL_ROUNDTRIP);
 
     if (result == IDN2_DISALLOWED && !has_deviation(label))
-        result = idn2_to_ascii_8z(label, &encoded, IDN2_TRANSITIONAL);
+        result = idn2_to_ascii_8z(label, &encoded, IDN2_TRANSITIONAL | IDN2_NO_ALABEL_ROUNDTRIP);
     if (result == IDN2_OK) {
         arena_adopt(arena, encoded, idn2_free);
         *out = slice_of(encoded);
@@ -140,6 +141,8 @@ static int check_punycode(struct slice label, struct arena *arena)
         return result;
     arena_adopt(arena, decoded, idn2_free);
     result = encode_label(decoded, arena, &again);
+    if (result == IDN2_HYPHEN_STARTEND || result == IDN2_2HYPHEN) /* Browsers do not mind. */
+        return IDN2_OK;
     return result == IDN2_OK && !slice_equal(again, label) ? IDN2_PUNYCODE_BAD_INPUT : result;
 }
 
@@ -234,14 +237,27 @@ enum status url_parse_opaque_host(struct slice raw, struct arena *arena, struct 
     return ST_OK;
 }
 
+static int compare_hosts(const void *a, const void *b)
+{
+    return slice_compare_nocase(without_final_dot(*(const struct slice *)a),
+                                without_final_dot(*(const struct slice *)b));
+}
+
+void url_hosts_sort(struct slices hosts)
+{
+    if (hosts.count > 0)
+        qsort(hosts.items, hosts.count, sizeof *hosts.items, compare_hosts);
+}
+
+bool url_hosts_cover(struct slices sorted, struct slice host)
+{
+    for (; sorted.count > 0 && host.len > 0; slice_cut(&host, '.'))
+        if (bsearch(&host, sorted.items, sorted.count, sizeof *sorted.items, compare_hosts))
+            return true;
+    return false;
+}
+
 bool url_host_within(struct slice host, struct slice parent)
 {
-    host = without_final_dot(host);
-    parent = without_final_dot(parent);
-    if (parent.len == 0 || host.len < parent.len)
-        return false;
-
-    size_t extra = host.len - parent.len;
-    return (extra == 0 || host.ptr[extra - 1] == '.') &&
-           slice_equal_nocase(slice_skip(host, extra), parent);
+    return url_hosts_cover((struct slices){ &parent, 1 }, host);
 }

@@ -15,6 +15,16 @@ static void *open_section(struct settings *settings, struct slice name)
     return section;
 }
 
+static enum status close_section(void *section, struct error *error)
+{
+    struct arena scratch = { 0 };
+    struct slice host;
+    enum status status = option_host(((struct domain *)section)->host, &scratch, error, &host);
+
+    arena_free(&scratch);
+    return status;
+}
+
 static const struct option_row options[] = {
     { .name = "root_url", .read = option_url, .offset = offsetof(struct domain, root_url) },
     { .name = "not_found_url",
@@ -24,7 +34,7 @@ static const struct option_row options[] = {
     { 0 },
 };
 
-const struct section_kind domain_section = { "domain", options, open_section, NULL };
+const struct section_kind domain_section = { "domain", options, open_section, close_section };
 
 const struct domain *domains_find(const struct domains *domains, struct slice host)
 {
@@ -95,10 +105,7 @@ enum status domains_finish(struct settings *settings, struct error *error)
         serve(settings, &base, settings->domains.items[i]);
     for (const struct domain *section = served->sections; section; section = section->next) {
         struct slice host;
-        if (url_parse_host(section->host, &settings->arena, error, &host) != ST_OK)
-            return error_set(error, ST_INVALID,
-                             "[domain %.*s]: not a host name such as s.example.com",
-                             SLICE_ARG(section->host));
+        TRY(option_host(section->host, &settings->arena, error, &host));
         struct domain *domain = serve(settings, &base, host);
         override(&domain->root_url, section->root_url);
         override(&domain->not_found_url, section->not_found_url);

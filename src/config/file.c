@@ -1,5 +1,6 @@
 #include "config/file.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <ini.h>
 #include <stdio.h>
@@ -19,9 +20,27 @@ struct reading {
     int line, section_line;
     const struct section_kind *kind; /* NULL above the first section. */
     void *section;
-    struct text headers; /* Those seen so far. */
+    struct text headers; /* Those seen so far, */
+    struct text lists;   /* and the names of the lists set since the last. */
     enum status status;
 };
+
+/* False if seen has name already, in any letter case. */
+static bool note(struct text *seen, struct slice name)
+{
+    struct slice entry = text_format(seen->arena, "\n%.*s\n", SLICE_ARG(name));
+
+    if (strcasestr(text_slice(seen).ptr, entry.ptr))
+        return false;
+    text_add(seen, entry);
+    return true;
+}
+
+static bool is_comment_or_empty(struct slice rest)
+{
+    rest = slice_trim(rest);
+    return rest.len == 0 || rest.ptr[0] == ';' || rest.ptr[0] == '#';
+}
 
 static enum status close_section(struct reading *r)
 {
@@ -35,26 +54,25 @@ static enum status close_section(struct reading *r)
 static enum status open_section(struct reading *r, struct slice line)
 {
     struct slice after = slice_skip(line, 1), name = slice_trim(slice_cut(&after, ']'));
-    struct slice word = slice_cut(&name, ' ');
+    struct slice word = slice_until(name, " \t");
 
     TRY(close_section(r));
-    name = slice_trim(name);
-    after = slice_trim(after);
+    name = slice_trim(slice_skip(name, word.len));
     r->kind = NULL;
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (slice_equal_nocase(word, slice_of(kinds[i]->word)))
             r->kind = kinds[i];
     if (!r->kind || name.len == 0 || !slice_has(line, ']') || !slice_is_printable(name) ||
-        (after.len > 0 && !slice_has(SLICE(";#"), after.ptr[0])))
+        !is_comment_or_empty(after))
         return error_set(r->error, ST_INVALID,
                          "a section starts with [limit NAME], [bucket NAME] or [domain NAME]");
 
-    const char *header =
-        text_format(r->headers.arena, "[%s %.*s]", r->kind->word, SLICE_ARG(name)).ptr;
-    if (strstr(text_slice(&r->headers).ptr, header))
-        return error_set(r->error, ST_INVALID, "%s appears twice", header);
-    text_str(&r->headers, header);
+    struct slice header =
+        text_format(r->headers.arena, "[%s %.*s]", r->kind->word, SLICE_ARG(name));
+    if (!note(&r->headers, header))
+        return error_set(r->error, ST_INVALID, "%.*s appears twice", SLICE_BRIEF(header));
 
+    r->lists.len = 0;
     r->section_line = r->line;
     r->section = r->kind->open(r->settings, arena_copy(&r->settings->arena, name));
     option_set_defaults(r->kind->options, &r->settings->arena, r->section);
@@ -63,6 +81,9 @@ static enum status open_section(struct reading *r, struct slice line)
 
 static enum status set(struct reading *r, struct slice name, struct slice value)
 {
+    /* Whoever repeats a list means to add to it, and must not lose the first part unawares. */
+    if (option_is_list(r->kind ? r->kind->options : settings_table, name) && !note(&r->lists, name))
+        return error_set(r->error, ST_INVALID, "appears twice: list all its items on one line");
     if (!r->kind)
         return settings_set(r->settings, name, value, r->error);
 
@@ -74,11 +95,29 @@ static enum status set(struct reading *r, struct slice name, struct slice value)
     return status;
 }
 
+/* Without its comment, or its quotes. A mark within a word, as in a URL's fragment or a password,
+ * starts no comment. */
+static struct slice bare(struct slice value)
+{
+    if (slice_starts(value, SLICE("\"")) || slice_starts(value, SLICE("'"))) {
+        struct slice rest = slice_skip(value, 1), quoted = slice_cut(&rest, value.ptr[0]);
+        if (quoted.len + 1 < value.len && is_comment_or_empty(rest))
+            return quoted;
+    }
+    for (size_t i = 0; i < value.len; i++) {
+        size_t beside = i > 0 ? i - 1 : 1;
+        if (slice_has(SLICE(";#"), value.ptr[i]) && beside < value.len &&
+            isblank((unsigned char)value.ptr[beside]))
+            return slice_trim(slice_head(value, i));
+    }
+    return value;
+}
+
 static int on_pair(void *context, const char *section, const char *name, const char *value)
 {
     struct reading *r = context;
 
-    r->status = error_blame(r->error, name, set(r, slice_of(name), slice_of(value)));
+    r->status = error_blame(r->error, name, set(r, slice_of(name), bare(slice_of(value))));
     return 1;
 }
 
@@ -91,6 +130,8 @@ static enum status read_line(struct reading *r, struct slice line)
         return error_set(r->error, ST_INVALID, "the file must be UTF-8 text");
     if (line.len >= FILE_LINE_MAX_BYTES)
         return error_set(r->error, ST_INVALID, "a line must be shorter than 1 MiB");
+    if (slice_has(line, '\r'))
+        return error_set(r->error, ST_INVALID, "lines must end in LF or CRLF, not in CR alone");
     if (slice_starts(line, SLICE("[")))
         return open_section(r, line);
     if (ini_parse_string(line.ptr, on_pair, r) != 0)
@@ -104,12 +145,14 @@ enum status file_read(struct settings *settings, const char *path, struct error 
     if (!file)
         return error_set(error, ST_INVALID, "%s: %s", path, strerror(errno));
 
-    struct reading r = { settings, error, .headers = text_in(&settings->arena) };
+    struct reading r = { settings, error, .headers = text_in(&settings->arena),
+                         .lists = text_in(&settings->arena) };
     enum status status = ST_OK;
     char *line = NULL;
     size_t capacity = 0;
 
     ini_allow_multiline = false;
+    ini_allow_inline_comments = false; /* It knows no quotes. */
     ini_use_stack = false;
     ini_allow_realloc = true;
     ini_max_line = FILE_LINE_MAX_BYTES + 8;

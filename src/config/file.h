@@ -1,4 +1,7 @@
-/* file.h: the configuration file: settings first, then [WORD NAME] sections. */
+/* file.h: the configuration file: settings first, then [WORD NAME] sections.
+ *
+ * A ; or # starts a comment at the start of a line or after a space. A value in quotes is taken as
+ * it stands. Of two values for one name the second holds, except that a list cannot be repeated. */
 #pragma once
 
 #include "config/settings.h"

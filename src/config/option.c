@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "base/url.h"
 
 enum { SECRET_MAX_BYTES = 4096 };
@@ -15,34 +16,37 @@ struct unit {
     int64_t factor;
 };
 
-/* A number and one of units, which run from large to small. */
-static enum status read_quantity(const struct option_row *row, struct slice text,
-                                 const struct unit *units, const char *what, struct error *error,
-                                 int64_t *out)
+/* In the largest of units, which run from large to small, that leaves a whole number. */
+static struct slice spell_quantity(int64_t value, const struct unit *unit, struct arena *arena)
 {
+    for (; value != 0 && unit->suffix; unit++)
+        if (value % unit->factor == 0)
+            return text_format(arena, "%" PRId64 "%s", value / unit->factor, unit->suffix);
+    return text_format(arena, "%" PRId64, value);
+}
+
+/* A number and one of units. Zero needs none. */
+static enum status read_quantity(const struct option_row *row, struct slice text,
+                                 const struct unit *units, const char *what, struct arena *arena,
+                                 struct error *error, int64_t *out)
+{
+    const struct unit *unit = units;
     size_t digits = 0;
     int64_t value;
 
     while (digits < text.len && isdigit((unsigned char)text.ptr[digits]))
         digits++;
-    const struct unit *unit = units, *low = units, *high = units;
     while (unit->suffix &&
            !slice_equal_nocase(slice_trim(slice_skip(text, digits)), slice_of(unit->suffix)))
         unit++;
-    if (slice_to_int(slice_head(text, digits), &value) && (unit->suffix || slice_is(text, "0")) &&
-        !__builtin_mul_overflow(value, unit->factor, &value) && value >= row->min &&
-        value <= row->max) {
-        *out = value;
-        return ST_OK;
-    }
-
-    while (row->min % low->factor != 0)
-        low++;
-    while (row->max % high->factor != 0)
-        high++;
-    return error_set(error, ST_INVALID, "'%.*s' is not %s from %" PRId64 "%s to %" PRId64 "%s",
-                     SLICE_ARG(text), what, row->min / low->factor, row->min ? low->suffix : "",
-                     row->max / high->factor, high->suffix);
+    if (!slice_to_int(slice_head(text, digits), &value) ||
+        (!unit->suffix && !slice_is(text, "0")) ||
+        __builtin_mul_overflow(value, unit->factor, &value) || value < row->min || value > row->max)
+        return error_set(error, ST_INVALID, "'%.*s' is not %s from %s to %s", SLICE_BRIEF(text),
+                         what, spell_quantity(row->min, units, arena).ptr,
+                         spell_quantity(row->max, units, arena).ptr);
+    *out = value;
+    return ST_OK;
 }
 
 enum status option_number(const struct option_row *row, struct slice text, struct arena *arena,
@@ -50,7 +54,7 @@ enum status option_number(const struct option_row *row, struct slice text, struc
 {
     static const struct unit units[] = { { "", 1 }, { 0 } };
 
-    return read_quantity(row, text, units, "a whole number", error, field);
+    return read_quantity(row, text, units, "a whole number", arena, error, field);
 }
 
 enum status option_duration(const struct option_row *row, struct slice text, struct arena *arena,
@@ -60,15 +64,21 @@ enum status option_duration(const struct option_row *row, struct slice text, str
         { "d", 86400000 }, { "h", 3600000 }, { "m", 60000 }, { "s", 1000 }, { "ms", 1 }, { 0 },
     };
 
-    return read_quantity(row, text, units, "a duration, with its unit,", error, field);
+    return read_quantity(row, text, units, "a duration, with its unit,", arena, error, field);
 }
 
 enum status option_size(const struct option_row *row, struct slice text, struct arena *arena,
                         struct error *error, void *field)
 {
-    static const struct unit units[] = { { "G", 1 << 30 }, { "M", 1 << 20 }, { "K", 1024 }, { 0 } };
+    static const struct unit units[] = {
+        { "G", 1 << 30 },   { "GB", 1 << 30 },
+        { "GiB", 1 << 30 }, { "M", 1 << 20 },
+        { "MB", 1 << 20 },  { "MiB", 1 << 20 },
+        { "K", 1 << 10 },   { "KB", 1 << 10 },
+        { "KiB", 1 << 10 }, { 0 },
+    };
 
-    return read_quantity(row, text, units, "a size, with its unit,", error, field);
+    return read_quantity(row, text, units, "a size, with its unit,", arena, error, field);
 }
 
 enum status option_flag(const struct option_row *row, struct slice text, struct arena *arena,
@@ -82,7 +92,7 @@ enum status option_flag(const struct option_row *row, struct slice text, struct 
             return ST_OK;
         }
     }
-    return error_set(error, ST_INVALID, "'%.*s' is neither true nor false", SLICE_ARG(text));
+    return error_set(error, ST_INVALID, "'%.*s' is neither true nor false", SLICE_BRIEF(text));
 }
 
 enum status option_text(const struct option_row *row, struct slice text, struct arena *arena,
@@ -121,7 +131,7 @@ enum status option_url(const struct option_row *row, struct slice text, struct a
 enum status option_list(const struct option_row *row, struct slice text, struct arena *arena,
                         struct error *error, void *field)
 {
-    struct slices list = { .items = arena_new(arena, struct slice, text.len / 2 + 1) };
+    struct slices list = { .items = arena_new(arena, struct slice, slice_count(text, ',') + 1) };
 
     for (struct slice item; slice_next_item(&text, ',', &item);)
         list.items[list.count++] = arena_copy(arena, item);
@@ -132,18 +142,47 @@ enum status option_list(const struct option_row *row, struct slice text, struct 
     return ST_OK;
 }
 
+/* Stricter than a browser, because *.example.com, .example.com or a.com;b.com match nothing. */
+static bool is_plain_host(struct slice host)
+{
+    if (slice_starts(host, SLICE("[")))
+        return true;
+    while (host.len > 0) {
+        struct slice label = slice_cut(&host, '.');
+        for (size_t i = 0; i < label.len; i++)
+            if (!isalnum((unsigned char)label.ptr[i]) && !slice_has(SLICE("-_"), label.ptr[i]))
+                return false;
+        if (label.len == 0)
+            return false;
+    }
+    return true;
+}
+
+enum status option_host(struct slice text, struct arena *arena, struct error *error,
+                        struct slice *out)
+{
+    struct arena scratch = { 0 }; /* A long list would keep its workings for good. */
+    struct slice host;
+    bool valid = url_parse_host(text, &scratch, error, &host) == ST_OK && is_plain_host(host);
+
+    if (valid)
+        *out = arena_copy(arena, host);
+    arena_free(&scratch);
+    if (!valid)
+        return error_set(error, ST_INVALID, "'%.*s' is not a host name such as example.com",
+                         SLICE_BRIEF(text));
+    return ST_OK;
+}
+
 enum status option_hosts(const struct option_row *row, struct slice text, struct arena *arena,
                          struct error *error, void *field)
 {
     struct slices *hosts = field;
 
     TRY(option_list(row, text, arena, error, hosts));
-    for (size_t i = 0; i < hosts->count; i++) {
-        struct slice given = hosts->items[i];
-        if (slice_has(given, '*') || url_parse_host(given, arena, error, &hosts->items[i]) != ST_OK)
-            return error_set(error, ST_INVALID, "'%.*s' is not a host name such as example.com",
-                             SLICE_ARG(given));
-    }
+    for (size_t i = 0; i < hosts->count; i++)
+        TRY(option_host(hosts->items[i], arena, error, &hosts->items[i]));
+    url_hosts_sort(*hosts);
     return ST_OK;
 }
 
@@ -181,6 +220,15 @@ static enum status read_secret_file(struct slice path, struct arena *arena, stru
         bytes--;
     *out = (struct slice){ secret, bytes };
     return ST_OK;
+}
+
+bool option_is_list(const struct option_row *table, struct slice name)
+{
+    for (const struct option_row *row = table; row->name; row++)
+        if (slice_equal_nocase(name, slice_of(row->name)))
+            return row->read == option_list || row->read == option_hosts ||
+                   row->read == option_networks;
+    return false;
 }
 
 enum status option_set(const struct option_row *table, struct slice name, struct slice text,

@@ -33,11 +33,18 @@ typedef struct slice option_text_t;   /* A NUL follows. */
 typedef struct slice option_secret_t; /* NAME_file = PATH reads it from a file. */
 typedef struct slice option_url_t;    /* An http or https URL, or empty. */
 typedef struct slices option_list_t;  /* Separated by commas. */
-typedef struct slices option_hosts_t; /* Host names, in the form of url.host. */
+typedef struct slices option_hosts_t; /* Host names, in the form of url.host, sorted. */
 typedef struct networks option_networks_t;
+
+/* One item of option_hosts. */
+MUST_CHECK enum status option_host(struct slice text, struct arena *arena, struct error *error,
+                                   struct slice *out);
 
 /* Gives every field of object that has a default its default. */
 void option_set_defaults(const struct option_row *table, struct arena *arena, void *object);
+
+/* Whether name takes values separated by commas. */
+bool option_is_list(const struct option_row *table, struct slice name);
 
 /* ST_NOT_FOUND: the table has no such name. */
 MUST_CHECK enum status option_set(const struct option_row *table, struct slice name,

@@ -18,14 +18,8 @@ bool target_scheme_is_dangerous(struct slice scheme)
 
 bool target_is_blocked(const struct settings *settings, struct slice target)
 {
-    if (settings->blocked_hosts.count == 0)
-        return false;
-
-    struct slice host = url_host_of(target);
-    for (size_t i = 0; i < settings->blocked_hosts.count; i++)
-        if (url_host_within(host, settings->blocked_hosts.items[i]))
-            return true;
-    return false;
+    return settings->blocked_hosts.count > 0 &&
+           url_hosts_cover(settings->blocked_hosts, url_host_of(target));
 }
 
 /* The usual ports of http and https count as one, since a site sends the first to the second. */
@@ -102,7 +96,7 @@ static enum status check_scheme(struct slices allowed, struct slice scheme, stru
     for (size_t i = 0; i < allowed.count; i++)
         text_printf(&names, "%s%.*s", i > 0 ? ", " : "", SLICE_ARG(allowed.items[i]));
     return error_set(error, ST_INVALID, "the scheme '%.*s' is not among allowed_schemes (%s)",
-                     SLICE_ARG(slice_head(scheme, 64)), text_slice(&names).ptr);
+                     SLICE_BRIEF(scheme), text_slice(&names).ptr);
 }
 
 enum status target_parse(const struct settings *settings, struct slice raw, struct arena *arena,
