@@ -139,6 +139,8 @@ static enum status run_create(struct invocation *invocation)
     if (command_has(invocation, "domain"))
         json_add_text(members, "domain", command_value(invocation, "domain"));
     TRY(read_fields(invocation, members));
+    if (command_has(invocation, "password") && !json_object_object_get(members, "password"))
+        return error_set(task->error, ST_INVALID, "--password is empty");
     TRY(create_link(task, &invocation->caller, members, &creation));
     command_settle(invocation);
 

@@ -184,11 +184,11 @@ static enum status find_rarest(struct hunt *hunt, const struct query *query, str
 }
 
 /* How many links to read in order before following the trail; 0 if the trail is the better bet. */
-static int64_t walk_length(const struct hunt *hunt, struct trail trail)
+static int64_t walk_length(const struct hunt *hunt, struct trail trail, int64_t links)
 {
     const int64_t volumes = (int64_t)hunt->volumes.count;
     const int64_t trail_cost = trail.terms / volumes / TERMS_PER_LOOKUP + trail.codes;
-    const int64_t walk_cost = (int64_t)hunt->limit * volumes * VOLUME_LINKS / rows_of(trail);
+    const int64_t walk_cost = (int64_t)hunt->limit * links / rows_of(trail);
     const int64_t generous = 4 * walk_cost + WALK_SLACK;
 
     if (walk_cost >= trail_cost)
@@ -271,8 +271,10 @@ static enum status run(struct hunt *hunt, const struct query *query)
     if (owned <= rows_of(trail))
         return walk_to_the_end(hunt);
 
+    int64_t links;
+    TRY(estimate(hunt, SLICE("links"), &links));
+    const int64_t length = walk_length(hunt, trail, links);
     bool done = false;
-    const int64_t length = walk_length(hunt, trail);
     if (length > 0)
         TRY(walk(hunt, length, &done));
     return done ? ST_OK : follow(hunt, trail);

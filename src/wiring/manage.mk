@@ -18,3 +18,4 @@ librunnel_a_SOURCES += \
 
 src/http/openapi.$(OBJEXT): $(srcdir)/src/http/openapi.json
 EXTRA_DIST += src/http/openapi.json
+check_PROGRAMS += tests/unit/cli_table tests/unit/terms
