@@ -32,7 +32,7 @@ const struct command key_create_command = {
     .flags =
         (const struct flag[]){
             { "owner", "NAME", "Whose key it is. Links belong to the owner, not to the key." },
-            { "role", "ROLE", "admin, author or reader." },
+            { "role", "ROLE", "admin, author (the default) or reader." },
             { "label", "TEXT", "A note on what it is for." },
             { "yourls-token", "TOKEN", "Adopt this YOURLS signature token as the secret." },
             FLAG_JSON,

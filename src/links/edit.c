@@ -162,21 +162,21 @@ enum status edit_history(struct task *task, const struct caller *caller, struct 
     struct history history;
     bool with_targets;
     TRY(find(task, caller, key, &link));
-    TRY(store_history_of(task, link.id, before, HISTORY_PAGE, &history));
+    TRY(store_history_of(task, link.id, before, HISTORY_PAGE + 1, &history));
     TRY(sees_former_targets(task, caller, &link, &with_targets));
 
     json_object *items = json_add_array(page, "items");
-    for (size_t i = 0; i < history.count; i++)
+    for (size_t i = 0; i < history.count && i < HISTORY_PAGE; i++)
         TRY(write_entry(task, &history.items[i], with_targets, json_add_object(items, NULL)));
-    if (history.count == HISTORY_PAGE) {
+    if (history.count > HISTORY_PAGE) {
         json_add_text(page, "next",
                       text_format(task->arena, "%" PRId64, history.items[HISTORY_PAGE - 1].change));
         return ST_OK;
     }
 
-    const struct history_entry creation = { .at_ms = link.created_ms,
-                                            .by = link.created_by,
-                                            .action = SLICE("create") };
     json_add_null(page, "next");
+    if (history.count > 0 && slice_is(history.items[history.count - 1].action, HISTORY_CREATE))
+        return ST_OK;
+    const struct history_entry creation = history_creation(&link);
     return write_entry(task, &creation, false, json_add_object(items, NULL));
 }

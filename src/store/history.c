@@ -18,6 +18,30 @@ enum status store_history_add(struct task *task, const struct history_entry *ent
     return db_run(task, text_slice(&statement));
 }
 
+struct history_entry history_creation(const struct link *link)
+{
+    return (struct history_entry){ .link_id = link->id,
+                                   .change = link->id,
+                                   .at_ms = link->created_ms,
+                                   .by = link->created_by,
+                                   .action = SLICE(HISTORY_CREATE),
+                                   .previous = SLICE("{}") };
+}
+
+enum status store_history_inherit(struct task *task, const struct link *tombstone,
+                                  const struct link *heir, struct slice previous)
+{
+    struct history_entry creations[] = { history_creation(heir), history_creation(tombstone) };
+
+    creations[0].previous = previous;
+    TRY(db_query(task, "SELECT 1 FROM link_history WHERE link_id = ? AND action = ? LIMIT 1",
+                 sql_int(tombstone->id), sql_bytes(SLICE(HISTORY_CREATE))));
+    const bool was_heir = db_row_count(task) > 0;
+    TRY(store_history_add(task, creations, was_heir ? 1 : 2));
+    return db_query(task, "UPDATE link_history SET link_id = ? WHERE link_id = ?",
+                    sql_int(heir->id), sql_int(tombstone->id));
+}
+
 static struct history read_entries(struct task *task)
 {
     struct history history = { arena_new(task->arena, struct history_entry, db_row_count(task)),

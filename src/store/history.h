@@ -1,7 +1,8 @@
-/* history.h: the table of edits. A link's creation is told by its own row. */
+/* history.h: the table of edits. A link's creation is told by its own row, unless its code has
+ * been deleted and taken again. */
 #pragma once
 
-#include "store/db.h"
+#include "store/links.h"
 
 struct history_entry {
     int64_t link_id, change, at_ms;
@@ -16,6 +17,15 @@ struct history {
 
 MUST_CHECK enum status store_history_add(struct task *task, const struct history_entry *entries,
                                          size_t count);
+
+#define HISTORY_CREATE "create"
+
+struct history_entry history_creation(const struct link *link);
+
+/* Gives heir the history of the tombstone that it replaces, and enters both creations. previous
+ * is what the tombstone held. */
+MUST_CHECK enum status store_history_inherit(struct task *task, const struct link *tombstone,
+                                             const struct link *heir, struct slice previous);
 
 /* A link's entries from before that change, newest first. */
 MUST_CHECK enum status store_history_of(struct task *task, int64_t link_id, int64_t before_change,
