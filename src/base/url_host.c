@@ -119,10 +119,10 @@ static bool has_deviation(const char *label)
 static int encode_label(const char *label, struct arena *arena, struct slice *out)
 {
     char *encoded = NULL;
-    int result = idn2_to_ascii_8z(label, &encoded, IDN2_NONTRANSITIONAL | IDN2_NO_ALABEL_ROUNDTRIP);
+    int result = idn2_to_ascii_8z(label, &encoded, IDN2_NONTRANSITIONAL);
 
     if (result == IDN2_DISALLOWED && !has_deviation(label))
-        result = idn2_to_ascii_8z(label, &encoded, IDN2_TRANSITIONAL | IDN2_NO_ALABEL_ROUNDTRIP);
+        result = idn2_to_ascii_8z(label, &encoded, IDN2_TRANSITIONAL);
     if (result == IDN2_OK) {
         arena_adopt(arena, encoded, idn2_free);
         *out = slice_of(encoded);
@@ -153,7 +153,7 @@ static int add_label(struct text *name, struct slice raw)
 
     if (!is_ascii(label))
         result = encode_label(label.ptr, name->arena, &label);
-    else if (slice_starts(label, SLICE("xn--")))
+    if (result == IDN2_OK && slice_starts(label, SLICE("xn--")))
         result = check_punycode(label, name->arena);
     text_add(name, label);
     return result;

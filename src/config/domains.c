@@ -94,6 +94,8 @@ enum status domains_finish(struct settings *settings, struct error *error)
 
     TRY(error_blame(error, "base_url",
                     url_parse(settings->base_url, &settings->arena, error, &base)));
+    TRY(error_blame(error, "base_url",
+                    option_host(base.host, &settings->arena, error, &base.host)));
     while (slice_ends(base.path, SLICE("/")))
         base.path.len--;
     served->base_path = url_clean_path(base.path, &settings->arena);

@@ -23,3 +23,12 @@ check_PROGRAMS += \
     tests/unit/target \
     tests/unit/text \
     tests/unit/url
+
+# make check replays the fuzz targets' kept inputs; tests/fuzz/run builds the fuzzer with clang.
+FUZZ_TARGETS = tests/fuzz/urls.c tests/fuzz/values.c
+check_PROGRAMS += tests/fuzz/replay
+tests_fuzz_replay_SOURCES = tests/fuzz/replay.c tests/fuzz/fuzz.h $(FUZZ_TARGETS)
+EXTRA_PROGRAMS = tests/fuzz/fuzzer
+tests_fuzz_fuzzer_SOURCES = tests/fuzz/fuzzer.c $(FUZZ_TARGETS)
+tests_fuzz_fuzzer_LDFLAGS = $(AM_LDFLAGS) -fsanitize=fuzzer
+EXTRA_DIST += tests/fuzz/run $(wildcard $(srcdir)/tests/fuzz/inputs/*.txt)

@@ -79,6 +79,7 @@ TEST(a_bad_value_is_told_what_was_expected)
         { "RUNNEL_BASE_URL=s.example", "scheme is missing" },
         { "RUNNEL_BASE_URL=ftp://s.example", "http:// or https://" },
         { "RUNNEL_BASE_URL=https://s.example/?a", "query" },
+        { "RUNNEL_BASE_URL=https://s..example", "base_url: 's..example' is not a host name" },
         { "RUNNEL_ID_ALPHABET=abca", "each once" },
         { "RUNNEL_DATABASE_NAME=a\nb", "control characters" },
         { "RUNNEL_DATABASE_HOST=", "from 1 to 32 items" },
