@@ -14,7 +14,7 @@
     X(rate)             \
     X(settings)
 
-typedef void fuzz_fn(struct slice input, struct arena *arena);
+typedef void fuzz_fn(struct slice input, struct arena *scratch);
 
 #define AS_DECLARATION(name) fuzz_fn fuzz_##name;
 FUZZ_TARGETS(AS_DECLARATION)
@@ -28,9 +28,9 @@ struct fuzz_target {
 #define AS_FUZZ_TARGET(name) { #name, fuzz_##name },
 
 /* Whether a call succeeded. If not, it must have said why. */
-static inline bool accepted(enum status status, const struct error *error)
+static inline bool accepted(enum status status, const struct error *why)
 {
-    INSIST(status == ST_OK || (error->detail[0] && slice_is_printable(slice_of(error->detail))));
+    INSIST(status == ST_OK || (why->detail[0] && slice_is_printable(slice_of(why->detail))));
     return status == ST_OK;
 }
 
