@@ -40,6 +40,7 @@ MUST_CHECK bool rollup_kind_parse(struct slice name, enum rollup_kind *out);
 
 /* A link's day keeps its most frequent referrers, and sums up the rest as ROLLUP_OTHER. */
 enum { ROLLUP_REFERRERS_MAX = 50, ROLLUP_VALUE_MAX_BYTES = 255 };
+#define ROLLUP_COUNT_MAX INT64_C(1000000000000)
 #define ROLLUP_OTHER SLICE("(other)")
 
 struct rollup {
@@ -57,6 +58,12 @@ struct rollups {
 
 /* Sorts by link, day, kind and value, and sums up those that agree in all four. */
 void rollups_merge(struct rollups *rollups);
+
+/* Takes those of that kind from the start of rest. */
+struct rollups rollups_take_kind(struct rollups *rest, enum rollup_kind kind);
+
+/* Sorts the values of one kind by count, and sums up all but the first as a final ROLLUP_OTHER. */
+void rollups_keep_largest(struct rollups *rollups, size_t most);
 
 /* Adds to what is stored; in a transaction. They may come in any order, and repeat.
  * ST_INVALID: a value is too long or not printable, or a day or count is out of range. */

@@ -1,0 +1,10 @@
+librunnel_a_SOURCES += \
+    src/config/countries.c \
+    src/http/visit.c \
+    src/store/visits.c \
+    src/store/visits_rollups.c \
+    src/visits/buffer.c \
+    src/visits/classify.c \
+    src/visits/flush.c \
+    src/visits/tally.c \
+    src/visits/visit.c

@@ -1,0 +1,304 @@
+#include <stdlib.h>
+
+#include "store/visits.h"
+
+enum { DAYS_PER_STATEMENT = 200, DAYS_PER_DROP = 2000 };
+
+static const char *const kind_names[ROLLUP_KINDS] = {
+    "visits", "bots", "hour", "botHour", "referrer", "browser", "system", "device", "country",
+};
+
+const char *rollup_kind_name(enum rollup_kind kind)
+{
+    return kind_names[kind];
+}
+
+bool rollup_kind_parse(struct slice name, enum rollup_kind *out)
+{
+    for (enum rollup_kind kind = 0; kind < ROLLUP_KINDS; kind++) {
+        if (slice_is(name, kind_names[kind])) {
+            *out = kind;
+            return true;
+        }
+    }
+    return false;
+}
+
+static int by_key(const void *a, const void *b)
+{
+    const struct rollup *left = a;
+    const struct rollup *right = b;
+
+    if (left->link_id != right->link_id)
+        return left->link_id < right->link_id ? -1 : 1;
+    if (left->day != right->day)
+        return left->day < right->day ? -1 : 1;
+    if (left->kind != right->kind)
+        return left->kind < right->kind ? -1 : 1;
+    return slice_compare(left->value, right->value);
+}
+
+static int by_count(const void *a, const void *b)
+{
+    const struct rollup *left = a;
+    const struct rollup *right = b;
+
+    if (left->count != right->count)
+        return left->count > right->count ? -1 : 1;
+    return by_key(a, b);
+}
+
+void rollups_merge(struct rollups *rollups)
+{
+    struct rollup *items = rollups->items;
+    size_t last = 0;
+
+    if (rollups->count == 0)
+        return;
+    qsort(items, rollups->count, sizeof *items, by_key);
+    for (size_t i = 1; i < rollups->count; i++) {
+        if (by_key(&items[last], &items[i]) == 0)
+            items[last].count += items[i].count;
+        else
+            items[++last] = items[i];
+    }
+    rollups->count = last + 1;
+}
+
+void rollups_keep_largest(struct rollups *rollups, size_t most)
+{
+    struct rollup other = { 0 };
+    size_t kept = 0;
+
+    if (rollups->count == 0)
+        return;
+    qsort(rollups->items, rollups->count, sizeof *rollups->items, by_count);
+    for (size_t i = 0; i < rollups->count; i++) {
+        struct rollup item = rollups->items[i];
+        if (kept < most && !slice_equal(item.value, ROLLUP_OTHER))
+            rollups->items[kept++] = item;
+        else
+            other = (struct rollup){ item.link_id, item.day, item.kind, ROLLUP_OTHER,
+                                     other.count + item.count };
+    }
+    if (other.count > 0)
+        rollups->items[kept++] = other;
+    rollups->count = kept;
+}
+
+/* The first count of rest, which loses them. */
+static struct rollups take(struct rollups *rest, size_t count)
+{
+    struct rollups taken = { rest->items, count };
+
+    *rest = (struct rollups){ rest->items + count, rest->count - count };
+    return taken;
+}
+
+/* Takes the rollups of the next row of the table. */
+static struct rollups take_day(struct rollups *rest)
+{
+    size_t count = 1;
+
+    while (count < rest->count && rest->items[count].link_id == rest->items->link_id &&
+           rest->items[count].day == rest->items->day)
+        count++;
+    return take(rest, count);
+}
+
+struct rollups rollups_take_kind(struct rollups *rest, enum rollup_kind kind)
+{
+    size_t count = 0;
+
+    while (count < rest->count && rest->items[count].kind == kind)
+        count++;
+    return count > 0 ? take(rest, count) : (struct rollups){ 0 };
+}
+
+/* A pile is a text whose bytes are rollups. */
+static void pile_add(struct text *pile, struct rollup rollup)
+{
+    if (rollup.count > 0)
+        text_add(pile, BYTES_OF(rollup));
+}
+
+static struct rollups pile_merge(struct text *pile)
+{
+    struct rollups rollups = { (struct rollup *)pile->ptr, pile->len / sizeof(struct rollup) };
+
+    rollups_merge(&rollups);
+    return rollups;
+}
+
+static void read_lines(struct slice lines, struct rollup rollup, struct text *pile)
+{
+    while (lines.len > 0) {
+        struct slice line = slice_cut(&lines, '\n');
+        bool is_known = rollup_kind_parse(slice_cut(&line, '\t'), &rollup.kind);
+        rollup.value = slice_cut(&line, '\t');
+        if (is_known && slice_to_int(line, &rollup.count))
+            pile_add(pile, rollup);
+    }
+}
+
+static enum status read_days(struct task *task, struct slice condition, struct text *pile)
+{
+    TRY(db_run(task, text_format(task->arena,
+                                 "SELECT link_id, day, visits, bot_visits, hours, breakdowns"
+                                 " FROM visit_days WHERE %.*s",
+                                 SLICE_ARG(condition))));
+    while (db_next(task)) {
+        const int64_t link_id = db_int(task, 0);
+        const int64_t day = db_int(task, 1);
+        pile_add(pile, (struct rollup){ link_id, day, ROLLUP_VISITS, SLICE(""), db_int(task, 2) });
+        pile_add(pile, (struct rollup){ link_id, day, ROLLUP_BOTS, SLICE(""), db_int(task, 3) });
+        read_lines(db_copy(task, 4), (struct rollup){ .link_id = link_id, .day = day }, pile);
+        read_lines(db_copy(task, 5), (struct rollup){ .link_id = link_id, .day = day }, pile);
+    }
+    return ST_OK;
+}
+
+enum status store_rollups_read(struct task *task, struct rollup_range range, struct rollups *out)
+{
+    struct text pile = text_in(task->arena);
+
+    TRY(read_days(task,
+                  sql(task->arena, "link_id BETWEEN ? AND ? AND day BETWEEN ? AND ?",
+                      sql_int(range.first_link_id), sql_int(range.last_link_id),
+                      sql_int(range.first_day), sql_int(range.last_day)),
+                  &pile));
+    *out = pile_merge(&pile);
+    return ST_OK;
+}
+
+static struct slice write_lines(struct rollups *day, enum rollup_kind first, enum rollup_kind last,
+                                struct arena *arena)
+{
+    struct text lines = text_in(arena);
+
+    for (enum rollup_kind kind = first; kind <= last; kind++) {
+        struct rollups values = rollups_take_kind(day, kind);
+        if (kind == ROLLUP_REFERRER)
+            rollups_keep_largest(&values, ROLLUP_REFERRERS_MAX);
+        for (size_t i = 0; i < values.count; i++)
+            text_printf(&lines, "%s\t%.*s\t%lld\n", kind_names[kind],
+                        SLICE_ARG(values.items[i].value), (long long)values.items[i].count);
+    }
+    return text_slice(&lines);
+}
+
+static int64_t take_count(struct rollups *day, enum rollup_kind kind)
+{
+    struct rollups values = rollups_take_kind(day, kind);
+
+    return values.count > 0 ? values.items->count : 0;
+}
+
+static void write_day(struct text *statement, struct rollups day)
+{
+    const struct rollup key = *day.items;
+    const int64_t visits = take_count(&day, ROLLUP_VISITS);
+    const int64_t bots = take_count(&day, ROLLUP_BOTS);
+    struct slice hours = write_lines(&day, ROLLUP_HOUR, ROLLUP_BOT_HOUR, statement->arena);
+    struct slice breakdowns = write_lines(&day, ROLLUP_REFERRER, ROLLUP_COUNTRY, statement->arena);
+
+    sql_add(statement, "(?,?,?,?,?,?,?)", sql_int(key.link_id), sql_int(key.day), sql_int(visits),
+            sql_int(bots), sql_int(hours.len > 0), sql_bytes(hours), sql_bytes(breakdowns));
+}
+
+static enum status write_days(struct task *task, struct rollups rest)
+{
+    struct text statement = text_in(task->arena);
+
+    text_str(&statement, "INSERT INTO visit_days"
+                         " (link_id, day, visits, bot_visits, hourly, hours, breakdowns) VALUES ");
+    while (rest.count > 0) {
+        write_day(&statement, take_day(&rest));
+        text_str(&statement, rest.count > 0 ? "," : "");
+    }
+    text_str(&statement, " ON DUPLICATE KEY UPDATE visits = VALUE(visits),"
+                         " bot_visits = VALUE(bot_visits), hourly = VALUE(hourly),"
+                         " hours = VALUE(hours), breakdowns = VALUE(breakdowns)");
+    return db_run(task, text_slice(&statement));
+}
+
+/* Takes some days' rollups from rest, and adds them to their rows. */
+static enum status add_days(struct task *task, struct rollups *rest)
+{
+    struct text pile = text_in(task->arena);
+    struct text rows = text_in(task->arena);
+    struct text keys = text_in(task->arena);
+
+    for (size_t i = 0; i < DAYS_PER_STATEMENT && rest->count > 0; i++) {
+        struct rollups day = take_day(rest);
+        struct sql_value link_id = sql_int(day.items->link_id);
+        struct sql_value number = sql_int(day.items->day);
+        sql_add(&rows, i == 0 ? "(?,?,0,0,1,'','')" : ",(?,?,0,0,1,'','')", link_id, number);
+        sql_add(&keys, i == 0 ? "link_id=? AND day=?" : " OR link_id=? AND day=?", link_id, number);
+        text_add(&pile, (struct slice){ (char *)day.items, day.count * sizeof *day.items });
+    }
+    /* Locks the rows, new ones too, so that two hosts cannot overwrite each other's sums. */
+    TRY(db_run(task, text_format(task->arena,
+                                 "INSERT INTO visit_days (link_id, day, visits, bot_visits, hourly,"
+                                 " hours, breakdowns) VALUES %s ON DUPLICATE KEY UPDATE day = day",
+                                 text_slice(&rows).ptr)));
+    TRY(read_days(task, text_slice(&keys), &pile));
+    return write_days(task, pile_merge(&pile));
+}
+
+static bool is_valid(const struct rollup *rollup)
+{
+    const struct slice value = rollup->value;
+    int64_t hour;
+
+    if (rollup->day < 0 || rollup->day > ROLLUP_LAST_DAY || rollup->count < 0 ||
+        rollup->count > ROLLUP_COUNT_MAX)
+        return false;
+    if (rollup->kind == ROLLUP_VISITS || rollup->kind == ROLLUP_BOTS)
+        return value.len == 0;
+    if (rollup->kind == ROLLUP_HOUR || rollup->kind == ROLLUP_BOT_HOUR)
+        return value.len == 2 && slice_to_int(value, &hour) && hour >= 0 && hour < 24;
+    return value.len <= ROLLUP_VALUE_MAX_BYTES && slice_is_printable(value);
+}
+
+enum status store_rollups_add(struct task *task, const struct rollup *rollups, size_t count)
+{
+    struct text pile = text_in(task->arena);
+
+    for (size_t i = 0; i < count; i++) {
+        if (!is_valid(&rollups[i]))
+            return error_set(task->error, ST_INVALID,
+                             "visits of the kind \"%s\" have an impossible day, value or count",
+                             kind_names[rollups[i].kind]);
+        pile_add(&pile, rollups[i]);
+    }
+    for (struct rollups rest = pile_merge(&pile); rest.count > 0;) {
+        struct arena scratch = { 0 };
+        struct task part = *task;
+        part.arena = &scratch;
+        enum status status = add_days(&part, &rest);
+        arena_free(&scratch);
+        TRY(status);
+    }
+    return ST_OK;
+}
+
+static enum status drop(struct task *task, const char *statement, int64_t day, bool *more)
+{
+    TRY(db_query(task, statement, sql_int(day), sql_int(DAYS_PER_DROP)));
+    *more |= db_row_count(task) == DAYS_PER_DROP;
+    return ST_OK;
+}
+
+enum status store_rollups_drop_hours(struct task *task, int64_t day, bool *more)
+{
+    return drop(task,
+                "UPDATE visit_days SET hourly = 0, hours = '' WHERE hourly = 1 AND day < ? LIMIT ?",
+                day, more);
+}
+
+enum status store_rollups_drop_days(struct task *task, int64_t day, bool *more)
+{
+    return drop(task, "DELETE FROM visit_days WHERE hourly IN (0, 1) AND day < ? LIMIT ?", day,
+                more);
+}

@@ -1,0 +1,216 @@
+#include "visits/buffer.h"
+
+#include <string.h>
+
+#include "base/metrics.h"
+
+enum { AGENTS = 8192, NAMES = 4096, NAME_WAYS = 8, LINK_ID_BITS = TALLY_KEY_BITS - 1 };
+
+/* Details hold only the hash of a referrer. Its text is here, until it is the least recently used
+ * of its ways; readers hash it again, so a torn or lost one merely becomes ROLLUP_OTHER. */
+struct name {
+    _Atomic uint32_t used_at; /* By names_clock. */
+    struct referrer referrer;
+};
+
+/* The slots of the two tallies follow. */
+struct visit_buffer {
+    _Atomic size_t detail_slots; /* Totals have twice as many. */
+    struct tally_head totals, details;
+    struct flush_state flush;
+    _Atomic uint32_t names_clock; /* Ticks for each new name. */
+    struct name names[NAMES + NAME_WAYS];
+    _Atomic uint64_t agents[AGENTS]; /* Half a hash, and a struct agent. */
+};
+
+union details {
+    struct tally_note note;
+    struct {
+        uint64_t link_id : LINK_ID_BITS, hour : 64 - LINK_ID_BITS;
+        uint32_t referrer; /* Its hash; 0 for none. */
+        struct country country;
+        unsigned is_bot : 1, browser : 7, system : 5, device : 3;
+    };
+};
+
+_Static_assert(sizeof(union details) == sizeof(struct tally_note), "details fit in a note");
+_Static_assert(sizeof(struct agent) == sizeof(uint32_t), "an agent fits in half a word");
+
+enum { SLOT_BYTES = sizeof(uint64_t) + sizeof(uint32_t) };
+
+size_t visit_buffer_bytes(const struct settings *settings)
+{
+    return (size_t)settings->visit_buffer_size;
+}
+
+struct visit_buffer *visit_buffer_attach(void *memory, size_t bytes)
+{
+    struct visit_buffer *buffer = memory;
+
+    INSIST(bytes > sizeof *buffer);
+    buffer->detail_slots =
+        (bytes - sizeof *buffer) / (3 * (size_t)SLOT_BYTES + sizeof(struct tally_note));
+    return buffer;
+}
+
+/* Both tallies' words come first, then the notes, then what is sealed. */
+static struct tally tally_at(struct visit_buffer *buffer, struct tally_head *head, size_t first,
+                             size_t parts)
+{
+    const size_t part = buffer->detail_slots;
+    _Atomic uint64_t *words = (_Atomic uint64_t *)(buffer + 1);
+    struct tally_note *notes = (struct tally_note *)(words + 3 * part);
+    uint32_t *sealed = (uint32_t *)(notes + part);
+
+    return (struct tally){ head, words + first * part, sealed + first * part,
+                           head == &buffer->details ? notes : NULL, parts * part };
+}
+
+struct tally visit_buffer_totals(struct visit_buffer *buffer)
+{
+    return tally_at(buffer, &buffer->totals, 0, 2);
+}
+
+struct tally visit_buffer_details(struct visit_buffer *buffer)
+{
+    return tally_at(buffer, &buffer->details, 2, 1);
+}
+
+struct flush_state *visit_buffer_flush_state(struct visit_buffer *buffer)
+{
+    return &buffer->flush;
+}
+
+int64_t visit_buffer_backlog(struct visit_buffer *buffer)
+{
+    struct tally totals = visit_buffer_totals(buffer);
+
+    return tally_sum(&totals);
+}
+
+struct agent visit_buffer_classify(const struct task *task, struct slice user_agent)
+{
+    const uint64_t hash = hash_64(&task->shared->secret, user_agent);
+    _Atomic uint64_t *slot = &task->shared->visits->agents[hash_slot(hash, AGENTS)];
+    union {
+        uint64_t word;
+        struct {
+            uint32_t tag;
+            struct agent agent;
+        };
+    } known = { atomic_load_explicit(slot, memory_order_relaxed) };
+
+    if (known.tag != ((uint32_t)hash | 1)) {
+        known.tag = (uint32_t)hash | 1;
+        known.agent = classify_agent(user_agent);
+        atomic_store_explicit(slot, known.word, memory_order_relaxed);
+    }
+    return known.agent;
+}
+
+static uint32_t hash_referrer(const struct task *task, const struct referrer *referrer)
+{
+    struct slice host =
+        slice_head((struct slice){ referrer->host, REFERRER_MAX_BYTES }, referrer->len);
+
+    return (uint32_t)hash_64(&task->shared->secret, host) | 1;
+}
+
+static struct name *ways_of(struct visit_buffer *buffer, uint32_t hash)
+{
+    return &buffer->names[(hash >> 1) % NAMES];
+}
+
+static uint32_t remember_referrer(const struct task *task, const struct referrer *referrer)
+{
+    struct visit_buffer *buffer = task->shared->visits;
+    const uint32_t hash = hash_referrer(task, referrer);
+    const uint32_t now = buffer->names_clock;
+    struct name *ways = ways_of(buffer, hash);
+    struct name *oldest = ways;
+
+    for (struct name *name = ways; name < ways + NAME_WAYS; name++) {
+        if (memcmp(&name->referrer, referrer, 1 + (size_t)referrer->len) == 0) {
+            if (name->used_at != now)
+                name->used_at = now;
+            return hash;
+        }
+        if (now - name->used_at > now - oldest->used_at)
+            oldest = name;
+    }
+    oldest->used_at = ++buffer->names_clock;
+    oldest->referrer = *referrer;
+    return hash;
+}
+
+static struct referrer recall_referrer(const struct task *task, uint32_t hash)
+{
+    const struct name *ways = ways_of(task->shared->visits, hash);
+
+    for (const struct name *name = ways; name < ways + NAME_WAYS; name++) {
+        struct referrer copy = name->referrer;
+        if (hash_referrer(task, &copy) == hash)
+            return copy;
+    }
+    struct referrer other = { .len = (uint8_t)ROLLUP_OTHER.len };
+    memcpy(other.host, ROLLUP_OTHER.ptr, other.len);
+    return other;
+}
+
+static bool add_details(const struct task *task, const struct visit *visit)
+{
+    const struct tally tally = visit_buffer_details(task->shared->visits);
+    union details details = { 0 };
+
+    details.link_id = (uint64_t)visit->link_id & ((UINT64_C(1) << LINK_ID_BITS) - 1);
+    details.hour = (uint64_t)visit->hour & 0xffffff;
+    details.is_bot = visit->agent.is_bot;
+    if (!visit->agent.is_bot) {
+        details.referrer = visit->referrer.len ? remember_referrer(task, &visit->referrer) : 0;
+        details.country = visit->country;
+        details.browser = visit->agent.browser & 0x7fU;
+        details.system = visit->agent.system & 0x1fU;
+        details.device = visit->agent.device & 0x7U;
+    }
+    uint64_t hash = hash_64(&task->shared->secret, BYTES_OF(details));
+    return tally_add(&tally, hash >> (64 - TALLY_KEY_BITS) | 1, &details.note);
+}
+
+void visit_buffer_add(const struct task *task, const struct visit *visit)
+{
+    const struct tally totals = visit_buffer_totals(task->shared->visits);
+    const uint64_t key = (uint64_t)visit->link_id << 1 | visit->agent.is_bot;
+
+    if (key >> TALLY_KEY_BITS != 0 || !tally_add(&totals, key, NULL))
+        metrics_count(task, METRIC_VISITS_LOST);
+    else if (!add_details(task, visit))
+        metrics_count(task, METRIC_VISIT_DETAILS_LOST);
+}
+
+struct visit_total visit_buffer_total(struct tally_entry entry)
+{
+    const bool is_bot = entry.key & 1;
+
+    return (struct visit_total){ (int64_t)(entry.key >> 1), is_bot ? 0 : entry.count,
+                                 is_bot ? entry.count : 0 };
+}
+
+int64_t visit_buffer_link(const struct tally *details, struct tally_entry entry)
+{
+    return (union details){ details->notes[entry.slot] }.link_id;
+}
+
+struct visit visit_buffer_visit(const struct task *task, struct tally_entry entry)
+{
+    const union details details = { visit_buffer_details(task->shared->visits).notes[entry.slot] };
+    struct visit visit = {
+        .link_id = details.link_id,
+        .hour = details.hour,
+        .agent = { details.is_bot, details.browser, details.system, details.device },
+        .country = details.country,
+    };
+
+    if (details.referrer != 0)
+        visit.referrer = recall_referrer(task, details.referrer);
+    return visit;
+}

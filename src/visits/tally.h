@@ -1,0 +1,65 @@
+/* tally.h: counts by key, in shared memory, that are handed over exactly once.
+ *
+ * Any number of processes add, without a lock. One collector at a time seals some of the counts
+ * as a numbered batch, stores it elsewhere, and settles it, which subtracts it. Counts never
+ * leave their slots before that, so a collector may be killed at any instruction: its successor
+ * finds the same batch under the same number, and settling it again subtracts nothing twice.
+ *
+ * A slot is one word: key, count, and a bit that each settlement flips. A key may come to hold
+ * several slots, whose counts add up. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "base/arena.h"
+
+enum { TALLY_KEY_BITS = 41 };
+
+/* What a key stands for, if it is only a hash. */
+struct tally_note {
+    uint64_t words[2];
+};
+
+struct tally_head {
+    _Atomic int64_t id;    /* Random, from the first batch on. */
+    _Atomic int64_t phase; /* Twice the batches settled, plus one while another is sealed. */
+};
+
+/* Where the parts lie in this process. All zeros is an empty tally. */
+struct tally {
+    struct tally_head *head;
+    _Atomic uint64_t *words;
+    uint32_t *sealed;         /* By slot: its share of the batch, and its bit at that time. */
+    struct tally_note *notes; /* By slot; NULL if keys speak for themselves. */
+    size_t slots;
+};
+
+/* key is not 0, and note is NULL unless the tally has notes. False: there is no room. A process
+ * that is killed while it writes a note leaves that slot unusable. */
+bool tally_add(const struct tally *tally, uint64_t key, const struct tally_note *note);
+
+/* All that has been added and not settled. */
+int64_t tally_sum(const struct tally *tally);
+
+/* The rest is the collector's. */
+
+struct tally_entry {
+    uint64_t key;
+    uint32_t slot, count;
+};
+
+struct tally_batch {
+    int64_t tally_id, number; /* Set once it is sealed. Numbers rise from 1. */
+    struct tally_entry *entries;
+    size_t count;
+};
+
+bool tally_is_sealed(const struct tally *tally);
+
+/* The sealed batch if there is one, else all counts. */
+struct tally_batch tally_collect(const struct tally *tally, struct arena *arena);
+
+/* Fixes what tally_collect returned, or any part of it, as the next batch. */
+void tally_seal(const struct tally *tally, struct tally_batch *batch);
+
+void tally_settle(const struct tally *tally, const struct tally_batch *batch);
