@@ -44,11 +44,10 @@ static const char *const plain_browsers[] = {
 /* The exceptions: previews that give no sign of their trade, and libraries that give a false one.
  */
 static const char *const quiet_previews[] = {
-    "^whatsapp/",  "^viber",       "^snapchat",         "^skype",     "^slack",
-    "^discord",    "^telegram",    "^signal",           "^kakaotalk", "^zalo",
-    "^mastodon",   "^pinterest",   "^microsoft office", "ms-office",  "cardyb",
-    "^mattermost", "^rocket.chat", "^googleother",      "^google",    "networkingextension",
-    NULL,
+    "^whatsapp/",          "^viber",    "^snapchat",  "^skype",      "^slack",       "^discord",
+    "^telegram",           "^signal",   "^kakaotalk", "^zalo",       "^mastodon",    "^pinterest",
+    "^microsoft office",   "ms-office", "cardyb",     "^mattermost", "^rocket.chat", "^google",
+    "networkingextension", NULL,
 };
 static const char *const loud_libraries[] = {
     "^node-fetch", "^got ", "^got/", "^fetch ", "^make-fetch", "^minipass-fetch", "winhttp", NULL,
@@ -143,12 +142,20 @@ static void blank_models(char *text)
         memset(maker, ' ', strlen("cubot"));
 }
 
+/* An app adds its own name, which may be anything: QR Scanner, Farfetch, Ibotta. */
+static bool is_in_an_app(const char *text)
+{
+    return strstr(text, "; wv)") || (strstr(text, " mobile/") && !strstr(text, " version/"));
+}
+
 static bool admits_to_being_a_bot(const struct folded *agent)
 {
     struct folded own_words = *agent;
 
     blank_models(own_words.text);
-    if (has_any(own_words.text, trades) || has_any(agent->text, contacts))
+    if (has_any(own_words.text,
+                is_in_an_app(agent->text) ? MARKS("bot/", "crawl", "spider") : trades) ||
+        has_any(agent->text, contacts))
         return true;
     /* Only these two browsers ever claimed to be merely compatible. */
     return strstr(agent->text, "compatible") && !has_any(agent->text, MARKS("msie ", "konqueror"));
