@@ -1,0 +1,291 @@
+#include "transfer/import.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/table.h"
+#include "cli/transfer.h"
+#include "config/settings.h"
+
+enum { BAR_WIDTH = 30 };
+#define REDRAW_NS (100 * NS_PER_MS)
+
+struct session {
+    struct invocation *invocation;
+    struct import_options options;
+    struct report report;
+    const char *unit;         /* What findings are numbered by. */
+    struct slice source_name; /* Names the rejects, unless the user does. */
+    const char *rejects_path;
+    FILE *rejects;
+    int rejects_errno;
+    int64_t drawn_ns; /* 0 while no progress bar is showing. */
+};
+
+static void erase_bar(struct session *session)
+{
+    if (session->drawn_ns != 0)
+        fputs("\r\033[K", stderr);
+    session->drawn_ns = 0;
+}
+
+static void draw_bar(struct report *report, int64_t done, int64_t total)
+{
+    static const char full[BAR_WIDTH + 1] = "##############################";
+    struct session *session = report->context;
+    int64_t now_ns = clock_ns();
+
+    if (now_ns - session->drawn_ns < REDRAW_NS)
+        return;
+    session->drawn_ns = now_ns;
+    fputs("\r", stderr);
+    if (total > 0 && done <= total)
+        fprintf(stderr, "[%-*.*s] %3d%%  ", BAR_WIDTH, (int)(done * BAR_WIDTH / total), full,
+                (int)(done * 100 / total));
+    fprintf(stderr, "%" PRId64 " rows\033[K", report->tally[TALLY_ROWS]);
+}
+
+static void print_finding(struct report *report, enum finding kind, int64_t line,
+                          const char *message)
+{
+    struct session *session = report->context;
+
+    erase_bar(session);
+    fprintf(stderr, "%s %" PRId64 ": %s: %s\n", session->unit, line, report_finding_name(kind),
+            message);
+}
+
+/* A run that changes nothing leaves no file behind either, unless one is asked for. */
+static void open_rejects(struct session *session)
+{
+    struct arena *arena = session->invocation->task.arena;
+    struct slice path = command_value(session->invocation, "rejects");
+
+    if (path.len == 0 && (session->options.dry_run || session->options.verify))
+        return;
+    if (path.len == 0)
+        path = text_format(arena, "%.*s.rejected.%s", SLICE_ARG(session->source_name),
+                           session->report.is_backup ? "jsonl" : "csv");
+    session->rejects_path = arena_copy(arena, path).ptr;
+
+    mode_t usual = umask(0077); /* A backup's lines can hold secrets. */
+    session->rejects = fopen(session->rejects_path, "we");
+    session->rejects_errno = session->rejects ? 0 : errno;
+    umask(usual);
+}
+
+static void write_rejects(struct report *report, struct slice text)
+{
+    struct session *session = report->context;
+
+    if (!session->rejects_path)
+        open_rejects(session);
+    if (session->rejects && fwrite(text.ptr, 1, text.len, session->rejects) != text.len)
+        session->rejects_errno = errno;
+}
+
+static enum status read_options(struct invocation *invocation, struct import_options *out)
+{
+    struct error *error = invocation->task.error;
+
+    *out = (struct import_options){
+        .caller = &invocation->caller,
+        .dry_run = command_has(invocation, "dry-run"),
+        .sync = command_has(invocation, "sync"),
+        .verify = command_has(invocation, "verify"),
+        .owner = command_value(invocation, "owner"),
+        .domain = command_value(invocation, "domain"),
+    };
+    for (size_t i = 0; i < invocation->given_count; i++)
+        if (strcmp(invocation->given[i].name, "map") == 0)
+            TRY(error_blame(error, "--map",
+                            columns_read_map(invocation->given[i].value, error, &out->map)));
+    return error_blame(
+        error, "--date-order",
+        date_order_parse(command_value(invocation, "date-order"), error, &out->date_order));
+}
+
+static enum status import_opened(struct session *session, FILE *file)
+{
+    struct task *task = &session->invocation->task;
+    struct slice rejects_path = command_value(session->invocation, "rejects");
+    struct stat input, rejects;
+
+    if (fstat(fileno(file), &input) != 0)
+        return error_set(task->error, ST_INVALID, "cannot read the file: %s", strerror(errno));
+    if (S_ISREG(input.st_mode) && stat(arena_copy(task->arena, rejects_path).ptr, &rejects) == 0 &&
+        rejects.st_dev == input.st_dev && rejects.st_ino == input.st_ino)
+        return error_set(task->error, ST_INVALID, "--rejects would overwrite the file being read");
+    return import_file(task, &session->options, file, S_ISREG(input.st_mode) ? input.st_size : 0,
+                       &session->report);
+}
+
+static enum status from_file(struct session *session, struct slice operand)
+{
+    struct task *task = &session->invocation->task;
+    const char *path = arena_copy(task->arena, operand).ptr;
+
+    session->unit = "line";
+    if (slice_is(operand, "-")) {
+        session->source_name = SLICE("import");
+        return import_opened(session, stdin);
+    }
+
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return error_set(task->error, ST_INVALID, "cannot open %s: %s", path, strerror(errno));
+
+    const char *name = basename(path), *extension = strrchr(name, '.');
+    session->source_name =
+        slice_head(slice_of(name), extension ? (size_t)(extension - name) : SIZE_MAX);
+
+    enum status status = import_opened(session, file);
+    fclose(file);
+    return status;
+}
+
+/* YOURLS's database is reached as Runnel's own is, by settings of its own. */
+static enum status load_yourls_settings(struct invocation *invocation, const struct settings **out)
+{
+    static const char *const variables[][2] = {
+        { "yourls-db", "NAME" },   { "yourls-host", "HOST" },
+        { "yourls-user", "USER" }, { "yourls-password-file", "PASSWORD_FILE" },
+        { "yourls-ca", "CA" },
+    };
+    struct task *task = &invocation->task;
+    const char *password = getenv("YOURLS_DB_PASS");
+    const char *environment[COUNT_OF(variables) + 2] = { 0 };
+    size_t count = 0;
+
+    if (!command_has(invocation, "yourls-user"))
+        return error_set(task->error, ST_INVALID, "--yourls-db needs --yourls-user");
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        struct slice value = command_value(invocation, variables[i][0]);
+        if (value.len > 0)
+            environment[count++] = text_format(task->arena, "RUNNEL_DATABASE_%s=%.*s",
+                                               variables[i][1], SLICE_ARG(value))
+                                       .ptr;
+    }
+    if (password && !command_has(invocation, "yourls-password-file"))
+        environment[count] = text_format(task->arena, "RUNNEL_DATABASE_PASSWORD=%s", password).ptr;
+    return error_blame(task->error, "YOURLS",
+                       settings_load(NULL, (char *const *)environment, task->error, out));
+}
+
+static enum status from_yourls(struct session *session)
+{
+    struct invocation *invocation = session->invocation;
+    const struct settings *settings = NULL;
+
+    session->unit = "row";
+    session->source_name = SLICE("yourls");
+    TRY(load_yourls_settings(invocation, &settings));
+
+    enum status status =
+        import_yourls(&invocation->task, &session->options, settings,
+                      command_value(invocation, "yourls-prefix"), &session->report);
+    settings_release(settings);
+    return status;
+}
+
+static void print_summary(const struct session *session)
+{
+    const struct report *report = &session->report;
+    enum tally headline = session->options.verify ? TALLY_VERIFIED : TALLY_CREATED;
+
+    printf("%s%s\n", report->format, session->options.dry_run ? " (dry run: nothing written)" : "");
+    for (enum tally tally = 0; tally < TALLY_COUNT; tally++)
+        if (report->tally[tally] > 0 || tally == TALLY_ROWS || tally == headline)
+            printf("%10" PRId64 "  %s\n", report->tally[tally], report_tally_label(tally));
+    for (size_t i = 0; i < report->note_count; i++)
+        printf("note: %s\n", report->notes[i].detail);
+}
+
+static void print_json(const struct session *session)
+{
+    json_object *object = json_root_object(session->invocation->task.arena);
+
+    report_write(&session->report, object);
+    json_add_bool(object, "dryRun", session->options.dry_run);
+    json_add_optional_text(object, "rejectsFile", slice_of(session->rejects_path));
+    command_print_json(object);
+}
+
+static enum status verdict(const struct session *session, struct error *error)
+{
+    const int64_t *tally = session->report.tally;
+
+    if (session->rejects_errno != 0)
+        return error_set(error, ST_UNAVAILABLE,
+                         "cannot write the rejected rows to %s: %s; run again with --rejects FILE",
+                         session->rejects_path, strerror(session->rejects_errno));
+    if (session->rejects_path)
+        return error_set(error, ST_CONFLICT, "mend the rejected rows in %s, and import that file",
+                         session->rejects_path);
+    if (tally[TALLY_REJECTED] > 0)
+        return error_set(error, ST_CONFLICT, "some rows cannot be imported");
+    if (tally[TALLY_DIFFERENT] > 0)
+        return error_set(error, ST_CONFLICT, "some links would not answer as the source's do");
+    return ST_OK;
+}
+
+static enum status run_import(struct invocation *invocation)
+{
+    struct session session = { .invocation = invocation };
+    bool has_file = invocation->operands.count > 0;
+
+    if (has_file == (command_value(invocation, "yourls-db").len > 0))
+        return error_set(invocation->task.error, ST_INVALID,
+                         "name either a file, - for standard input, or --yourls-db");
+    TRY(read_options(invocation, &session.options));
+    session.report =
+        (struct report){ print_finding, write_rejects, isatty(STDERR_FILENO) ? draw_bar : NULL,
+                         .context = &session };
+
+    enum status status =
+        has_file ? from_file(&session, invocation->operands.items[0]) : from_yourls(&session);
+    erase_bar(&session);
+    if (session.rejects && fclose(session.rejects) != 0)
+        session.rejects_errno = errno;
+    if (status == ST_OK || session.report.tally[TALLY_ROWS] > 0)
+        (command_has(invocation, "json") ? print_json : print_summary)(&session);
+    fflush(stdout);
+    TRY(status);
+    if (!session.options.dry_run && !session.options.verify)
+        command_settle(invocation);
+    return verdict(&session, invocation->task.error);
+}
+
+const struct command import_command = {
+    .name = "import",
+    .operands = "[FILE]",
+    .summary = "Bring links in from another shortener, a spreadsheet or a backup. - is standard "
+               "input.",
+    .flags =
+        (const struct flag[]){
+            { "dry-run", NULL, "Report what would happen, and write nothing." },
+            { "sync", NULL, "Also take over the source's later edits and clicks." },
+            { "verify", NULL, "Only compare each link with what Runnel would answer." },
+            { "owner", "NAME", "Whose links they are." },
+            { "domain", "HOST", "The domain of links that name none, if not the default one." },
+            { "map", "NAME=HEADER",
+              "What a column holds, such as url=Page or code=2. Repeatable." },
+            { "date-order", "ORDER", "dmy or mdy, for dates such as 03/04/2025." },
+            { "rejects", "FILE", "Where rejected rows go, instead of ./NAME.rejected.csv." },
+            { "yourls-db", "NAME", "Read this YOURLS database instead of a file." },
+            { "yourls-host", "HOST",
+              "Its server: HOST[:PORT] or a socket; by default the local one." },
+            { "yourls-user", "NAME", "Its account, which needs only SELECT." },
+            { "yourls-password-file", "FILE", "Holds its password; or set YOURLS_DB_PASS." },
+            { "yourls-ca", "FILE", "Require TLS, with a certificate from this authority." },
+            { "yourls-prefix", "PREFIX", "Of its tables, if it holds several installations." },
+            FLAG_JSON,
+            { 0 },
+        },
+    .needs = NEEDS_SCHEMA,
+    .run = run_import,
+};

@@ -1,0 +1,51 @@
+#include "store/origins.h"
+
+#include <stdlib.h>
+
+enum status store_origins_of(struct task *task, const struct links *links, struct origins *out)
+{
+    struct text statement = text_in(task->arena);
+
+    *out = (struct origins){ arena_new(task->arena, struct origin, links->count), 0 };
+    if (links->count == 0)
+        return ST_OK;
+    sql_add(&statement, "SELECT link_id, digests, visits, bot_visits, log_end, log_read"
+                        " FROM link_origins WHERE link_id IN (");
+    for (size_t i = 0; i < links->count; i++)
+        sql_add(&statement, i > 0 ? ",?" : "?", sql_int(links->items[i].id));
+    sql_add(&statement, ") ORDER BY link_id");
+    TRY(db_run(task, text_slice(&statement)));
+    while (db_next(task))
+        out->items[out->count++] =
+            (struct origin){ db_int(task, 0), db_copy(task, 1), db_int(task, 2),
+                             db_int(task, 3), db_int(task, 4),  db_int(task, 5) };
+    return ST_OK;
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+    const struct origin *left = a, *right = b;
+
+    return (left->link_id > right->link_id) - (left->link_id < right->link_id);
+}
+
+struct origin *origins_find(struct origins origins, int64_t link_id)
+{
+    return bsearch(&(struct origin){ .link_id = link_id }, origins.items, origins.count,
+                   sizeof *origins.items, compare_ids);
+}
+
+enum status store_origins_put(struct task *task, struct origins origins)
+{
+    struct text statement = text_in(task->arena);
+
+    if (origins.count == 0)
+        return ST_OK;
+    sql_add(&statement, "REPLACE INTO link_origins"
+                        " (link_id, digests, visits, bot_visits, log_end, log_read) VALUES ");
+    for (const struct origin *o = origins.items; o < origins.items + origins.count; o++)
+        sql_add(&statement, o > origins.items ? ",(?,?,?,?,?,?)" : "(?,?,?,?,?,?)",
+                sql_int(o->link_id), sql_bytes(o->digests), sql_int(o->visits),
+                sql_int(o->bot_visits), sql_int(o->log_end), sql_int(o->log_read));
+    return db_run(task, text_slice(&statement));
+}

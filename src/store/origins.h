@@ -1,0 +1,27 @@
+/* origins.h: the table of what imported links' sources last said. */
+#pragma once
+
+#include "store/links.h"
+
+struct origin {
+    int64_t link_id;
+    struct slice digests; /* See transfer/merge.h. */
+    int64_t visits, bot_visits;
+    int64_t log_end;  /* The last row of the source's visit log that visits includes, */
+    int64_t log_read; /* and the last that has been brought in. */
+};
+
+struct origins {
+    struct origin *items;
+    size_t count;
+};
+
+/* Of those among these links that were imported. */
+MUST_CHECK enum status store_origins_of(struct task *task, const struct links *links,
+                                        struct origins *out);
+
+/* NULL if that link is not among them. */
+struct origin *origins_find(struct origins origins, int64_t link_id);
+
+/* Adds or overwrites. */
+MUST_CHECK enum status store_origins_put(struct task *task, struct origins origins);

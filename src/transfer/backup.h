@@ -1,0 +1,35 @@
+/* backup.h: the lines of a backup, to and from JSON. docs/backup.md describes them.
+ *
+ * Ids and change numbers are the database's own, so a backup carries order instead, and names a
+ * link by its key and the time of its creation. Members that are not set are left out. */
+#pragma once
+
+#include "base/json.h"
+#include "store/history.h"
+#include "store/keys.h"
+#include "store/origins.h"
+#include "store/visits.h"
+
+enum { BACKUP_VERSION = 1 };
+
+#define BACKUP_MARK "runnel-backup"
+
+enum line_type { LINE_START, LINE_KEY, LINE_LINK, LINE_EDIT, LINE_DAY, LINE_END, LINE_TYPES };
+
+/* Only the parts that its type has are used. */
+struct backup_line {
+    enum line_type type;
+    int64_t number; /* The version; an edit's place in its history, from 1; the count of lines. */
+    struct key key;
+    struct link link; /* Of an edit or a day, only key and created_ms. */
+    struct origin origin;
+    struct history_entry edit;
+    int64_t day_ms;
+    struct rollups rollups;
+};
+
+/* With its newline. */
+void backup_write(const struct backup_line *line, struct text *text);
+
+/* ST_INVALID names the member at fault. out->type is LINE_TYPES if not even that is known. */
+MUST_CHECK enum status backup_read(struct task *task, struct slice text, struct backup_line *out);

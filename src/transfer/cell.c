@@ -1,0 +1,131 @@
+#include "transfer/cell.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <unictype.h>
+#include <unistr.h>
+
+#include "base/text.h"
+
+static bool is_gap(ucs4_t character)
+{
+    return uc_is_property_white_space(character) || character == 0x200b || character == 0xfeff;
+}
+
+struct slice cell_trim(struct slice cell)
+{
+    ucs4_t character;
+
+    while (cell.len > 0) {
+        int bytes = u8_mbtouc(&character, (const uint8_t *)cell.ptr, cell.len);
+        if (!is_gap(character))
+            break;
+        cell = slice_skip(cell, (size_t)bytes);
+    }
+    while (cell.len > 0) {
+        const uint8_t *start = (const uint8_t *)cell.ptr;
+        const uint8_t *last = u8_prev(&character, start + cell.len, start);
+        if (!last || !is_gap(character))
+            break;
+        cell.len = (size_t)(last - start);
+    }
+    return cell;
+}
+
+bool cell_is_among(struct slice cell, const char *words)
+{
+    for (struct slice rest = slice_of(words); rest.len > 0;)
+        if (slice_equal_nocase(cell, slice_cut(&rest, ' ')))
+            return true;
+    return false;
+}
+
+bool cell_is_void(struct slice cell)
+{
+    return cell.len == 0 || (!isdigit((unsigned char)cell.ptr[0]) &&
+                             cell_is_among(cell, "null \\n n/a none never -"));
+}
+
+static struct slice leading_digits(struct slice text)
+{
+    size_t len = 0;
+
+    while (len < text.len && isdigit((unsigned char)text.ptr[len]))
+        len++;
+    return slice_head(text, len);
+}
+
+static size_t separator_bytes(struct slice text)
+{
+    static const char *const separators[] = { ",", ".", " ", "'", "\u00a0", "\u202f", "\u2019" };
+
+    for (size_t i = 0; i < COUNT_OF(separators); i++)
+        if (slice_starts(text, slice_of(separators[i])))
+            return slice_of(separators[i]).len;
+    return 0;
+}
+
+/* A count has no fraction, so three digits after a point or a comma can only be thousands. */
+static bool read_count(struct slice cell, int64_t max, int64_t *out)
+{
+    struct slice digits = leading_digits(cell);
+    bool may_group = digits.len <= 3 && !slice_starts(digits, SLICE("0"));
+    int64_t part;
+
+    if (!slice_to_int(digits, out))
+        return false;
+    for (cell = slice_skip(cell, digits.len); cell.len > 0 && *out <= max;) {
+        bool is_point = slice_has(SLICE(".,"), cell.ptr[0]);
+        cell = slice_skip(cell, separator_bytes(cell));
+        digits = leading_digits(cell);
+        cell = slice_skip(cell, digits.len);
+        if (!slice_to_int(digits, &part))
+            return false;
+        if (digits.len == 3 && may_group)
+            *out = *out * 1000 + part;
+        else if (!is_point || part != 0 || cell.len > 0)
+            return false;
+    }
+    return *out <= max;
+}
+
+enum status cell_count(struct slice cell, int64_t max, struct error *error, int64_t *out)
+{
+    int64_t count;
+
+    if (!read_count(cell, max, &count))
+        return error_set(error, ST_INVALID, "is not a whole number from 0 to %" PRId64, max);
+    *out = count;
+    return ST_OK;
+}
+
+enum status cell_flag(struct slice cell, struct error *error, bool *out)
+{
+    if (cell_is_among(cell, "true yes y on 1"))
+        *out = true;
+    else if (cell_is_among(cell, "false no n off 0"))
+        *out = false;
+    else
+        return error_set(error, ST_INVALID, "is neither true nor false");
+    return ST_OK;
+}
+
+struct slice cell_flatten(struct slice cell, struct arena *arena)
+{
+    struct text flat = text_in(arena);
+    bool after_control = false;
+
+    if (slice_is_printable(cell))
+        return cell;
+    while (cell.len > 0) {
+        ucs4_t character;
+        struct slice bytes =
+            slice_head(cell, (size_t)u8_mbtouc(&character, (const uint8_t *)cell.ptr, cell.len));
+        bool is_control = !slice_is_printable(bytes);
+        if (!is_control || !after_control)
+            text_add(&flat, is_control ? SLICE(" ") : bytes);
+        after_control = is_control;
+        cell = slice_skip(cell, bytes.len);
+    }
+    return slice_trim(text_slice(&flat));
+}

@@ -1,0 +1,24 @@
+/* cell.h: the small values of a table, as people and spreadsheets write them. Each takes a cell
+ * that has been trimmed. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/status.h"
+
+/* Without white space at either end, no-break and zero-width spaces included. */
+struct slice cell_trim(struct slice cell);
+
+/* Empty, or a usual way to write that there is no value: NULL, \N, n/a, never, a dash. */
+bool cell_is_void(struct slice cell);
+
+/* A whole number up to max: 1204, 1,204, 1.204, 1 204 or 1204.0. */
+MUST_CHECK enum status cell_count(struct slice cell, int64_t max, struct error *error,
+                                  int64_t *out);
+
+MUST_CHECK enum status cell_flag(struct slice cell, struct error *error, bool *out);
+
+/* Whether it is one of words, which have spaces between them, in any letter case. */
+bool cell_is_among(struct slice cell, const char *words);
+
+/* Valid UTF-8 on one line: each run of control characters becomes a space. */
+struct slice cell_flatten(struct slice cell, struct arena *arena);

@@ -1,0 +1,43 @@
+/* entry.h: one link as a source describes it, and what becomes of it. */
+#pragma once
+
+#include "store/origins.h"
+#include "transfer/import.h"
+#include "transfer/source.h"
+
+enum { ROW_ENTRIES_MAX = 32 }; /* A link, and Bitly's custom links to it. */
+
+/* Totals stay exact as JSON numbers, and cannot overflow when they are added up. */
+#define ENTRY_COUNT_MAX INT64_C(1000000000000)
+
+struct entry {
+    struct row row;
+    struct link link;  /* Without a code, it is known by its request_key. */
+    struct slice host; /* Of its short URL at the source; may be empty. */
+    bool is_moved;     /* That host is not served, so the link goes to the default domain. */
+    bool is_locked;    /* The source has a password for it, and does not tell it. */
+    bool is_exact;     /* From a backup: link and origin are stored as they are. */
+    uint32_t told;     /* A bit for each enum column that the source has a say in. */
+    struct origin origin;
+    struct slice warning;
+
+    enum tally outcome;   /* TALLY_ROWS while it is open. */
+    struct slice message; /* Why it was rejected or differs, or else a second warning. */
+    int64_t added_visits;
+    bool is_behind; /* --sync would change it. */
+};
+
+/* Fills out with the row's links, and returns their number, which is at least 1. One that cannot
+ * be stored has the outcome TALLY_REJECTED. No database is asked. */
+size_t entry_read(struct task *task, const struct import_options *options,
+                  const struct source *source, struct row row,
+                  struct entry out[static ROW_ENTRIES_MAX]);
+
+/* What holds for links from any source. Each says in task->error why not. */
+MUST_CHECK enum status entry_check_code(struct task *task, struct slice code);
+MUST_CHECK enum status entry_read_target(struct task *task, struct slice raw, struct entry *entry);
+
+void entry_warn(struct task *task, struct entry *entry, const char *warning);
+
+/* Sets the outcome, with task->error as its message. */
+void entry_conclude(struct task *task, struct entry *entry, enum tally outcome);

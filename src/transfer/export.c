@@ -1,0 +1,260 @@
+#include "transfer/export.h"
+
+#include "base/rfc3339.h"
+#include "config/settings.h"
+#include "links/fields.h"
+#include "store/backup.h"
+#include "transfer/backup.h"
+#include "transfer/columns.h"
+#include "transfer/sheet.h"
+
+enum { LINKS_PER_PAGE = 500, EDITS_PER_PAGE = 200, DAYS_PER_PAGE = 200 };
+
+struct exporting {
+    struct task task; /* Its arena is emptied after each page. */
+    export_sink *sink;
+    void *context;
+    struct text page;
+    int64_t lines;
+};
+
+static enum status flush(struct exporting *e)
+{
+    enum status status = e->sink(&e->task, text_slice(&e->page), e->context);
+
+    arena_reset(e->task.arena);
+    e->page = text_in(e->task.arena);
+    return status;
+}
+
+static struct slice time_cell(struct arena *arena, int64_t unix_ms)
+{
+    return unix_ms == 0 ? SLICE("") : arena_copy(arena, slice_of(rfc3339_format(unix_ms).text));
+}
+
+static struct slice count_cell(struct arena *arena, int64_t count, bool is_optional)
+{
+    struct text text = text_in(arena);
+
+    if (count != 0 || !is_optional)
+        text_int(&text, count);
+    return text_slice(&text);
+}
+
+static struct slice flag_cell(bool flag)
+{
+    return flag ? SLICE("true") : SLICE("false");
+}
+
+static void add_row(struct exporting *e, const struct link *link)
+{
+    struct arena *arena = e->task.arena;
+    struct slice cells[COLUMNS_EXPORTED] = {
+        [COLUMN_SHORT_URL] = fields_short_url(&e->task, link->key),
+        [COLUMN_DOMAIN] = link->key.domain,
+        [COLUMN_CODE] = link->key.code,
+        [COLUMN_URL] = link->target,
+        [COLUMN_TITLE] = link->title,
+        [COLUMN_TAGS] = slice_trim(link->tags),
+        [COLUMN_OWNER] = link->owner,
+        [COLUMN_CREATED] = time_cell(arena, link->created_ms),
+        [COLUMN_UPDATED] = time_cell(arena, link->updated_ms),
+        [COLUMN_EXPIRES] = time_cell(arena, link->expire_ms),
+        [COLUMN_VALID_FROM] = time_cell(arena, link->valid_from_ms),
+        [COLUMN_MAX_VISITS] = count_cell(arena, link->max_visits, true),
+        [COLUMN_USED_VISITS] = count_cell(arena, link->used_visits, link->max_visits == 0),
+        [COLUMN_REDIRECT_STATUS] = count_cell(arena, link->redirect_status, true),
+        [COLUMN_FORWARD_QUERY] = flag_cell(link->forward_query),
+        [COLUMN_DISABLED] = flag_cell(link->disabled),
+        [COLUMN_BANNED] = flag_cell(link->banned),
+        [COLUMN_PASSWORD] = flag_cell(link->password_hash.len > 0),
+        [COLUMN_VISITS] = count_cell(arena, link->visits, false),
+        [COLUMN_BOT_VISITS] = count_cell(arena, link->bot_visits, false),
+    };
+
+    sheet_write(&e->page, (struct slices){ cells, COUNT_OF(cells) });
+}
+
+static enum status add_rows(struct exporting *e, const struct links *links)
+{
+    for (size_t i = 0; i < links->count; i++)
+        if (!links->items[i].deleted)
+            add_row(e, &links->items[i]);
+    return ST_OK;
+}
+
+static void add_line(struct exporting *e, const struct backup_line *line)
+{
+    backup_write(line, &e->page);
+    e->lines += line->type != LINE_START;
+}
+
+static enum status add_link_lines(struct exporting *e, const struct links *links)
+{
+    struct origins origins;
+
+    TRY(store_origins_of(&e->task, links, &origins));
+    for (const struct link *link = links->items; link < links->items + links->count; link++) {
+        const struct origin *origin = origins_find(origins, link->id);
+        add_line(e, &(struct backup_line){ .type = LINE_LINK,
+                                           .link = *link,
+                                           .origin = origin ? *origin : (struct origin){ 0 } });
+    }
+    return ST_OK;
+}
+
+static enum status write_links(struct exporting *e,
+                               enum status (*add)(struct exporting *, const struct links *))
+{
+    for (int64_t after_id = 0;;) {
+        struct links links;
+        TRY(store_links_after(&e->task, after_id, LINKS_PER_PAGE, &links));
+        if (links.count == 0)
+            return flush(e);
+        after_id = links.items[links.count - 1].id;
+        TRY(add(e, &links));
+        TRY(flush(e));
+    }
+}
+
+/* NULL for a tombstone whose code has been taken again: what hung on it is left behind. */
+static const struct link *find_link(struct links links, int64_t id)
+{
+    for (size_t i = 0; i < links.count; i++)
+        if (links.items[i].id == id)
+            return &links.items[i];
+    return NULL;
+}
+
+static enum status add_edits(struct exporting *e, struct history page, struct link_number *last)
+{
+    int64_t *ids = arena_new(e->task.arena, int64_t, page.count);
+    struct links links;
+
+    for (size_t i = 0; i < page.count; i++)
+        ids[i] = page.items[i].link_id;
+    TRY(store_links_by_id(&e->task, ids, page.count, &links));
+    for (size_t i = 0; i < page.count; i++) {
+        const struct link *link = find_link(links, ids[i]);
+        *last = (struct link_number){ ids[i], ids[i] == last->link_id ? last->number + 1 : 1 };
+        if (link)
+            add_line(e, &(struct backup_line){ LINE_EDIT, last->number, .link = *link,
+                                               .edit = page.items[i] });
+    }
+    return ST_OK;
+}
+
+static enum status write_edits(struct exporting *e)
+{
+    struct history_entry after = { 0 };
+    struct link_number last = { 0 };
+
+    for (;;) {
+        struct history page;
+        TRY(store_history_after(&e->task, &after, EDITS_PER_PAGE, &page));
+        if (page.count == 0)
+            return ST_OK;
+        after = page.items[page.count - 1];
+        TRY(add_edits(e, page, &last));
+        TRY(flush(e));
+    }
+}
+
+static size_t count_same_day(const struct rollup *first, const struct rollup *end)
+{
+    const struct rollup *next = first;
+
+    while (next < end && next->link_id == first->link_id && next->day == first->day)
+        next++;
+    return (size_t)(next - first);
+}
+
+static enum status add_days(struct exporting *e, struct rollups page)
+{
+    int64_t *ids = arena_new(e->task.arena, int64_t, page.count);
+    size_t id_count = 0;
+    struct links links;
+
+    for (size_t i = 0; i < page.count; i++)
+        if (i == 0 || page.items[i].link_id != ids[id_count - 1])
+            ids[id_count++] = page.items[i].link_id;
+    TRY(store_links_by_id(&e->task, ids, id_count, &links));
+    for (struct rollup *at = page.items, *end = at + page.count; at < end;) {
+        const struct link *link = find_link(links, at->link_id);
+        struct rollups day = { at, count_same_day(at, end) };
+        if (link)
+            add_line(e, &(struct backup_line){ LINE_DAY, .link = *link, .day_ms = at->day * DAY_MS,
+                                               .rollups = day });
+        at += day.count;
+    }
+    return ST_OK;
+}
+
+static enum status write_days(struct exporting *e)
+{
+    struct rollup_range range = { 0 };
+    enum status status;
+
+    while ((status = store_days_advance(&e->task, DAYS_PER_PAGE, &range)) == ST_OK) {
+        struct rollups page;
+        TRY(store_rollups_read(&e->task, range, &page));
+        if (page.count > 0)
+            TRY(add_days(e, page));
+        TRY(flush(e));
+    }
+    return status == ST_NOT_FOUND ? ST_OK : status;
+}
+
+static enum status write_backup(struct task *task, void *context)
+{
+    struct exporting *e = context;
+    struct keys keys;
+
+    add_line(e, &(struct backup_line){ .type = LINE_START, .number = BACKUP_VERSION });
+    TRY(store_keys_all(&e->task, &keys));
+    for (size_t i = 0; i < keys.count; i++)
+        add_line(e, &(struct backup_line){ .type = LINE_KEY, .key = keys.items[i] });
+    TRY(write_links(e, add_link_lines));
+    TRY(write_edits(e));
+    TRY(write_days(e));
+    add_line(e, &(struct backup_line){ .type = LINE_END, .number = e->lines });
+    return flush(e);
+}
+
+static enum status write_sheet(struct task *task, void *context)
+{
+    struct exporting *e = context;
+    struct slice header[COLUMNS_EXPORTED];
+
+    for (size_t column = 0; column < COUNT_OF(header); column++)
+        header[column] = slice_of(column_name(column));
+    text_add(&e->page, SHEET_START);
+    sheet_write(&e->page, (struct slices){ header, COUNT_OF(header) });
+    return write_links(e, add_rows);
+}
+
+enum status export_format_parse(struct slice name, struct error *error, enum export_format *out)
+{
+    if (name.len == 0 || slice_equal_nocase(name, SLICE("csv")))
+        *out = EXPORT_CSV;
+    else if (slice_equal_nocase(name, SLICE("jsonl")))
+        *out = EXPORT_JSONL;
+    else
+        return error_blame(error, "format", error_set(error, ST_INVALID, "must be csv or jsonl"));
+    return ST_OK;
+}
+
+enum status export_all(struct task *task, enum export_format format, export_sink *sink,
+                       void *context)
+{
+    struct arena arena = { 0 };
+    struct exporting e = {
+        .task = *task, .sink = sink, .context = context, .page = text_in(&arena)
+    };
+
+    e.task.arena = &arena;
+
+    enum status status = db_snapshot(task, format == EXPORT_CSV ? write_sheet : write_backup, &e);
+    arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,241 @@
+#include "transfer/place.h"
+
+#include "links/change.h"
+#include "links/code.h"
+#include "links/fields.h"
+#include "store/visits.h"
+#include "transfer/merge.h"
+#include "transfer/stock.h"
+#include "transfer/verify.h"
+
+enum { CODE_ATTEMPTS_MAX = 100 };
+
+struct batch {
+    struct run *run;
+    struct entry **open;
+    size_t count;
+    bool looks; /* If not, every link is taken to be new, and the unique keys say if it is not. */
+};
+
+/* One attempt at a batch. Each array has room for all of it. */
+struct placing {
+    const struct batch *batch;
+    struct task *task;
+    struct change *change; /* NULL if nothing is to be written. */
+    struct stock stock;
+    struct link *links; /* For each entry, what is to be stored. */
+    struct link **inserts;
+    size_t insert_count;
+    struct origins origins;
+    struct visit_total *totals;
+    size_t total_count;
+};
+
+static enum status load_stock(struct placing *p)
+{
+    const struct batch *batch = p->batch;
+    struct link_key *keys = arena_new(p->task->arena, struct link_key, batch->count);
+    int64_t *request_keys = arena_new(p->task->arena, int64_t, batch->count);
+    size_t request_count = 0;
+
+    for (size_t i = 0; i < batch->count; i++) {
+        keys[i] = p->links[i].key;
+        if (p->links[i].request_key != 0)
+            request_keys[request_count++] = p->links[i].request_key;
+    }
+    return stock_load(p->task, keys, batch->count, request_keys, request_count, &p->stock);
+}
+
+static bool is_wanted_by_another(const struct placing *p, const struct link *link)
+{
+    for (const struct link *other = p->links; other < p->links + p->batch->count; other++)
+        if (other != link && slice_equal(other->key.code, link->key.code))
+            return true;
+    return false;
+}
+
+/* link has a code that was drawn at random. ST_CONFLICT: no free one could be found. */
+static enum status secure_code(struct placing *p, struct link *link)
+{
+    bool is_stored = stock_by_key(&p->stock, link->key);
+
+    for (int attempts = 0; is_stored || is_wanted_by_another(p, link); attempts++) {
+        struct link holder;
+        if (attempts == CODE_ATTEMPTS_MAX)
+            return error_set(p->task->error, ST_CONFLICT, "no code is free: raise id_length");
+        link->key.code = code_generate(p->task->settings, p->task->arena);
+
+        enum status status = store_link_get(p->task, link->key, &holder);
+        if (status != ST_NOT_FOUND)
+            TRY(status);
+        is_stored = status == ST_OK;
+    }
+    return ST_OK;
+}
+
+static void add_visits(struct placing *p, struct entry *entry, struct visit_total total)
+{
+    entry->added_visits = total.visits;
+    if (total.visits > 0 || total.bot_visits > 0)
+        p->totals[p->total_count++] = total;
+}
+
+static enum status create(struct placing *p, struct entry *entry, struct link *link,
+                          const struct link *tombstone)
+{
+    const uint32_t naming = 1U << COLUMN_CODE | 1U << COLUMN_SHORT_URL;
+
+    entry->outcome = TALLY_CREATED;
+    if (entry->link.key.code.len == 0) {
+        TRY(secure_code(p, link));
+        if (p->change && entry->told & naming)
+            entry->message = text_format(p->task->arena, "it has no code, and was given %.*s",
+                                         SLICE_ARG(link->key.code));
+    } else if (link->request_key != 0 && stock_by_request(&p->stock, link->request_key)) {
+        link->request_key = link->request_digest = 0;
+    }
+    if (tombstone && p->change)
+        return change_succeed(p->task, p->change, tombstone, link);
+    p->inserts[p->insert_count++] = link;
+    return ST_OK;
+}
+
+static enum status synchronise(struct placing *p, struct entry *entry, struct link *link,
+                               const struct link *stored, const struct origin *origin)
+{
+    struct merged merged = merge(stored, origin, entry, p->task->arena);
+
+    entry->outcome = TALLY_UNCHANGED;
+    if (!merged.source_changed || stored->deleted)
+        return ST_OK;
+    p->origins.items[p->origins.count++] = merged.origin;
+    add_visits(p, entry,
+               (struct visit_total){ stored->id, merged.new_visits, merged.new_bot_visits });
+    if (merged.link_changed || merged.new_visits + merged.new_bot_visits > 0)
+        entry->outcome = TALLY_UPDATED;
+    if (merged.contested.len > 0)
+        entry->message = text_format(
+            p->task->arena, "%.*s was edited both here and at the source; Runnel's %.*s is kept",
+            SLICE_ARG(fields_short_url(p->task, stored->key)), SLICE_ARG(merged.contested));
+    if (!merged.link_changed || !p->change)
+        return ST_OK;
+    *link = merged.link;
+    return change_update(p->task, p->change, p->batch->run->options->caller, "sync", stored, link);
+}
+
+static void conflict(struct placing *p, struct entry *entry, const struct link *stored,
+                     bool is_ours)
+{
+    struct task *task = p->task;
+    struct slice short_url = fields_short_url(task, stored->key);
+
+    if (stored->deleted)
+        error_set(task->error, ST_CONFLICT, "conflict: %.*s was deleted in Runnel",
+                  SLICE_ARG(short_url));
+    else
+        error_set(task->error, ST_CONFLICT, "conflict: %.*s exists, and leads to %.*s",
+                  SLICE_ARG(short_url), SLICE_ARG(slice_head(stored->target, 150)));
+    if (is_ours)
+        error_set(task->error, ST_CONFLICT, "%s; --sync merges the changes of both sides",
+                  task->error->detail);
+    entry_conclude(task, entry, TALLY_REJECTED);
+}
+
+static enum status place(struct placing *p, struct entry *entry, struct link *link)
+{
+    const struct import_options *options = p->batch->run->options;
+    const struct link *stored = entry->link.key.code.len > 0
+                                    ? stock_by_key(&p->stock, link->key)
+                                    : stock_by_request(&p->stock, link->request_key);
+    const struct origin *origin = stock_origin(&p->stock, stored);
+    bool is_ours = !entry->is_exact && merge_is_same_source(origin, entry);
+
+    if (options->verify)
+        verify_entry(p->task, entry, stored);
+    else if (is_ours && options->sync)
+        return synchronise(p, entry, link, stored, origin);
+    else if (stored && stored->deleted == link->deleted &&
+             slice_equal(stored->target, link->target))
+        entry->outcome = TALLY_UNCHANGED;
+    else if (!stored || (stored->deleted && stored->freed && !is_ours))
+        return create(p, entry, link, stored);
+    else
+        conflict(p, entry, stored, is_ours);
+    entry->is_behind =
+        is_ours && !stored->deleted && merge(stored, origin, entry, p->task->arena).source_changed;
+    return ST_OK;
+}
+
+/* What hangs on a new link needs its id. */
+static enum status write_rest(struct placing *p)
+{
+    if (p->change && p->insert_count > 0)
+        TRY(change_insert(p->task, p->change, p->inserts, p->insert_count));
+    for (size_t i = 0; i < p->batch->count; i++) {
+        struct entry *entry = p->batch->open[i];
+        if (entry->outcome != TALLY_CREATED)
+            continue;
+        entry->origin.link_id = p->links[i].id;
+        if (entry->origin.digests.len > 0)
+            p->origins.items[p->origins.count++] = entry->origin;
+        add_visits(
+            p, entry,
+            (struct visit_total){ p->links[i].id, entry->link.visits, entry->link.bot_visits });
+    }
+    if (!p->change)
+        return ST_OK;
+    TRY(store_origins_put(p->task, p->origins));
+    return p->total_count > 0 ? store_visits_add(p->task, p->totals, p->total_count) : ST_OK;
+}
+
+static enum status attempt(struct task *task, struct change *change, void *context)
+{
+    const struct batch *batch = context;
+    struct placing p = {
+        .batch = batch,
+        .task = task,
+        .change = change,
+        .links = arena_new(task->arena, struct link, batch->count),
+        .inserts = arena_new(task->arena, struct link *, batch->count),
+        .origins.items = arena_new(task->arena, struct origin, batch->count),
+        .totals = arena_new(task->arena, struct visit_total, batch->count),
+    };
+
+    for (size_t i = 0; i < batch->count; i++) {
+        batch->open[i]->message.len = 0;
+        batch->open[i]->added_visits = 0;
+        p.links[i] = batch->open[i]->link;
+        if (p.links[i].key.code.len == 0)
+            p.links[i].key.code = code_generate(task->settings, task->arena);
+    }
+    if (batch->looks)
+        TRY(load_stock(&p));
+    for (size_t i = 0; i < batch->count; i++)
+        TRY(place(&p, batch->open[i], &p.links[i]));
+    return write_rest(&p);
+}
+
+enum status place_entries(struct run *run, struct entry *entries, size_t count)
+{
+    struct task *task = &run->task;
+    struct batch batch = { run, arena_new(task->arena, struct entry *, count), 0, true };
+
+    for (size_t i = 0; i < count; i++)
+        if (entries[i].outcome == TALLY_ROWS)
+            batch.open[batch.count++] = &entries[i];
+    if (batch.count == 0)
+        return ST_OK;
+    if (run->options->dry_run || run->options->verify)
+        return attempt(task, NULL, &batch);
+
+    batch.looks = !run->expects_new;
+    enum status status = change_run(task, attempt, &batch);
+    if (status == ST_CONFLICT && !batch.looks) {
+        batch.looks = true;
+        status = change_run(task, attempt, &batch);
+    }
+    run->expects_new = true;
+    for (size_t i = 0; i < batch.count; i++)
+        run->expects_new &= batch.open[i]->outcome == TALLY_CREATED;
+    return status;
+}

@@ -1,0 +1,53 @@
+/* report.h: what an import tells of itself, as it goes and at its end. */
+#pragma once
+
+#include "base/json.h"
+
+/* clang-format off */
+#define TALLIES(X)                                           \
+    X(ROWS,      "rows",           "rows read")              \
+    X(CREATED,   "created",        "links created")          \
+    X(UPDATED,   "updated",        "links updated")          \
+    X(UNCHANGED, "unchanged",      "links unchanged")        \
+    X(REJECTED,  "rejected",       "rejected")               \
+    X(VERIFIED,  "verified",       "links answer alike")     \
+    X(DIFFERENT, "different",      "links answer otherwise") \
+    X(GENERATED, "generatedCodes", "codes generated")        \
+    X(VISITS,    "visits",         "visits added to totals") \
+    X(LOGGED,    "loggedVisits",   "visits read from the log") \
+    X(KEYS,      "keys",           "keys restored")
+/* clang-format on */
+
+#define AS_ID(id, name, label) TALLY_##id,
+enum tally { TALLIES(AS_ID) TALLY_COUNT };
+#undef AS_ID
+
+enum finding { FINDING_WARNING, FINDING_REJECTED, FINDING_DIFFERENT };
+
+enum { REPORT_NOTES_MAX = 24 };
+
+struct report {
+    /* The caller's. */
+    void (*on_finding)(struct report *report, enum finding kind, int64_t line, const char *message);
+    void (*on_rejects)(struct report *report, struct slice text); /* The next part of that file. */
+    void (*on_progress)(struct report *report, int64_t done, int64_t total); /* May be NULL. */
+    void *context;
+
+    const char *format;
+    bool is_backup; /* Rejects are then JSON Lines, else CSV. */
+    int64_t tally[TALLY_COUNT];
+    struct error notes[REPORT_NOTES_MAX];
+    size_t note_count;
+};
+
+const char *report_finding_name(enum finding kind);
+const char *report_tally_label(enum tally tally);
+
+/* A sentence about the whole source. One that has been made before is dropped. */
+void report_note(struct report *report, const char *format, ...) PRINTF_LIKE(2);
+
+/* total is 0 if it is unknown. */
+void report_progress(struct report *report, int64_t done, int64_t total);
+
+/* Adds {"format", "summary", "notes"} to object. */
+void report_write(const struct report *report, json_object *object);

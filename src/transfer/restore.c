@@ -1,0 +1,253 @@
+#include "transfer/restore.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "config/settings.h"
+
+struct restore {
+    struct run *run;
+    struct window *window;
+    int64_t lines; /* Between the first and the last. */
+    int64_t rejects;
+    bool started, ended;
+};
+
+bool restore_recognises(struct slice start)
+{
+    struct slice line = window_first_line(slice_trim(start));
+    struct slice mark = SLICE("\"" BACKUP_MARK "\"");
+
+    return memmem(slice_head(line, 100).ptr, slice_head(line, 100).len, mark.ptr, mark.len);
+}
+
+static enum status cut_off(struct task *task, const char *consequence)
+{
+    return error_set(task->error, ST_INVALID,
+                     "the backup is cut off: its last line is missing, and %s", consequence);
+}
+
+static enum status check_tail(struct task *task, FILE *file, int64_t size_bytes)
+{
+    char tail[256];
+    off_t position = ftello(file);
+    off_t bytes = size_bytes < (off_t)sizeof tail ? size_bytes : (off_t)sizeof tail;
+    struct backup_line last = { 0 };
+
+    if (size_bytes == 0 || fseeko(file, -bytes, SEEK_END) != 0)
+        return ST_OK;
+
+    struct slice rest = slice_trim((struct slice){ tail, fread(tail, 1, sizeof tail, file) });
+    if (fseeko(file, position, SEEK_SET) != 0)
+        return error_set(task->error, ST_INVALID, "cannot read the file");
+    while (window_first_line(rest).len < rest.len)
+        rest = slice_skip(rest, window_first_line(rest).len);
+    if (backup_read(task, rest, &last) != ST_OK || last.type != LINE_END)
+        return cut_off(task, "nothing was restored");
+    return ST_OK;
+}
+
+/* What the form of a line does not already ensure. Links are checked as entries. */
+static enum status check_line(struct task *task, const struct backup_line *line)
+{
+    json_object *previous;
+    enum role role;
+
+    if (line->type == LINE_KEY && (line->key.id.len == 0 || line->key.digest.low == 0))
+        return error_set(task->error, ST_INVALID, "a key needs an id and a digest");
+    if (line->type == LINE_KEY)
+        return error_blame(task->error, "role", role_parse(line->key.role, task->error, &role));
+    if (line->type == LINE_EDIT && line->edit.previous.len > 0)
+        return error_blame(task->error, "previous",
+                           json_parse(line->edit.previous, task->arena, task->error, &previous));
+    if (line->type == LINE_DAY && line->day_ms < 0)
+        return error_set(task->error, ST_INVALID, "day: must not lie before 1970");
+    return ST_OK;
+}
+
+/* Leaves the window at the start of the line. ST_NOT_FOUND at the end of the file. */
+static enum status peek_line(struct restore *r, struct restoring *out)
+{
+    struct task *task = &r->run->task;
+    struct slice text;
+
+    for (;;) {
+        TRY(window_view(r->window, task->error, &text));
+        if (text.len == 0)
+            return ST_NOT_FOUND;
+        text = window_first_line(slice_head(text, ROW_MAX_BYTES));
+        if (slice_trim(text).len > 0)
+            break;
+        window_skip(r->window, text.len);
+    }
+    *out = (struct restoring){ .line_number = r->window->line,
+                               .text = arena_copy(task->arena, slice_trim(text)) };
+    if (backup_read(task, text, &out->line) != ST_OK || check_line(task, &out->line) != ST_OK)
+        out->fault = arena_copy(task->arena, slice_of(task->error->detail));
+    return ST_OK;
+}
+
+/* Takes the lines that follow, for as long as they are of one type. */
+static enum status read_batch(struct restore *r, struct restoring *batch, size_t *count)
+{
+    for (size_t bytes = 0; *count < BATCH_ROWS && bytes < BATCH_BYTES;) {
+        struct restoring *next = &batch[*count];
+        enum status status = peek_line(r, next);
+        if (status == ST_NOT_FOUND || (status == ST_OK && next->line.type != batch->line.type))
+            break;
+        TRY(status);
+        TRY(window_skip_line(r->window, r->run->task.error));
+        bytes += next->text.len;
+        ++*count;
+    }
+    return ST_OK;
+}
+
+static void write_line(struct restore *r, const struct backup_line *line)
+{
+    struct text text = text_in(r->run->task.arena);
+
+    backup_write(line, &text);
+    r->run->report->on_rejects(r->run->report, text_slice(&text));
+}
+
+/* Rejected lines make a backup of their own. */
+static void write_reject(struct restore *r, const struct restoring *item)
+{
+    if (r->rejects++ == 0)
+        write_line(r, &(struct backup_line){ .type = LINE_START, .number = BACKUP_VERSION });
+    r->run->report->on_rejects(r->run->report, item->text);
+    r->run->report->on_rejects(r->run->report, SLICE("\n"));
+}
+
+static enum status read_entry(struct run *run, const struct restoring *item, struct entry *entry)
+{
+    struct task *task = &run->task;
+    const struct link *link = &item->line.link;
+
+    *entry = (struct entry){ .row.line = item->line_number,
+                             .link = *link,
+                             .host = link->key.domain,
+                             .is_moved = !domains_named(&task->settings->served, link->key.domain),
+                             .is_exact = true,
+                             .told = UINT32_MAX,
+                             .origin = item->line.origin };
+    if (item->fault.len > 0)
+        return error_set(task->error, ST_INVALID, "%s", item->fault.ptr);
+    if (link->redirect_status != 0 && !settings_is_redirect(link->redirect_status))
+        return error_set(task->error, ST_INVALID, "redirectStatus: must be 301, 302, 307 or 308");
+    TRY(entry_check_code(task, link->key.code));
+    return error_blame(task->error, "url", entry_read_target(task, link->target, entry));
+}
+
+static enum status restore_links(struct restore *r, const struct restoring *batch, size_t count)
+{
+    struct entry *entries = arena_new(r->run->task.arena, struct entry, count);
+
+    for (size_t i = 0; i < count; i++)
+        if (read_entry(r->run, &batch[i], &entries[i]) != ST_OK)
+            entry_conclude(&r->run->task, &entries[i], TALLY_REJECTED);
+    TRY(run_settle(r->run, entries, count));
+    for (size_t i = 0; i < count; i++)
+        if (entries[i].outcome == TALLY_REJECTED)
+            write_reject(r, &batch[i]);
+    return ST_OK;
+}
+
+/* In a dry run links are not stored, so what hangs on them can only be read. */
+static enum status write_parts(struct run *run, enum line_type type, struct restorings *lines)
+{
+    if (lines->count == 0 || run->options->verify)
+        return ST_OK;
+    if (run->options->dry_run)
+        return type == LINE_KEY ? restore_keys(&run->task, NULL, lines) : ST_OK;
+    return change_run(&run->task,
+                      type == LINE_KEY    ? restore_keys
+                      : type == LINE_EDIT ? restore_edits
+                                          : restore_days,
+                      lines);
+}
+
+static enum status restore_parts(struct restore *r, struct restoring *batch, size_t count)
+{
+    struct report *report = r->run->report;
+    struct restorings lines = { arena_new(r->run->task.arena, struct restoring *, count), 0 };
+
+    for (size_t i = 0; i < count; i++)
+        if (batch[i].fault.len == 0)
+            lines.items[lines.count++] = &batch[i];
+    TRY(write_parts(r->run, batch->line.type, &lines));
+    for (const struct restoring *item = batch; item < batch + count; item++) {
+        struct slice problem = item->fault.len > 0 ? item->fault : item->conflict;
+        if (problem.len == 0) {
+            report->tally[TALLY_KEYS] += item->is_new;
+            continue;
+        }
+        report->tally[TALLY_REJECTED]++;
+        report->on_finding(report, FINDING_REJECTED, item->line_number, problem.ptr);
+        write_reject(r, item);
+    }
+    return ST_OK;
+}
+
+static enum status misplaced(struct restore *r, const struct restoring *item, const char *cause)
+{
+    return error_set(r->run->task.error, ST_INVALID, "line %" PRId64 ": %s", item->line_number,
+                     item->fault.len > 0 ? item->fault.ptr : cause);
+}
+
+static enum status take_batch(struct restore *r, struct restoring *batch, size_t count)
+{
+    const struct backup_line *first = &batch->line;
+    bool is_frame = first->type == LINE_START || first->type == LINE_END;
+
+    if (r->ended || r->started == (first->type == LINE_START) || (is_frame && count > 1))
+        return misplaced(r, batch, "a backup has one first line and one last");
+    if (first->type == LINE_START && first->number != BACKUP_VERSION)
+        return misplaced(r, batch, "this backup needs a newer Runnel");
+    if (first->type == LINE_END && first->number != r->lines)
+        return error_set(r->run->task.error, ST_INVALID,
+                         "the backup should hold %" PRId64 " lines, and holds %" PRId64,
+                         first->number, r->lines);
+    r->started = true;
+    r->ended = first->type == LINE_END;
+    if (is_frame)
+        return ST_OK;
+    r->lines += (int64_t)count;
+    r->run->report->tally[TALLY_ROWS] = r->lines;
+    return first->type == LINE_LINK ? restore_links(r, batch, count)
+                                    : restore_parts(r, batch, count);
+}
+
+static enum status take_all(struct restore *r, int64_t size_bytes)
+{
+    for (;;) {
+        run_next_batch(r->run);
+
+        struct restoring *batch = arena_take(r->run->task.arena, BATCH_ROWS * sizeof *batch);
+        size_t count = 0;
+        TRY(read_batch(r, batch, &count));
+        if (count == 0)
+            return r->ended ? ST_OK : cut_off(&r->run->task, "only a part was restored");
+        TRY(take_batch(r, batch, count));
+        report_progress(r->run->report, r->window->offset, size_bytes);
+    }
+}
+
+enum status restore(struct run *run, struct window *window, int64_t size_bytes)
+{
+    const struct import_options *options = run->options;
+    struct restore r = { .run = run, .window = window };
+
+    if (options->sync || options->owner.len > 0 || options->domain.len > 0)
+        return error_set(run->task.error, ST_INVALID,
+                         "a backup is restored as it is: leave out sync, owner and domain");
+    TRY(check_tail(&run->task, window->file, size_bytes));
+    run->report->format = "Runnel backup";
+    run->report->is_backup = true;
+
+    enum status status = take_all(&r, size_bytes);
+    if (r.rejects > 0)
+        write_line(&r, &(struct backup_line){ .type = LINE_END, .number = r.rejects });
+    return status;
+}

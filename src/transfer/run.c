@@ -1,0 +1,245 @@
+#include "transfer/run.h"
+
+#include <inttypes.h>
+#include <sodium.h>
+
+#include "config/settings.h"
+#include "links/fields.h"
+#include "transfer/merge.h"
+#include "transfer/place.h"
+#include "transfer/sheet.h"
+
+/* Leaves room for the notes that come last. */
+enum { DOMAIN_NOTES_MAX = REPORT_NOTES_MAX - 8 };
+
+static void release(void *arena)
+{
+    arena_free(arena);
+}
+
+static enum status check_options(struct task *task, const struct import_options *options)
+{
+    struct slice domain;
+
+    if (options->verify && options->sync)
+        return error_set(task->error, ST_INVALID, "verify only compares: leave out sync");
+    if (options->owner.len > 0)
+        TRY(error_blame(task->error, "owner", owner_check(options->owner, task->error)));
+    if (!domains_find(&task->settings->served, options->domain) && options->domain.len > 0)
+        return error_blame(task->error, "domain", fields_domain(task, options->domain, &domain));
+    return ST_OK;
+}
+
+enum status run_begin(struct task *task, const struct import_options *options,
+                      struct report *report, struct run **out)
+{
+    struct run *run = arena_new(task->arena, struct run, 1);
+
+    TRY(check_options(task, options));
+    *run = (struct run){ .task = *task, .options = options, .report = report };
+    run->task.arena = arena_new(task->arena, struct arena, 1);
+    arena_adopt(task->arena, run->task.arena, release);
+    randombytes_buf(&run->key, sizeof run->key);
+    *out = run;
+    return seen_open(task, &run->seen);
+}
+
+void run_next_batch(struct run *run)
+{
+    arena_reset(run->task.arena);
+    run->task.now = clock_now();
+}
+
+struct hash run_hash(struct run *run, struct link_key key)
+{
+    struct hash of_domain = hash_128(&run->key, key.domain);
+
+    return hash_128(&of_domain, key.code);
+}
+
+static void report_collision(struct run *run, struct entry *entry, int64_t other_line)
+{
+    struct task *task = &run->task;
+    struct slice short_url = fields_short_url(task, entry->link.key);
+
+    error_set(task->error, ST_CONFLICT, "line %" PRId64 " wants %.*s too, for another target",
+              entry->row.line, SLICE_ARG(short_url));
+    run->report->on_finding(run->report, FINDING_WARNING, other_line, task->error->detail);
+    error_set(task->error, ST_CONFLICT,
+              "collides with line %" PRId64 ", which has %.*s for another target", other_line,
+              SLICE_ARG(short_url));
+    if (entry->is_moved)
+        error_set(task->error, ST_CONFLICT, "%s: add %.*s to the setting domains",
+                  task->error->detail, SLICE_ARG(entry->host));
+    entry_conclude(task, entry, TALLY_REJECTED);
+}
+
+/* The first row to use a code has it, so that a second cannot pass for an edit of it. */
+static enum status claim(struct run *run, struct entry *entry)
+{
+    struct link *link = &entry->link;
+    struct hash key = link->key.code.len > 0 ? run_hash(run, link->key)
+                                             : hash_128(&run->key, BYTES_OF(link->request_key));
+    struct sighting mine = { entry->row.line, merge_digest(link->target) }, first;
+    enum status status = seen_find(&run->task, run->seen, key, &first);
+
+    if (status == ST_NOT_FOUND)
+        return seen_add(&run->task, run->seen, key, mine);
+    TRY(status);
+    if (first.target_digest != mine.target_digest) {
+        report_collision(run, entry, first.line);
+        return ST_OK;
+    }
+    error_set(run->task.error, ST_OK, "the same link as on line %" PRId64 ", and so left out",
+              first.line);
+    if (first.line == mine.line)
+        run->task.error->detail[0] = '\0';
+    entry_conclude(&run->task, entry, TALLY_UNCHANGED);
+    return ST_OK;
+}
+
+static void note_domain(struct run *run, const struct entry *entry)
+{
+    const struct domains *served = &run->task.settings->served;
+
+    if (run->report->note_count >= DOMAIN_NOTES_MAX)
+        report_note(run->report, "further domains are not configured either");
+    else if (entry->is_exact)
+        report_note(run->report, "%.*s is not configured, so its links are kept but not served",
+                    SLICE_ARG(entry->link.key.domain));
+    else
+        report_note(run->report, "%.*s is not configured, so its links go to %.*s",
+                    SLICE_ARG(entry->host), SLICE_ARG(served->first->host));
+}
+
+static void tell(struct run *run, const struct entry *entry)
+{
+    struct report *report = run->report;
+    enum finding kind = entry->outcome == TALLY_REJECTED    ? FINDING_REJECTED
+                        : entry->outcome == TALLY_DIFFERENT ? FINDING_DIFFERENT
+                                                            : FINDING_WARNING;
+
+    report->tally[entry->outcome]++;
+    report->tally[TALLY_VISITS] += entry->added_visits;
+    run->behind += entry->is_behind;
+    if (entry->outcome == TALLY_CREATED) {
+        report->tally[TALLY_GENERATED] += entry->link.key.code.len == 0;
+        if (entry->warning.len > 0)
+            report->on_finding(report, FINDING_WARNING, entry->row.line, entry->warning.ptr);
+    }
+    if (entry->message.len > 0)
+        report->on_finding(report, kind, entry->row.line, entry->message.ptr);
+}
+
+enum status run_settle(struct run *run, struct entry *entries, size_t count)
+{
+    struct slice noted = { 0 };
+
+    for (size_t i = 0; i < count; i++)
+        if (entries[i].outcome == TALLY_ROWS)
+            TRY(claim(run, &entries[i]));
+    TRY(place_entries(run, entries, count));
+    for (const struct entry *entry = entries; entry < entries + count; entry++) {
+        tell(run, entry);
+        if (entry->is_moved && !slice_equal(entry->host, noted)) {
+            note_domain(run, entry);
+            noted = entry->host;
+        }
+    }
+    return ST_OK;
+}
+
+/* The problem gets a column of its own, or that which an earlier import gave it. Cells beyond the
+ * header stay beyond it, so that the row is rejected again unless it is mended. */
+static void write_reject(struct run *run, const struct source *source, struct slices cells,
+                         struct slice problem)
+{
+    struct text line = text_in(run->task.arena);
+    size_t width = source->header.count;
+    size_t problem_at = width - slice_equal(source->header.items[width - 1], COLUMN_OF_PROBLEMS);
+    struct slices out = { arena_new(line.arena, struct slice, width + cells.count + 1), 0 };
+
+    for (size_t i = 0; i < problem_at; i++)
+        out.items[out.count++] = i < cells.count ? cells.items[i] : SLICE("");
+    out.items[out.count++] = problem;
+    for (size_t i = width; i < cells.count; i++)
+        out.items[out.count++] = cells.items[i];
+    sheet_write(&line, out);
+    run->report->on_rejects(run->report, text_slice(&line));
+}
+
+static void write_rejects(struct run *run, const struct source *source, const struct entry *entries,
+                          size_t count, bool *has_header)
+{
+    const struct slice *last_written = NULL;
+
+    for (const struct entry *entry = entries; entry < entries + count; entry++) {
+        if (entry->outcome != TALLY_REJECTED || entry->row.cells.items == last_written)
+            continue;
+        if (!*has_header) {
+            run->report->on_rejects(run->report, SHEET_START);
+            write_reject(run, source, source->header, COLUMN_OF_PROBLEMS);
+        }
+        *has_header = true;
+        write_reject(run, source, entry->row.cells, entry->message);
+        last_written = entry->row.cells.items;
+    }
+}
+
+/* ST_OK if the batch is full. Otherwise *count entries have been read all the same. */
+static enum status read_batch(struct run *run, struct source *source, struct entry *entries,
+                              size_t *count)
+{
+    for (size_t bytes = 0; *count < BATCH_ROWS && bytes < BATCH_BYTES;) {
+        struct row row;
+        TRY(source->next(source, run->task.arena, run->task.error, &row));
+        run->report->tally[TALLY_ROWS]++;
+        for (size_t i = 0; i < row.cells.count; i++)
+            bytes += row.cells.items[i].len + sizeof *row.cells.items;
+        for (size_t made = entry_read(&run->task, run->options, source, row, entries + *count);
+             made > 0; made--)
+            entries[(*count)++].origin.log_end = run->log_end;
+    }
+    return ST_OK;
+}
+
+static void note_source(struct run *run, const struct source *source)
+{
+    struct slice unused = columns_unused(&source->columns, source->header, run->task.arena);
+
+    if (source->remark.detail[0])
+        report_note(run->report, "%s", source->remark.detail);
+    if (unused.len > 0)
+        report_note(run->report, "columns that were not read: %.*s", SLICE_ARG(unused));
+    if (source->columns.dialect->caveat)
+        report_note(run->report, "%s", source->columns.dialect->caveat);
+    if (run->behind > 0)
+        report_note(run->report,
+                    "the source has newer edits or clicks for %" PRId64
+                    " of these links: --sync brings them in",
+                    run->behind);
+}
+
+enum status run_source(struct run *run, struct source *source, const int64_t *done, int64_t total)
+{
+    bool has_header = false;
+    enum status reading = ST_OK;
+    struct error why_it_ended;
+
+    run->report->format = source->columns.dialect->name;
+    while (reading == ST_OK) {
+        run_next_batch(run);
+
+        struct entry *entries =
+            arena_take(run->task.arena, (BATCH_ROWS + ROW_ENTRIES_MAX) * sizeof *entries);
+        size_t count = 0;
+        reading = read_batch(run, source, entries, &count);
+        why_it_ended = *run->task.error;
+        TRY(run_settle(run, entries, count));
+        write_rejects(run, source, entries, count, &has_header);
+        report_progress(run->report, *done, total);
+    }
+    note_source(run, source);
+    *run->task.error = why_it_ended;
+    return reading == ST_NOT_FOUND ? ST_OK : reading;
+}

@@ -1,0 +1,131 @@
+#include "transfer/sheet.h"
+
+#include <csv.h>
+#include <string.h>
+
+#include "transfer/window.h"
+
+enum quoting { QUOTING_STRICT, QUOTING_LENIENT, QUOTING_NONE };
+
+struct reading {
+    struct arena *arena;
+    struct slices cells;
+    size_t capacity;
+    bool ended;
+};
+
+/* Apostrophes are looked through, so that one added to them can be told from the cell's own. */
+static bool needs_guard(struct slice cell)
+{
+    size_t at = 0;
+
+    while (at < cell.len && (cell.ptr[at] == '\'' || cell.ptr[at] == ' '))
+        at++;
+    return at < cell.len && slice_has(SLICE("=+-@\t\r\n"), cell.ptr[at]);
+}
+
+static void on_cell(void *bytes, size_t len, void *context)
+{
+    struct reading *reading = context;
+    struct slices *cells = &reading->cells;
+    struct slice cell = { bytes, len };
+
+    if (cells->count == reading->capacity) {
+        reading->capacity = 2 * reading->capacity + 8;
+        struct slice *grown = arena_new(reading->arena, struct slice, reading->capacity);
+        if (cells->count > 0)
+            memcpy(grown, cells->items, cells->count * sizeof *grown);
+        cells->items = grown;
+    }
+    if (slice_starts(cell, SLICE("'")) && needs_guard(cell))
+        cell = slice_skip(cell, 1);
+    cells->items[cells->count++] = arena_copy(reading->arena, cell);
+}
+
+static void on_record(int terminator, void *context)
+{
+    ((struct reading *)context)->ended = true;
+}
+
+static bool feed(struct csv_parser *parser, struct slice text, struct reading *reading)
+{
+    return csv_parse(parser, text.ptr, text.len, on_cell, on_record, reading) == text.len;
+}
+
+/* libcsv is fed a line at a time, since it does not say where a record ended. */
+static bool parse(struct slice text, char delimiter, enum quoting quoting, struct arena *arena,
+                  struct sheet_record *out)
+{
+    struct reading reading = { .arena = arena };
+    struct csv_parser parser;
+    size_t used = 0;
+    bool sound = true;
+
+    INSIST(csv_init(&parser, CSV_REPALL_NL | (quoting == QUOTING_STRICT ? CSV_STRICT : 0)) == 0);
+    csv_set_delim(&parser, (unsigned char)delimiter);
+    csv_set_quote(&parser, quoting == QUOTING_NONE ? 0xff : '"'); /* No UTF-8 holds that byte. */
+    while (sound && !reading.ended && used < text.len) {
+        struct slice line = window_first_line(slice_skip(text, used));
+        used += line.len;
+        sound = feed(&parser, line, &reading) &&
+                (window_ends_line(line) || feed(&parser, SLICE("\n"), &reading));
+    }
+    csv_free(&parser);
+    *out = (struct sheet_record){ reading.cells, used, quoting == QUOTING_NONE };
+    return sound && reading.ended;
+}
+
+/* Only a record that keeps the rules may span lines: one stray quote must not swallow others. */
+struct sheet_record sheet_read(struct slice text, char delimiter, struct arena *arena)
+{
+    struct sheet_record record;
+    struct arena attempt = { 0 };
+    struct slice line = window_first_line(text);
+
+    if (parse(line, delimiter, QUOTING_STRICT, arena, &record) || text.len == 0)
+        return record;
+
+    bool spans_lines = parse(text, delimiter, QUOTING_STRICT, &attempt, &record);
+    arena_free(&attempt);
+    if (spans_lines)
+        parse(text, delimiter, QUOTING_STRICT, arena, &record);
+    else if (!parse(line, delimiter, QUOTING_LENIENT, arena, &record))
+        parse(line, delimiter, QUOTING_NONE, arena, &record);
+    return record;
+}
+
+bool sheet_is_blank(struct slices cells)
+{
+    for (size_t i = 0; i < cells.count; i++)
+        if (slice_trim(cells.items[i]).len > 0)
+            return false;
+    return true;
+}
+
+/* Semicolons and tabs are quoted too: some spreadsheets split at them. */
+static void write_cell(struct text *text, struct slice cell)
+{
+    bool quoted = slice_until(cell, ",;\t\"\r\n").len < cell.len || slice_trim(cell).len < cell.len;
+
+    if (quoted)
+        text_char(text, '"');
+    if (needs_guard(cell))
+        text_char(text, '\'');
+    while (slice_has(cell, '"')) {
+        text_add(text, slice_cut(&cell, '"'));
+        text_add(text, SLICE("\"\""));
+    }
+    text_add(text, cell);
+    if (quoted)
+        text_char(text, '"');
+}
+
+void sheet_write(struct text *text, struct slices cells)
+{
+    for (size_t i = 0; i < cells.count; i++) {
+        if (i > 0)
+            text_char(text, ',');
+        write_cell(text, cells.items[i]);
+    }
+    text_add(text, SLICE("\r\n"));
+}

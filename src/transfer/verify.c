@@ -1,0 +1,104 @@
+#include "transfer/verify.h"
+
+#include "base/rfc3339.h"
+#include "links/fields.h"
+#include "links/record.h"
+#include "links/target.h"
+
+static bool is_used_up(const struct link *link)
+{
+    return link->max_visits > 0 && link->used_visits >= link->max_visits;
+}
+
+/* Runnel's blocked_hosts say nothing of what the source does. */
+static bool source_serves(const struct entry *entry, int64_t unix_ms)
+{
+    const struct link *link = &entry->link;
+
+    return (!link->disabled || entry->is_locked) && !link->deleted && !is_used_up(link) &&
+           link->valid_from_ms <= unix_ms && (link->expire_ms == 0 || link->expire_ms > unix_ms);
+}
+
+/* Why Runnel sends no visitor on; NULL if it does. */
+static const char *refusal(const struct task *task, const struct link *link)
+{
+    if (!link)
+        return "has no such link";
+    if (!domains_named(&task->settings->served, link->key.domain))
+        return "does not serve its domain";
+
+    struct record record = record_of(link, 0);
+    enum verdict verdict = record_verdict(&record, task->settings, task->now.unix_ms);
+    if (verdict == VERDICT_LIVE)
+        return is_used_up(link) ? "has used up its visits" : NULL;
+    if (verdict == VERDICT_EXPIRED)
+        return "has it as expired";
+    if (record.withdrawn)
+        return link->deleted ? "has it as deleted" : "has it disabled";
+    return target_is_blocked(task->settings, link->target) ? "blocks its target's host"
+                                                           : "has it as not yet valid";
+}
+
+static const char *time_text(struct task *task, int64_t unix_ms)
+{
+    return unix_ms == 0 ? "never"
+                        : text_format(task->arena, "%s", rfc3339_format(unix_ms).text).ptr;
+}
+
+static enum status differs(struct task *task, const char *source, struct slice ours)
+{
+    return error_set(task->error, ST_CONFLICT, "the source %.160s, but Runnel %.*s", source,
+                     SLICE_ARG(slice_head(ours, 160)));
+}
+
+static enum status compare_redirects(struct task *task, const struct entry *entry,
+                                     const struct link *ours)
+{
+    const struct link *theirs = &entry->link;
+    bool is_locked = entry->is_locked || theirs->password_hash.len > 0;
+    int64_t status =
+        ours->redirect_status ? ours->redirect_status : task->settings->redirect_status;
+    struct arena *arena = task->arena;
+
+    if (!slice_equal(theirs->target, ours->target))
+        return differs(task, text_format(arena, "leads to %.*s", SLICE_ARG(theirs->target)).ptr,
+                       text_format(arena, "to %.*s", SLICE_ARG(ours->target)));
+    if (is_locked != (ours->password_hash.len > 0))
+        return differs(task, is_locked ? "asks for a password" : "asks for no password",
+                       is_locked ? SLICE("does not") : SLICE("does"));
+    if (theirs->redirect_status != 0 && theirs->redirect_status != status)
+        return differs(task, text_format(arena, "answers %d", (int)theirs->redirect_status).ptr,
+                       text_format(arena, "%d", (int)status));
+    if (entry->told >> COLUMN_FORWARD_QUERY & 1 && theirs->forward_query != ours->forward_query)
+        return differs(task, theirs->forward_query ? "forwards the query" : "drops the query",
+                       SLICE("does not"));
+    if (entry->told >> COLUMN_EXPIRES & 1 && theirs->expire_ms != ours->expire_ms)
+        return differs(
+            task, text_format(arena, "has it expire %s", time_text(task, theirs->expire_ms)).ptr,
+            slice_of(time_text(task, ours->expire_ms)));
+    return ST_OK;
+}
+
+static enum status compare(struct task *task, const struct entry *entry, const struct link *stored)
+{
+    bool serves = source_serves(entry, task->now.unix_ms);
+    const char *refused = refusal(task, stored);
+
+    if (!stored || (serves && refused))
+        return differs(task, serves ? "redirects" : "has it", slice_of(refused));
+    if (!serves && !refused)
+        return differs(task, "does not redirect", SLICE("does"));
+    return serves ? compare_redirects(task, entry, stored) : ST_OK;
+}
+
+void verify_entry(struct task *task, struct entry *entry, const struct link *stored)
+{
+    entry->outcome = TALLY_VERIFIED;
+    if (compare(task, entry, stored) == ST_OK)
+        return;
+    if (stored || entry->link.key.code.len > 0) {
+        struct slice short_url = fields_short_url(task, stored ? stored->key : entry->link.key);
+        error_set(task->error, ST_CONFLICT, "%.*s: %s", SLICE_ARG(short_url), task->error->detail);
+    }
+    entry_conclude(task, entry, TALLY_DIFFERENT);
+}

@@ -1,0 +1,7 @@
+/* verify.h: whether a visitor fares the same with Runnel as with the source. */
+#pragma once
+
+#include "transfer/entry.h"
+
+/* Gives entry the outcome TALLY_VERIFIED or TALLY_DIFFERENT. stored may be NULL. */
+void verify_entry(struct task *task, struct entry *entry, const struct link *stored);

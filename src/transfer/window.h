@@ -1,0 +1,36 @@
+/* window.h: a file of any length, seen through a buffer of fixed size. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/arena.h"
+#include "base/status.h"
+
+/* The most that one row, line or JSON object of a file may take. */
+enum { ROW_MAX_BYTES = 128 << 10 };
+
+struct window {
+    FILE *file;
+    char *buffer;
+    size_t start, end;
+    int64_t offset; /* Where the view begins, in bytes */
+    int64_t line;   /* and in lines, from 1. */
+};
+
+/* Leaves out a byte order mark. */
+MUST_CHECK enum status window_open(FILE *file, struct arena *arena, struct error *error,
+                                   struct window *out);
+
+/* What lies ahead: more than ROW_MAX_BYTES, or all that is left. Valid until the next call. */
+MUST_CHECK enum status window_view(struct window *window, struct error *error, struct slice *out);
+
+/* Moves on by that much of the last view. */
+void window_skip(struct window *window, size_t bytes);
+
+/* Moves past the next line end, however far away that is. */
+MUST_CHECK enum status window_skip_line(struct window *window, struct error *error);
+
+/* The first line of text with its end, which is LF, CRLF or CR, if it has one. */
+struct slice window_first_line(struct slice text);
+
+bool window_ends_line(struct slice text);

@@ -1,0 +1,154 @@
+"""runnel export, and the way back in."""
+
+import csv
+import io
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from harness import BINARY
+from harness.lab import Lab
+from harness.site import Site
+
+DAY_ZERO = 19_000
+
+
+def empty_site(lab: Lab) -> Site:
+    site = lab.prepare(domains="second.test", base_url="https://s.test")
+    site.cli("migrate")
+    return site
+
+
+def backup_of(site: Site) -> str:
+    return site.cli("export", "--format", "jsonl").stdout
+
+
+@pytest.fixture(scope="module")
+def site(module_lab: Lab) -> Site:
+    """With some of everything, and more history and days than one page holds."""
+    site = module_lab.launch(domains="second.test", base_url="https://s.test")
+    site.create("https://example.org/a?b=1,2", site.key("author", "ann"), alias="-full",
+                title='=HYPERLINK("x"), ünï', tags=["a,b", "c|d"], maxVisits=9, forwardQuery=True,
+                expireAt="2090-01-01T00:00:00.123Z", validFrom="2020-01-01T00:00:00Z",
+                redirectStatus=307)
+    site.create(alias="locked", password="sesame")
+    site.create(alias="far", domain="second.test")
+    for code in "gone", "again":
+        site.create(alias=code)
+        site.delete(f"/api/v1/urls/{code}", key=site.admin)
+    site.create("https://example.org/again", alias="again")
+    site.patch("/api/v1/urls/locked", {"title": "Edited"}, key=site.admin)
+    site.post("/api/v1/urls", {"url": "https://example.org/once"}, key=site.admin,
+              headers={"Idempotency-Key": "once"})
+    site.cli("import", "-", input="code,url,clicks\n" + "".join(
+        f"old/{n},https://example.org/{n},{n}\n" for n in range(600)))
+
+    [(locked,)] = site.sql("SELECT id FROM links WHERE code = 'locked'")
+    site.sql("INSERT INTO link_history SELECT %s, 100000 + seq, seq, 'ann', 'edit',"
+             " CONCAT('{\"title\":\"', seq, '\"}') FROM seq_1_to_450", locked)
+    site.sql("INSERT INTO visit_days SELECT id, %s + seq, seq, 1, FALSE, '', 'country\tNZ\t1\n'"
+             " FROM links JOIN seq_1_to_450 WHERE id = %s OR (seq = 1 AND code LIKE 'old/%%')",
+             DAY_ZERO, locked)
+    return site
+
+
+@pytest.fixture(scope="module")
+def backup(site: Site) -> str:
+    return backup_of(site)
+
+
+def test_a_restored_backup_gives_the_same_bytes_and_works(lab: Lab, site: Site,
+                                                          backup: str) -> None:
+    types = [json.loads(line)["type"] for line in backup.splitlines()]
+    assert [types.count(each) for each in ("key", "link", "edit", "day")] == [2, 606, 452, 1050]
+    copy = lab.launch(domains="second.test", base_url="https://s.test")
+
+    for _ in range(2):
+        copy.cli("import", "-", input=backup)
+        assert backup_of(copy) == backup
+
+    for path in "-full", "gone", "locked/history", "locked/stats?from=2022-01-01&to=2022-12-31":
+        ours, theirs = (each.get(f"/api/v1/urls/{path}", key=site.admin) for each in (copy, site))
+        assert ours.status == theirs.status != 401
+        assert ours.json | {"next": None} == theirs.json | {"next": None}
+    assert copy.post("/locked", body=b"password=sesame").location == "https://example.com/"
+    assert copy.post("/api/v1/urls", {"url": "https://example.org/", "alias": "gone"},
+                     key=site.key("author", "ann")).status == 409
+    synced = copy.cli("import", "-", "--sync", "--json",
+                      input="code,url,clicks\nold/5,https://example.org/new,7\n")
+    assert json.loads(synced.stdout)["summary"].items() >= {"updated": 1, "visits": 2}.items()
+
+
+def test_a_cut_off_backup_is_detected_and_can_be_completed(lab: Lab, backup: str,
+                                                           tmp_path: Path) -> None:
+    copy, lines = empty_site(lab), backup.splitlines(keepends=True)
+    for part in backup[:-3], backup[:len(backup) // 2], "".join(lines[:-1]), lines[0]:
+        (tmp_path / "cut.jsonl").write_text(part)
+        done = copy.cli("import", tmp_path / "cut.jsonl", check=False)
+        assert done.returncode == 2 and "cut off" in done.stderr
+    assert copy.sql("SELECT COUNT(*) FROM links") == [(0,)]
+
+    assert "cut off" in copy.cli("import", "-", input="".join(lines[:800]), check=False).stderr
+    without_one = "".join(lines[:-9] + lines[-8:])
+    assert "should hold" in copy.cli("import", "-", input=without_one, check=False).stderr
+    copy.cli("import", "-", input=backup.replace("\n", "\r\n"))
+    assert backup_of(copy) == backup
+
+
+def test_a_damaged_line_costs_only_its_link(lab: Lab, backup: str, tmp_path: Path) -> None:
+    copy, rejects = empty_site(lab), tmp_path / "rejects.jsonl"
+    damaged = backup.replace('"https://example.org/7"', '"javascript:7"')
+    done = copy.cli("import", "-", "--rejects", rejects, input=damaged, check=False)
+
+    assert done.returncode == 1 and "scheme javascript" in done.stderr
+    assert copy.sql("SELECT COUNT(*) FROM links") == [(605,)]
+    copy.cli("import", "-", input=rejects.read_text().replace("javascript:", "https://example.org/"))
+    assert sorted(backup_of(copy).splitlines()) == sorted(backup.splitlines())
+
+
+def test_the_csv_holds_no_formula_and_imports_to_the_same_links(lab: Lab, site: Site,
+                                                                tmp_path: Path) -> None:
+    def rows_of(each: Site) -> dict[str, dict[str, str]]:
+        each.cli("export", tmp_path / "links.csv")
+        text = (tmp_path / "links.csv").read_bytes().decode("utf-8-sig")
+        return {row["code"]: row for row in csv.DictReader(io.StringIO(text, newline=""))}
+
+    rows, copy = rows_of(site), empty_site(lab)
+    assert not [cell for row in rows.values() for cell in row.values()
+                if cell.startswith(tuple("=+-@"))]
+    assert rows["'-full"]["title"] == '\'=HYPERLINK("x"), ünï' and "gone" not in rows
+
+    copy.cli("import", tmp_path / "links.csv")
+    rows["locked"] |= {"hasPassword": "false", "disabled": "true"}
+    assert rows_of(copy) == rows
+
+
+def test_a_backup_is_one_snapshot(lab: Lab, backup: str) -> None:
+    copy = empty_site(lab)
+    copy.cli("import", "-", input=backup)
+
+    with subprocess.Popen([BINARY, "--config", copy.config, "export", "--format", "jsonl"],
+                          stdout=subprocess.PIPE, text=True, pipesize=4096) as process:
+        start = process.stdout.readline()
+        copy.cli("link", "edit", "old/599", "--title", "Later")
+        assert start + process.stdout.read() == backup
+
+
+def test_a_failed_export_keeps_the_former_file(lab: Lab, site: Site, tmp_path: Path) -> None:
+    path = tmp_path / "backup.jsonl"
+    site.cli("export", path)
+    assert path.stat().st_mode & 0o077 == 0
+    former, broken = path.read_text(), empty_site(lab)
+    broken.sql("DROP TABLE visit_days")
+
+    assert broken.cli("export", path, check=False).returncode == 1
+    assert path.read_text() == former and list(tmp_path.iterdir()) == [path]
+
+
+def test_the_api_exports_the_same_to_admins_alone(site: Site, backup: str) -> None:
+    assert site.get("/api/v1/export?format=jsonl", key=site.admin).text == backup
+    assert site.get("/api/v1/export", key=site.admin).body.startswith(b"\xef\xbb\xbfshortUrl,")
+    assert site.get("/api/v1/export", key=site.key("author", "ann")).status == 403
+    assert site.get("/api/v1/export?format=xml", key=site.admin).status == 400

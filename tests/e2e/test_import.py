@@ -1,0 +1,234 @@
+"""runnel import, from files and through the API."""
+
+import json
+import os
+import pty
+import subprocess
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from harness import BINARY
+from harness.lab import Lab
+from harness.site import Site
+from harness.wait import until
+
+SOURCES = {
+    "YOURLS": ("keyword,url,title,timestamp,ip,clicks\n"
+               "7,https://example.org/seven,NULL,2015-02-03 04:05:06,192.0.2.9,41\n"
+               'Call,tel:+15550100,"Ring, ring",2019-01-01 00:00:00,192.0.2.9,0\n'
+               "call,https://example.org/lower,Grüße,2019-01-02 00:00:00,192.0.2.9,2\n",
+               {"7": {"url": "https://example.org/seven", "title": None, "visits": 41,
+                      "createdAt": "2015-02-03T04:05:06Z"},
+                "Call": {"url": "tel:+15550100", "title": "Ring, ring"},
+                "call": {"url": "https://example.org/lower", "title": "Grüße"}}),
+    "YOURLS plugin": ("source,target,hits\r\n/wiki/,https://example.org/w?p=%2F,12\r\n",
+                      {"wiki": {"url": "https://example.org/w?p=%2F", "visits": 12}}),
+    "Shlink": ("createdAt,domain,shortCode,shortUrl,longUrl,title,tags,visits\n"
+               "2022-06-07T10:00:00+02:00,old.test,hr/休暇,,https://example.org/h,Leave,a|b c,6\n",
+               {"hr%2F%E4%BC%91%E6%9A%87": {"url": "https://example.org/h", "tags": ["a", "b c"],
+                                            "createdAt": "2022-06-07T08:00:00Z"}}),
+    "Dub": ("Short link,Destination URL,Clicks,Created at,Tags,Archived\n"
+            'https://old.test/plans,https://example.org/p,3,2024-01-02T03:04:05.678Z,"\'-x, y",Yes',
+            {"plans": {"url": "https://example.org/p", "tags": ["-x", "y"],
+                       "createdAt": "2024-01-02T03:04:05.678Z"}}),
+    "Bitly": ("Bitlink,Custom Bitlink,Long URL\nold.test/4Qq,old.test/wine,https://example.org/w\n",
+              {"4Qq": {"url": "https://example.org/w"}, "wine": {"url": "https://example.org/w"}}),
+    "Kutt": (json.dumps({"total": 1, "data": [
+        {"address": "k9", "target": "https://example.org/k", "description": "Nine", "domain": None,
+         "expire_in": "2090-01-01 00:00:00", "visit_count": 4, "password": False}]}),
+        {"k9": {"url": "https://example.org/k", "title": "Nine", "visits": 4,
+                "expireAt": "2090-01-01T00:00:00Z"}}),
+}
+
+
+@pytest.fixture(scope="module")
+def site(module_lab: Lab) -> Site:
+    return module_lab.launch(domains="second.test", blocked_hosts="blocked.test")
+
+
+@pytest.fixture(autouse=True)
+def scratch_directory(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.chdir(tmp_path)
+
+
+def run_import(site: Site, content: str, *options: str, status: int = 0) -> dict[str, Any]:
+    """The summary's figures, with the notes, the format and the findings."""
+    done = site.cli("import", "-", "--json", *options, input=content, check=False)
+    assert done.returncode == status, done.stderr
+    result = json.loads(done.stdout)
+    return result["summary"] | {"notes": "\n".join(result["notes"]), "format": result["format"],
+                                "findings": done.stderr}
+
+
+def link(site: Site, code: str) -> dict[str, Any]:
+    return site.get(f"/api/v1/urls/{code}", key=site.admin).json
+
+
+def backup(site: Site) -> str:
+    return site.cli("export", "--format", "jsonl").stdout
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_a_running_site_serves_each_format_at_once(site: Site, name: str) -> None:
+    content, expected = SOURCES[name]
+    for code in expected:
+        assert site.head(f"/{code}").status == 404
+
+    result = run_import(site, content, "--owner", "ann")
+
+    assert (result["format"], result["created"]) == (name, len(expected))
+    for code, fields in expected.items():
+        assert site.head(f"/{code}").location == fields["url"]
+        assert link(site, code).items() >= (fields | {"owner": "ann"}).items()
+    assert run_import(site, content, "--verify")["verified"] == len(expected)
+
+
+def test_a_second_run_and_a_dry_run_change_nothing(site: Site) -> None:
+    content = "url,alias,clicks\nhttps://example.org/1,twice,5\nhttps://example.org/nameless,,2\n"
+    before = backup(site)
+    assert run_import(site, content, "--dry-run")["created"] == 2
+    assert backup(site) == before
+
+    assert run_import(site, content)["generatedCodes"] == 1
+    after = backup(site)
+    assert run_import(site, content)["unchanged"] == 2
+    assert run_import(site, content, "--sync")["unchanged"] == 2
+    assert backup(site) == after != before
+
+
+def test_rejected_rows_can_be_mended_and_fed_back(site: Site) -> None:
+    Path("mine.csv").write_text("URL;Alias;Title\nexample.org/a;mend1;=cmd\n"
+                                "https://example.org/b;fine;\nhttps://example.org/c;admin;\n")
+    done = site.cli("import", "mine.csv", check=False)
+
+    assert done.returncode == 1
+    assert "line 2: rejected: URL 'example.org/a'" in done.stderr
+    assert "line 4: rejected: the code 'admin' would be hidden" in done.stderr
+    assert site.head("/fine").status == 302
+    rejects = Path("mine.rejected.csv")
+    assert ",'=cmd," in rejects.read_text()
+
+    rejects.write_text(rejects.read_text().replace("\nexample.org", "\nhttps://example.org")
+                       .replace(",admin,", ",mend2,"))
+    site.cli("import", rejects)
+    assert link(site, "mend1")["title"] == "=cmd"
+    assert site.head("/mend2").location == "https://example.org/c"
+
+
+@pytest.mark.parametrize("mode", [(), ("--sync",)])
+def test_a_code_that_is_taken_is_a_conflict(site: Site, mode: tuple[str, ...]) -> None:
+    code = site.create("https://example.org/native")["id"]
+    result = run_import(site, f"code,url\n{code},https://example.org/else\n", *mode, status=1)
+
+    assert "conflict" in result["findings"] and "example.org/native" in result["findings"]
+    assert site.head(f"/{code}").location == "https://example.org/native"
+
+
+def test_links_that_collide_on_the_default_domain_are_both_reported(site: Site) -> None:
+    filler = "".join(f"a.test/fill{n},https://example.org/\n" for n in range(2100))
+    content = (f"shortUrl,longUrl\na.test/clash,https://example.org/a\n{filler}"
+               "b.test/clash,https://example.org/b\nsecond.test/clash,https://example.org/s\n")
+
+    for mode in ("--dry-run",), (), ("--sync",):
+        result = run_import(site, content, *mode, status=1)
+        assert result["rejected"] == 1
+        assert "line 2: warning: line 2103 wants" in result["findings"]
+        assert "line 2103: rejected: collides with line 2," in result["findings"]
+        assert "b.test is not configured" in result["notes"]
+    assert site.head("/clash").location == "https://example.org/a"
+    assert site.head("/clash", headers={"Host": "second.test"}).location == "https://example.org/s"
+
+
+def test_what_would_behave_otherwise_is_reported(site: Site) -> None:
+    content = json.dumps([{"address": "pw", "target": "https://example.org/", "password": True},
+                          {"address": "ban", "target": "https://example.org/", "banned": True},
+                          {"address": "blk", "target": "https://blocked.test/"}])
+    findings = run_import(site, content)["findings"]
+
+    assert "password" in findings and "banned" in findings and "blocked_hosts" in findings
+    assert [site.head(f"/{code}").status for code in ("pw", "ban", "blk")] == [404] * 3
+    assert run_import(site, content, "--verify", status=1)["different"] == 2
+
+
+def test_sync_brings_in_the_sources_changes_and_keeps_runnels(site: Site) -> None:
+    def source(*rows: str) -> str:
+        return "code,url,title,clicks\n" + "".join(
+            row.replace(",/", ",https://example.org/") + "\n" for row in rows)
+
+    run_import(site, source("s1,/1,One,10", "s2,/2,Two,0", "s3,/3,,0", "s4,/4,,0"))
+    assert site.head("/s1").location == "https://example.org/1"
+    site.patch("/api/v1/urls/s1", {"title": "Ours"}, key=site.admin)
+    site.patch("/api/v1/urls/s2", {"url": "https://example.org/ours"}, key=site.admin)
+    site.delete("/api/v1/urls/s3", key=site.admin)
+    later = source("s1,/moved,One,14", "s2,/theirs,Two,0", "s3,/3,,9", "s4,/4,,0", "s5,/5,,1")
+
+    assert run_import(site, later, "--verify", status=1)["different"] == 4
+    result = run_import(site, later, "--sync")
+
+    assert (result["created"], result["updated"], result["visits"]) == (1, 1, 5)
+    assert "s2 was edited both here and at the source" in result["findings"]
+    assert [site.head(f"/s{n}").location for n in (1, 2, 5)] == [
+        f"https://example.org/{path}" for path in ("moved", "ours", "5")]
+    assert site.head("/s3").status == 404
+    assert link(site, "s1").items() >= {"title": "Ours", "visits": 14}.items()
+    after = backup(site)
+    run_import(site, later, "--sync")
+    assert backup(site) == after
+
+
+def test_a_run_after_a_kill_completes_and_doubles_nothing(lab: Lab) -> None:
+    site = lab.prepare()
+    site.cli("migrate")
+    content = "url,code,clicks\n" + "".join(
+        f"https://example.org/{n}?{'x' * 200},{f'c{n}' if n % 5 else ''},2\n" for n in range(4000))
+
+    with subprocess.Popen([BINARY, "--config", site.config, "import", "-"], text=True,
+                          stdin=subprocess.PIPE) as process:
+        process.stdin.write(content[:700_000])
+        process.stdin.flush()
+        until(lambda: site.sql("SELECT 1 FROM links LIMIT 1"), "the first batch")
+        process.kill()
+    result = run_import(site, content)
+
+    assert result["created"] > 0 and result["unchanged"] > 0
+    assert site.sql("SELECT COUNT(*) FROM links") == [(4000,)]
+    assert site.sql("SELECT SUM(visits) FROM link_visits") == [(8000,)]
+
+
+def test_a_terminal_is_shown_progress(site: Site) -> None:
+    Path("one.csv").write_text("url\nhttps://example.org/progress\n")
+    screen, terminal = pty.openpty()
+    subprocess.run([BINARY, "--config", site.config, "import", "one.csv"], stderr=terminal,
+                   stdout=subprocess.DEVNULL, check=True)
+    os.close(terminal)
+
+    assert b"] 100%" in os.read(screen, 1000)
+    os.close(screen)
+
+
+@pytest.mark.parametrize("content, cause", [
+    (b"", "empty"), ("url\nhttps://example.org/\n".encode("utf-16"), "CSV UTF-8"),
+    (b"a,b\n1,2\n", "--map url="), (b'{"data": [{"target": "h', "cut off")])
+def test_a_file_that_cannot_be_read_says_why(site: Site, content: bytes, cause: str) -> None:
+    Path("bad").write_bytes(content)
+    done = site.cli("import", "bad", check=False)
+
+    assert done.returncode == 2 and cause in done.stderr
+
+
+def test_the_api_imports_through_the_same_code(site: Site) -> None:
+    body = "Seite;Kurz;Am\nhttps://example.org/web;web;03/04/2021\n".encode() + b"caf\xe9;no;\n"
+    path = "/api/v1/import?dateOrder=dmy&map=url%3DSeite,code%3DKurz,createdAt%3DAm"
+
+    assert site.post(path, body=body, key=site.key("author")).status == 403
+    assert site.post(path + "&dryRun=true", body=body, key=site.admin).json["dryRun"]
+    assert site.head("/web").status == 404
+    result = site.post(path, body=body, key=site.admin).json
+
+    assert (result["summary"]["created"], result["summary"]["rejected"]) == (1, 1)
+    assert [(each["line"], each["kind"]) for each in result["reports"]] == [(3, "rejected")]
+    assert "caf\ufffd,no," in result["rejectedRows"]
+    assert link(site, "web")["createdAt"] == "2021-04-03T00:00:00Z"
+    assert site.post("/api/v1/import", body=body, key=site.admin).status == 400
