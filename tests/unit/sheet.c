@@ -30,7 +30,7 @@ TEST(a_quoted_cell_may_hold_delimiters_quotes_and_lines)
     struct sheet_record record = first_of("a,\"b,\"\"c\"\"\r\nd\",e\r\nnext");
 
     assert_string_equal(joined(record.cells), "[a][b,\"c\"\r\nd][e]");
-    assert_int_equal(record.bytes, 20);
+    assert_int_equal(record.bytes, 18);
 }
 
 TEST(a_quote_inside_a_cell_stands_for_itself)
