@@ -6,10 +6,14 @@ ARFLAGS = cr
 AM_LDFLAGS = -Wl,--as-needed
 LDADD = librunnel.a $(DEPS_LIBS) $(CMOCKA_LIBS)
 
+bin_PROGRAMS = runnel
+runnel_SOURCES = src/cli/main.c
+
 noinst_LIBRARIES = librunnel.a
 librunnel_a_SOURCES = \
     src/base/address.c \
     src/base/arena.c \
+    src/base/bell.c \
     src/base/breaker.c \
     src/base/clock.c \
     src/base/endpoint.c \
@@ -17,14 +21,72 @@ librunnel_a_SOURCES = \
     src/base/json.c \
     src/base/log.c \
     src/base/rfc3339.c \
+    src/base/segment.c \
     src/base/slice.c \
     src/base/status.c \
     src/base/text.c \
+    src/cache/cache.c \
+    src/cache/lock.c \
+    src/cli/arguments.c \
+    src/cli/check.c \
+    src/cli/command.c \
+    src/cli/commands.c \
+    src/cli/help.c \
+    src/cli/migrate.c \
+    src/cli/reference.c \
+    src/cli/serve.c \
+    src/cli/status.c \
     src/config/domains.c \
     src/config/file.c \
     src/config/option.c \
     src/config/settings.c \
+    src/http/access.c \
+    src/http/arrive.c \
+    src/http/create.c \
+    src/http/dispatch.c \
+    src/http/follow.c \
+    src/http/input.c \
+    src/http/page.c \
+    src/http/problem.c \
+    src/http/reply.c \
+    src/http/request.c \
+    src/http/routes.c \
+    src/http/site.c \
+    src/keys/keys.c \
+    src/links/caller.c \
+    src/links/change.c \
+    src/links/create.c \
+    src/links/fields.c \
+    src/links/filter.c \
+    src/links/follower.c \
+    src/links/hot.c \
+    src/links/lookup.c \
+    src/links/password.c \
+    src/links/present.c \
+    src/links/record.c \
+    src/links/view.c \
+    src/server/announce.c \
+    src/server/connection.c \
+    src/server/fcgi.c \
+    src/server/frame.c \
+    src/server/instance.c \
+    src/server/keeper.c \
+    src/server/listener.c \
+    src/server/master.c \
+    src/server/pool.c \
+    src/server/process.c \
+    src/server/timers.c \
+    src/server/worker.c \
+    src/store/connect.c \
+    src/store/counter.c \
+    src/store/db.c \
+    src/store/instances.c \
+    src/store/keys.c \
+    src/store/links.c \
+    src/store/migrate.c \
     src/store/sql.c
+
+src/store/migrate.$(OBJEXT): $(srcdir)/src/store/schema/*.sql
 
 # Each is built from the .c file of its name.
 check_PROGRAMS =
@@ -33,6 +95,7 @@ TESTS = $(check_PROGRAMS)
 EXTRA_DIST = $(srcdir)/src/*/*.h $(srcdir)/src/store/schema/*.sql $(srcdir)/tests/unit/*.h
 
 include src/wiring/stack.mk
+include src/wiring/urls.mk
 include src/wiring/manage.mk
 include src/wiring/limit.mk
 include src/wiring/visits.mk

@@ -4,6 +4,8 @@
 #include "base/json.h"
 #include "links/caller.h"
 
+#define DEFAULT_CONFIG_PATH SYSCONFDIR "/runnel/runnel.conf"
+
 struct flag {
     const char *name;     /* Without the dashes. NULL ends a list. */
     const char *argument; /* Its name in the help; NULL for a switch. */
@@ -12,7 +14,8 @@ struct flag {
 
 enum needs {
     NEEDS_NOTHING,
-    NEEDS_SETTINGS, /* And connections that are yet to be tried. */
+    NEEDS_SETTINGS,
+    NEEDS_BACKENDS, /* And connections that are yet to be tried. */
     NEEDS_SCHEMA,   /* And a database that this binary can serve. */
     NEEDS_INSTANCE, /* The settings, and the shared memory of a running instance. */
 };
@@ -26,6 +29,7 @@ struct invocation {
     struct task task;     /* Its shared memory is the instance's if that runs, else private. */
     struct caller caller; /* An admin, named after the user. */
     struct instance *instance;
+    struct shared shared;
     const char *config_path; /* NULL if there is none. */
     char **argv;
     struct slices operands;

@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/endpoint.h"
+#include "base/url.h"
 #include "config/file.h"
 
 #define AS_ROW(type, name, initial, min, max, help) \
@@ -34,6 +35,14 @@ static bool are_endpoints(struct slices servers)
     return true;
 }
 
+static bool are_schemes(struct slices schemes)
+{
+    for (size_t i = 0; i < schemes.count; i++)
+        if (!url_is_scheme(schemes.items[i]))
+            return false;
+    return true;
+}
+
 static bool are_origins(struct slices origins)
 {
     for (size_t i = 0; i < origins.count; i++) {
@@ -50,8 +59,10 @@ static const char *objection(const struct settings *s)
 {
     struct endpoint listener;
 
-    if (slice_has(s->base_url, '?') || slice_has(s->base_url, '#'))
-        return "must not have a query or a fragment";
+    if (slice_until(s->base_url, "?#@\\").len < s->base_url.len)
+        return "must not have a user name, a backslash, a query or a fragment";
+    if (!are_schemes(s->allowed_schemes))
+        return "each must be a name such as https, without a colon";
     if (!settings_is_redirect(s->redirect_status))
         return "must be 301, 302, 307 or 308";
     if (!is_alphabet(s->id_alphabet))

@@ -56,7 +56,7 @@
       "Where to write the master's process id.")                                                   \
     X(number, workers, "0", 0, 256,                                                                \
       "Worker processes. 0: one per core.")                                                        \
-    X(number, handler_threads, "4", 3, 64,                                                         \
+    X(number, handler_threads, "5", 4, 64,                                                         \
       "The most threads per worker for work that can block. Each has its own connections.")        \
     X(number, max_parked, "10000", 1, 1000000,                                                     \
       "The most requests that may wait in one worker. Further ones are refused.")                  \

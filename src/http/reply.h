@@ -7,6 +7,7 @@
 
 struct reply {
     int status;
+    struct slice location;
     struct text headers;
     const char *content_type; /* NULL: no body, and no Content-* header at all. */
     struct slice body;
@@ -25,8 +26,9 @@ enum status reply_json(struct exchange *x, int status, json_object *document);
 enum status reply_empty(struct exchange *x, int status);
 enum status reply_redirect(struct exchange *x, int status, struct slice location);
 
-/* Adds to object the members of an RFC 9457 problem, and returns its HTTP status. */
-int reply_write_problem(enum status status, const struct error *error, json_object *object);
+/* Adds "status" and "error", an RFC 9457 problem, to the result of one item of several. */
+void reply_add_problem(struct exchange *x, enum status status, const struct error *error,
+                       json_object *object);
 
 /* The problem reply for a failure; a browser outside the API gets a small page instead. */
 void reply_problem(struct exchange *x, enum status status);
@@ -37,3 +39,5 @@ struct slice reply_head(struct exchange *x);
 /* The statuses that metrics tell apart: an index, and the status at one, or 0 past the last. */
 size_t reply_status_index(int status);
 int reply_status_at(size_t index);
+
+const char *reply_reason(int status);

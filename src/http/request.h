@@ -35,6 +35,7 @@ struct request {
     struct slice host;      /* The Host header as sent: never echo it. */
     struct slice full_path; /* Cleaned: see url_clean_path. */
     struct slice path;      /* The part of it below base_url; empty if it lies outside. */
+    size_t escaped_slashes; /* How many of its slashes were sent as %2F. */
     struct slice query;     /* As sent, without the question mark. */
     struct slice user_agent, referrer, authorization;
     struct slice forwarded_for;  /* All such headers, whether or not the peer is trusted. */
@@ -52,6 +53,7 @@ struct slice request_param(const struct request *request, struct slice name);
 struct slice request_bearer(const struct request *request);
 
 bool request_accepts_html(const struct request *request);
+bool request_is_for_api(const struct request *request);
 
 /* NULL for METHOD_OTHER. */
 const char *method_name(enum method method);

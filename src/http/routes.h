@@ -2,6 +2,7 @@
 #pragma once
 
 #include "http/exchange.h"
+#include "http/table.h"
 
 enum access {
     ACCESS_PUBLIC,   /* No key is looked at. */
@@ -21,8 +22,16 @@ struct route {
     step_fn *handler;
 };
 
+#define AS_DECLARATION(method, path, access, lane, body_max_bytes, handler) step_fn handler;
+ROUTES(AS_DECLARATION)
+#undef AS_DECLARATION
+
+/* Those that take any path come last, and get only the paths that no other has. */
 extern const struct route routes[];
 extern const size_t routes_count;
 
 /* Sets x->route and x->argument. ST_NOT_FOUND, or ST_WRONG_METHOD with an Allow header. */
 MUST_CHECK enum status routes_match(struct exchange *x);
+
+/* Fails with ST_WRONG_METHOD, and lists the allowed methods. */
+MUST_CHECK enum status routes_refuse_method(struct exchange *x, unsigned allowed);

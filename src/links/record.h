@@ -1,8 +1,11 @@
 /* record.h: what a redirect needs to know of a link, and its form in the caches. */
 #pragma once
 
+#include "cache/cache.h"
 #include "config/settings.h"
 #include "store/links.h"
+
+enum { RECORD_VERSION = 1 };
 
 struct record {
     int64_t read_at;   /* The change number at which this was true. */
@@ -27,3 +30,10 @@ enum verdict { VERDICT_LIVE, VERDICT_UNKNOWN, VERDICT_EXPIRED };
 /* Whether a visitor may be sent on, passwords and max_visits aside. */
 enum verdict record_verdict(const struct record *record, const struct settings *settings,
                             int64_t unix_ms);
+
+/* Where memcached keeps a link's record. */
+struct hash record_cache_key(int64_t epoch, struct link_key key, struct arena *arena);
+
+/* Its lifetime is spread by a tenth either way, so that links made together do not go together. */
+struct cache_item record_cache_item(const struct task *task, int64_t epoch, struct link_key key,
+                                    const struct record *record);

@@ -15,5 +15,10 @@ MUST_CHECK enum status store_counter_read(struct task *task, struct counter *out
 MUST_CHECK enum status store_counter_lock(struct task *task, struct counter *out);
 MUST_CHECK enum status store_counter_write(struct task *task, struct counter counter);
 
-/* Starts a new epoch, which voids every cache, unless someone has already left old_epoch. */
-MUST_CHECK enum status store_counter_renew(struct task *task, int64_t old_epoch);
+/* For other files of store/: steps to a row that starts with these columns, and reads them. */
+#define COUNTER_COLUMNS "c.epoch, c.last_change, c.keys_change"
+MUST_CHECK enum status store_counter_next(struct task *task, struct counter *out);
+
+/* Voids every cache by moving to an epoch above at_least, unless someone has already left
+ * old_epoch. Epochs rise, so that a database restored from an earlier one gives itself away. */
+MUST_CHECK enum status store_counter_renew(struct task *task, int64_t old_epoch, int64_t at_least);

@@ -41,3 +41,6 @@ MUST_CHECK enum status db_transact(struct task *task, enum status (*work)(struct
 /* Runs work, once, on a read-only snapshot, which may stay open for any length of time. */
 MUST_CHECK enum status db_snapshot(struct task *task, enum status (*work)(struct task *, void *),
                                    void *context);
+
+/* Creates the database of the settings, unless it exists. */
+MUST_CHECK enum status db_create_database(struct task *task);

@@ -34,6 +34,11 @@ struct links {
     size_t count;
 };
 
+/* Makes link own its text, in arena. */
+void link_move_to(struct arena *arena, struct link *link);
+
+bool link_key_equal(struct link_key a, struct link_key b);
+
 /* For other files of store/: selects whole links. The table is l; condition follows WHERE, and
  * may end in ORDER BY and LIMIT. */
 MUST_CHECK enum status store_links_where(struct task *task, struct slice condition,
@@ -66,7 +71,8 @@ MUST_CHECK enum status store_link_resolve(struct task *task, struct link_key key
 MUST_CHECK enum status store_links_insert(struct task *task, struct link *const *links,
                                           size_t count);
 
-/* Overwrites the row old_id. */
+/* Overwrites the row old_id. Visitors use up visits meanwhile, so while the id stays the same,
+ * used_visits is left alone. */
 MUST_CHECK enum status store_link_replace(struct task *task, int64_t old_id,
                                           const struct link *link);
 

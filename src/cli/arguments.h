@@ -1,0 +1,12 @@
+/* arguments.h: reads the command line against the table of commands. */
+#pragma once
+
+#include "cli/command.h"
+
+/* Finds the command, and fills the invocation's operands and flags. --help and --version lead to
+ * the command help. ST_INVALID says what is wrong, and how to get help. */
+MUST_CHECK enum status arguments_read(int argc, struct invocation *invocation,
+                                      const struct command **out);
+
+/* The command whose name is the first one or two of words; NULL if there is none. */
+const struct command *arguments_find_command(struct slices words);

@@ -1,0 +1,150 @@
+/* runnel check: tries everything that serving needs, and says what to do about each failure. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "cache/cache.h"
+#include "cli/command.h"
+#include "server/instance.h"
+#include "store/instances.h"
+#include "store/migrate.h"
+
+enum { PATIENCE_MS = 5000 };
+
+struct checkup {
+    struct invocation *invocation;
+    struct task *task;
+    int failures;
+};
+
+static void pass(const char *what, struct slice finding)
+{
+    printf("ok    %s: %.*s\n", what, SLICE_ARG(finding));
+}
+
+static void warn(const char *what, const char *finding, const char *advice)
+{
+    printf("warn  %s: %s\n      %s\n", what, finding, advice);
+}
+
+static void fail(struct checkup *checkup, const char *what, const char *advice)
+{
+    printf("FAIL  %s: %s\n      %s\n", what, checkup->task->error->detail, advice);
+    checkup->failures++;
+}
+
+static void check_settings(struct checkup *checkup)
+{
+    const struct settings *settings = checkup->task->settings;
+
+    if (settings->path.len > 0)
+        pass("configuration", settings->path);
+    else
+        warn("configuration", "no file, so only defaults and the environment",
+             "Name one with --config or RUNNEL_CONFIG, or write " DEFAULT_CONFIG_PATH ".");
+}
+
+static void check_contents(struct checkup *checkup)
+{
+    struct task *task = checkup->task;
+    const struct instance *instance = checkup->invocation->instance;
+    struct slice peer;
+    bool too_many;
+
+    db_set_patience(task->db, DB_PATIENT_MS);
+    if (store_links_exceed(task, task->settings->expected_links, &too_many) != ST_OK ||
+        store_instance_peer(task, instance_full_name(instance, task->arena), &peer) != ST_OK) {
+        fail(checkup, "schema", "Grant database_user all privileges on the database.");
+        return;
+    }
+    if (too_many)
+        warn("filter", "there are more links than expected_links, so unknown ids are slower",
+             "Raise expected_links, and restart.");
+    if (peer.len > 0 && !task->settings->cluster) {
+        error_set(task->error, ST_CONFLICT, "another instance uses this database: %s", peer.ptr);
+        fail(checkup, "cluster", "Set cluster = true on every instance.");
+    }
+}
+
+static void check_database(struct checkup *checkup)
+{
+    struct task *task = checkup->task;
+
+    db_set_patience(task->db, PATIENCE_MS);
+    enum status status = store_check_schema(task);
+    if (status == ST_UNAVAILABLE) {
+        fail(checkup, "MariaDB",
+             "Start it, and check database_host, database_user and database_password. "
+             "`runnel migrate` creates a missing database.");
+        return;
+    }
+    pass("MariaDB", text_format(task->arena, "database %s", task->settings->database_name.ptr));
+    if (status != ST_OK) {
+        fail(checkup, "schema", "Runnel does not start until they match.");
+        return;
+    }
+    pass("schema", text_format(task->arena, "version %" PRId64, store_schema_version()));
+    check_contents(checkup);
+}
+
+static void check_memcached(struct checkup *checkup)
+{
+    const struct slices servers = checkup->task->settings->memcached;
+
+    if (servers.count == 0)
+        warn("memcached", "none is configured", "Set memcached, to spare MariaDB.");
+    for (size_t i = 0; i < servers.count; i++) {
+        if (cache_ping(checkup->task, i) == ST_OK)
+            pass("memcached", servers.items[i]);
+        else
+            fail(checkup, "memcached",
+                 "Start it, or correct the setting memcached. Links work meanwhile, more slowly.");
+    }
+}
+
+static void check_shared_memory(struct checkup *checkup)
+{
+    struct task *task = checkup->task;
+    const struct instance *instance = checkup->invocation->instance;
+    const size_t bytes = segment_bytes(instance->segment);
+    const char *path = text_format(task->arena, "/dev/shm%s", instance->name).ptr;
+    const bool exists = access(path, F_OK) == 0;
+    struct statvfs space;
+
+    if (exists && access(path, R_OK | W_OK) != 0) {
+        error_set(task->error, ST_FORBIDDEN, "%s belongs to another user", path);
+        fail(checkup, "shared memory",
+             "Run this as Runnel's user; or remove it, if that has changed.");
+    } else if (!exists && (access("/dev/shm", W_OK) != 0 || statvfs("/dev/shm", &space) != 0 ||
+                           space.f_bavail * space.f_frsize < bytes)) {
+        error_set(task->error, ST_UNAVAILABLE, "/dev/shm has no room for %zu MiB",
+                  (bytes >> 20) + 1);
+        fail(checkup, "shared memory",
+             "Enlarge it (in Docker, shm_size), or lower hot_cache_size or expected_links.");
+    } else {
+        pass("shared memory", text_format(task->arena, "%s, %zu MiB%s", path, (bytes >> 20) + 1,
+                                          exists ? "" : ", to be made at the start"));
+    }
+}
+
+static enum status run(struct invocation *invocation)
+{
+    struct checkup checkup = { invocation, &invocation->task, 0 };
+
+    check_settings(&checkup);
+    check_database(&checkup);
+    check_memcached(&checkup);
+    check_shared_memory(&checkup);
+    if (checkup.failures > 0)
+        return error_set(invocation->task.error, ST_UNAVAILABLE, "%d of the checks failed",
+                         checkup.failures);
+    return ST_OK;
+}
+
+const struct command check_command = {
+    .name = "check",
+    .summary = "Try the settings, MariaDB, the schema, memcached and shared memory.",
+    .needs = NEEDS_BACKENDS,
+    .run = run,
+};

@@ -1,0 +1,61 @@
+#include <stdio.h>
+
+#include "base/text.h"
+#include "cli/arguments.h"
+#include "cli/manual.h"
+
+static void print_flag(struct arena *arena, const struct flag *flag)
+{
+    printf("  %-26s %s\n",
+           text_format(arena, "--%s %s", flag->name, flag->argument ? flag->argument : "").ptr,
+           flag->help);
+}
+
+static void print_command(struct arena *arena, const struct command *command)
+{
+    printf("usage: runnel %s [OPTION...] %s\n\n%s\n\n", command->name,
+           command->operands ? command->operands : "", command->summary);
+    for (const struct flag *flag = command->flags; flag && flag->name; flag++)
+        print_flag(arena, flag);
+}
+
+static void print_overview(void)
+{
+    puts(
+        "usage: runnel COMMAND [OPTION...]\n\n"
+        "A URL shortener with a leaky-bucket rate limiter. With no command and a listening socket\n"
+        "as its standard input, it is one FastCGI worker.\n");
+    for (const struct command *const *command = commands; *command; command++)
+        printf("  %-14s %s\n", (*command)->name, (*command)->summary);
+    puts("\n`runnel COMMAND --help` lists a command's options. All take:\n");
+}
+
+static enum status run(struct invocation *invocation)
+{
+    static const struct flag config = {
+        "config", "FILE", "The settings; else $RUNNEL_CONFIG, else " DEFAULT_CONFIG_PATH "."
+    };
+    const struct command *command = arguments_find_command(invocation->operands);
+
+    if (command_has(invocation, "version")) {
+        puts("runnel " PACKAGE_VERSION);
+    } else if (command_has(invocation, "man")) {
+        manual_print();
+    } else {
+        if (command)
+            print_command(invocation->task.arena, command);
+        else
+            print_overview();
+        print_flag(invocation->task.arena, &config);
+    }
+    return ST_OK;
+}
+
+const struct command help_command = {
+    .name = "help",
+    .operands = "[COMMAND...]",
+    .summary = "Describe the commands, or one of them.",
+    .flags = (const struct flag[]){ { "man", NULL, "Print the manual page's source." }, { 0 } },
+    .needs = NEEDS_NOTHING,
+    .run = run,
+};

@@ -1,0 +1,49 @@
+#include "store/migrate.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "cli/command.h"
+#include "links/view.h"
+
+static enum status renew_epoch(struct invocation *invocation)
+{
+    struct task *task = &invocation->task;
+    struct view *view = task->shared->view;
+    struct counter counter;
+
+    TRY(store_counter_read(task, &counter));
+    TRY(store_counter_renew(task, counter.epoch,
+                            view->epoch > counter.epoch ? view->epoch : counter.epoch));
+
+    /* Not command_settle: the restored database knows nothing of who is running. */
+    view_doubt(view);
+    clock_sleep(VIEW_FRESH_NS);
+    puts("everything cached from before the restore is void");
+    return ST_OK;
+}
+
+static enum status run(struct invocation *invocation)
+{
+    int64_t from;
+
+    TRY(store_migrate(&invocation->task, &from));
+    if (from < store_schema_version())
+        printf("migrated the schema from version %" PRId64 " to %" PRId64 "\n", from,
+               store_schema_version());
+    else
+        printf("the schema is up to date, at version %" PRId64 "\n", from);
+    return command_has(invocation, "restored") ? renew_epoch(invocation) : ST_OK;
+}
+
+const struct command migrate_command = {
+    .name = "migrate",
+    .summary = "Create the database's tables, or bring them up to date.",
+    .flags =
+        (const struct flag[]){
+            { "restored", NULL, "The database was restored from a dump: void every cache." },
+            { 0 },
+        },
+    .needs = NEEDS_BACKENDS,
+    .run = run,
+};

@@ -1,0 +1,99 @@
+#include "http/dispatch.h"
+
+#include "base/log.h"
+#include "base/metrics.h"
+#include "http/access.h"
+#include "http/gate.h"
+#include "http/routes.h"
+#include "http/throttle.h"
+
+enum { BODY_DEFAULT_MAX_BYTES = 64 << 10 };
+
+enum stage { ROUTE, ENTER, CHECK_ACCESS, HANDLE, LEAVE, ACCOUNT, STAGE_COUNT };
+
+static enum status route(struct exchange *x)
+{
+    request_read(&x->request, &x->task);
+    if (x->request.is_gate)
+        return ST_OK;
+    if (access_share(x)) {
+        x->stage = ACCOUNT;
+        return ST_OK;
+    }
+    TRY(routes_match(x));
+
+    size_t max_bytes = x->route->body_max_bytes ? x->route->body_max_bytes : BODY_DEFAULT_MAX_BYTES;
+    if (x->request.body_bytes > max_bytes)
+        return error_blame(
+            x->task.error, "body",
+            error_set(x->task.error, ST_TOO_LARGE, "may have up to %zu KiB", max_bytes >> 10));
+    return ST_OK;
+}
+
+static enum status handle(struct exchange *x)
+{
+    return x->request.is_gate ? handle_gate(x)
+                              : exchange_move(x, x->route->lane, x->route->handler);
+}
+
+static enum status account(struct exchange *x)
+{
+    static const int64_t bounds_us[LATENCY_BOUNDS] = LATENCY_BOUNDS_US;
+    struct metrics *metrics = x->task.shared->metrics;
+    const size_t row = x->route ? (size_t)(x->route - routes) : routes_count;
+    const int64_t took_ns = clock_ns() - x->arrived.ns;
+    size_t band = 0;
+
+    while (band < LATENCY_BOUNDS && took_ns > bounds_us[band] * 1000)
+        band++;
+    metrics->replies[row][reply_status_index(x->reply.status)]++;
+    metrics->latency[band]++;
+    metrics->latency_sum_ns += took_ns;
+
+    /* Without the query, which may hold a secret, or the address, which Runnel never keeps. */
+    if (x->task.settings->log_requests)
+        log_info("request", log_text("method", x->request.method_name),
+                 log_text("path", x->request.full_path), log_int("status", x->reply.status),
+                 log_int("us", took_ns / 1000));
+    return ST_OK;
+}
+
+static step_fn *const stages[STAGE_COUNT] = {
+    [ROUTE] = route,   [ENTER] = throttle_enter, [CHECK_ACCESS] = access_check,
+    [HANDLE] = handle, [LEAVE] = throttle_leave, [ACCOUNT] = account,
+};
+
+/* x->stage is the next one to begin. A failure skips to the limiter's second look. */
+static void go_on(struct exchange *x, enum status status)
+{
+    if (status != ST_OK) {
+        x->status = status;
+        x->next.pending = false;
+        x->stage = x->stage < LEAVE ? LEAVE : x->stage;
+        reply_problem(x, status);
+    }
+    if (!x->next.pending && x->stage < STAGE_COUNT)
+        exchange_move(x, LANE_LOOP, NULL);
+}
+
+void dispatch_begin(struct exchange *x)
+{
+    x->task.error = &x->error;
+    x->arrived = x->task.now;
+    x->reply.headers = text_in(x->task.arena);
+    go_on(x, ST_OK);
+}
+
+void dispatch_step(struct exchange *x)
+{
+    step_fn *step = x->next.step ? x->next.step : stages[x->stage++];
+
+    x->next.pending = false;
+    go_on(x, step(x));
+}
+
+void dispatch_shed(struct exchange *x)
+{
+    metrics_count(&x->task, METRIC_SHED);
+    go_on(x, error_set(x->task.error, ST_UNAVAILABLE, "too many requests are waiting"));
+}

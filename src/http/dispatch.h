@@ -1,0 +1,14 @@
+/* dispatch.h: takes an exchange through its stages, a step at a time. The server calls this in
+ * the lane and at the time that x->next names, for as long as x->next.pending. Then x->reply is
+ * ready. */
+#pragma once
+
+#include "http/exchange.h"
+
+/* The server has set the task, and the request's part from FastCGI. The rest is zeros. */
+void dispatch_begin(struct exchange *x);
+
+void dispatch_step(struct exchange *x);
+
+/* In place of a step that there is no room to run. */
+void dispatch_shed(struct exchange *x);

@@ -1,0 +1,100 @@
+/* The half of reply.h that tells of failures. */
+#include "http/page.h"
+
+struct problem {
+    int status;
+    const char *code;          /* Stable: programs test it. */
+    const char *heading, *why; /* For a visitor. A NULL why is the error's own detail. */
+};
+
+static struct problem problem_of(enum status status)
+{
+    switch (status) {
+    case ST_INVALID:
+        return (struct problem){ 400, "REQ-001", "That did not work", NULL };
+    case ST_WRONG_METHOD:
+        return (struct problem){ 405, "REQ-002", "That did not work", NULL };
+    case ST_TOO_LARGE:
+        return (struct problem){ 413, "REQ-003", "That is too large", NULL };
+    case ST_UNAUTHORIZED:
+        return (struct problem){ 401, "AUT-001", "A key is needed", NULL };
+    case ST_FORBIDDEN:
+        return (struct problem){ 403, "AUT-002", "Not allowed", NULL };
+    case ST_NOT_FOUND:
+        return (struct problem){ 404, "RES-001", "Link not found",
+                                 "This link does not exist, or is no longer available." };
+    case ST_CONFLICT:
+        return (struct problem){ 409, "RES-002", "That did not work", NULL };
+    case ST_LIMITED:
+        return (struct problem){ 429, "RAT-001", "Too many requests",
+                                 "Please wait a little, then try again." };
+    case ST_UNAVAILABLE:
+    case ST_OK:
+        break;
+    }
+    return (struct problem){ 503, "SRV-001", "Temporarily unavailable",
+                             "Please try again in a moment." };
+}
+
+/* By hand rather than through json-c, since a flood of refusals must cost no more than redirects.
+ * An error's text has no control characters. */
+static void add_member(struct text *json, const char *name, const char *value)
+{
+    text_str(json, ",\"");
+    text_str(json, name);
+    text_str(json, "\":\"");
+    for (struct slice rest = slice_of(value); rest.len > 0;) {
+        struct slice plain = slice_until(rest, "\"\\");
+        text_add(json, plain);
+        if (plain.len < rest.len)
+            text_add(json, (struct slice){ (char[]){ '\\', rest.ptr[plain.len] }, 2 });
+        rest = slice_skip(rest, plain.len + 1);
+    }
+    text_char(json, '"');
+}
+
+static struct slice problem_json(enum status status, const struct error *error, struct arena *arena)
+{
+    const struct problem problem = problem_of(status);
+    struct text json = text_in(arena);
+
+    text_str(&json, "{\"type\":\"about:blank\",\"status\":");
+    text_int(&json, problem.status);
+    add_member(&json, "title", reply_reason(problem.status));
+    add_member(&json, "code", problem.code);
+
+    /* The cause of an outage names servers, and is for the log. */
+    add_member(&json, "detail",
+               status == ST_UNAVAILABLE ? "the service cannot answer just now; try again shortly"
+                                        : error->detail);
+    if (error->field[0] != '\0')
+        add_member(&json, "field", error->field);
+    text_str(&json, "}\n");
+    return text_slice(&json);
+}
+
+void reply_add_problem(struct exchange *x, enum status status, const struct error *error,
+                       json_object *object)
+{
+    json_add_int(object, "status", problem_of(status).status);
+    json_object_object_add(object, "error",
+                           json_tokener_parse(problem_json(status, error, x->task.arena).ptr));
+}
+
+void reply_problem(struct exchange *x, enum status status)
+{
+    const struct problem problem = problem_of(status);
+
+    x->reply.cache_control = NULL;
+    if (status == ST_UNAUTHORIZED)
+        reply_header(x, "WWW-Authenticate", SLICE("Bearer"));
+    if (status == ST_UNAVAILABLE)
+        reply_header(x, "Retry-After", SLICE("1"));
+
+    if (request_accepts_html(&x->request) && !request_is_for_api(&x->request))
+        page_reply_text(x, problem.status, problem.heading,
+                        problem.why ? problem.why : x->task.error->detail);
+    else
+        reply_bytes(x, problem.status, "application/problem+json",
+                    problem_json(status, x->task.error, x->task.arena));
+}

@@ -1,0 +1,122 @@
+#include "http/request.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "base/url.h"
+
+static const char *const method_names[] = { "GET",   "HEAD",   "POST",   "PUT",
+                                            "PATCH", "DELETE", "OPTIONS" };
+
+const char *method_name(enum method method)
+{
+    return method == METHOD_OTHER ? NULL : method_names[__builtin_ctz(method)];
+}
+
+static enum method method_of(struct slice name)
+{
+    size_t bit = 0;
+
+    while (bit < COUNT_OF(method_names) && !slice_is(name, method_names[bit]))
+        bit++;
+    return 1 << bit;
+}
+
+struct slice request_param(const struct request *request, struct slice name)
+{
+    for (size_t i = 0; i < request->param_count; i++)
+        if (request->params[i].name.len == name.len && slice_equal(request->params[i].name, name))
+            return request->params[i].value;
+    return SLICE("");
+}
+
+/* nginx passes a repeated header as several parameters. */
+static struct slice joined_param(const struct request *request, struct slice name,
+                                 struct arena *arena)
+{
+    struct text joined = text_in(arena);
+
+    for (size_t i = 0; i < request->param_count; i++) {
+        if (request->params[i].name.len == name.len && slice_equal(request->params[i].name, name)) {
+            text_str(&joined, joined.len > 0 ? "," : "");
+            text_add(&joined, request->params[i].value);
+        }
+    }
+    return text_slice(&joined);
+}
+
+static size_t count_escaped_slashes(struct slice path)
+{
+    size_t count = 0;
+
+    while (slice_has(path, '%')) {
+        slice_cut(&path, '%');
+        count += slice_equal_nocase(slice_head(path, 2), SLICE("2f"));
+    }
+    return count;
+}
+
+static void read_uri(struct request *request, const struct task *task)
+{
+    const struct slice base = task->settings->served.base_path;
+    struct slice uri = request_param(request, SLICE("REQUEST_URI"));
+    struct slice path = slice_cut(&uri, '?');
+
+    /* Apache passes on the form that proxies are sent: http://host/path. */
+    if (!slice_starts(path, SLICE("/")))
+        for (int slash = 0; slash < 3; slash++)
+            slice_cut(&path, '/');
+    request->query = uri;
+    request->escaped_slashes = count_escaped_slashes(path);
+    request->full_path = url_clean_path(path, task->arena);
+
+    struct slice below = slice_skip(request->full_path, base.len);
+    if (slice_starts(request->full_path, base) && (below.len == 0 || below.ptr[0] == '/'))
+        request->path = below.len > 0 ? below : SLICE("/");
+}
+
+void request_read(struct request *request, const struct task *task)
+{
+    const struct settings *settings = task->settings;
+
+    request->method_name = request_param(request, SLICE("REQUEST_METHOD"));
+    request->method = method_of(request->method_name);
+    read_uri(request, task);
+
+    request->host = request_param(request, SLICE("HTTP_HOST"));
+    request->user_agent = request_param(request, SLICE("HTTP_USER_AGENT"));
+    request->referrer = request_param(request, SLICE("HTTP_REFERER"));
+    request->authorization = request_param(request, SLICE("HTTP_AUTHORIZATION"));
+    request->is_gate =
+        request->is_authorizer || request_param(request, SLICE("RUNNEL_GATE")).len > 0;
+
+    if (settings->served.first->next)
+        request->domain = domains_find(&settings->served, request->host);
+    if (!request->domain)
+        request->domain = settings->served.first;
+
+    request->forwarded_for = joined_param(request, SLICE("HTTP_X_FORWARDED_FOR"), task->arena);
+    if (!address_parse(request_param(request, SLICE("REMOTE_ADDR")), &request->peer))
+        request->peer = (struct address){ 0 };
+    request->client =
+        address_of_client(request->peer, request->forwarded_for, settings->trusted_proxies);
+}
+
+struct slice request_bearer(const struct request *request)
+{
+    struct slice credentials = request->authorization, scheme = slice_cut(&credentials, ' ');
+
+    return slice_equal_nocase(scheme, SLICE("Bearer")) ? slice_trim(credentials) : SLICE("");
+}
+
+bool request_accepts_html(const struct request *request)
+{
+    struct slice accepted = request_param(request, SLICE("HTTP_ACCEPT"));
+
+    return memmem(accepted.ptr, accepted.len, "text/html", strlen("text/html")) != NULL;
+}
+
+bool request_is_for_api(const struct request *request)
+{
+    return slice_starts(request->path, SLICE("/api/")) || slice_is(request->path, "/leaky-bucket");
+}

@@ -1,0 +1,48 @@
+#include "links/caller.h"
+
+enum { OWNER_MAX_BYTES = 64 };
+
+static const char *const role_names[] = {
+    [ROLE_ANONYMOUS] = "anonymous",
+    [ROLE_READER] = "reader",
+    [ROLE_AUTHOR] = "author",
+    [ROLE_ADMIN] = "admin",
+};
+
+const char *role_name(enum role role)
+{
+    return role_names[role];
+}
+
+enum status role_parse(struct slice name, struct error *error, enum role *out)
+{
+    for (enum role role = ROLE_READER; role <= ROLE_ADMIN; role++) {
+        if (slice_is(name, role_names[role])) {
+            *out = role;
+            return ST_OK;
+        }
+    }
+    return error_set(error, ST_INVALID, "must be admin, author or reader");
+}
+
+enum status owner_check(struct slice name, struct error *error)
+{
+    if (name.len == 0 || name.len > OWNER_MAX_BYTES || !slice_is_printable(name) ||
+        slice_trim(name).len != name.len)
+        return error_set(
+            error, ST_INVALID,
+            "must be a name of 1 to %d bytes, without control characters or outer spaces",
+            OWNER_MAX_BYTES);
+    return ST_OK;
+}
+
+bool caller_sees(const struct caller *caller, const struct link *link)
+{
+    return caller->role == ROLE_ADMIN || caller->role == ROLE_READER ||
+           (caller->role == ROLE_AUTHOR && slice_equal(caller->owner, link->owner));
+}
+
+bool caller_sees_target(const struct caller *caller, const struct link *link)
+{
+    return link->password_hash.len == 0 || caller->role >= ROLE_AUTHOR;
+}

@@ -1,0 +1,293 @@
+#include "links/create.h"
+
+#include "base/metrics.h"
+#include "links/change.h"
+#include "links/code.h"
+#include "links/record.h"
+
+enum { IDEMPOTENCY_KEY_MAX_BYTES = 255, CODE_ATTEMPTS = 32 };
+
+/* Never 0, which stands for none. */
+static int64_t digest_of(struct slice text)
+{
+    return (int64_t)(hash_digest(text).low | 1);
+}
+
+/* The same in whatever order the members come. A quick hash of a password would be a way round
+ * the slow one, so its value is left out. */
+static int64_t digest_of_request(struct arena *arena, json_object *members)
+{
+    int64_t digest = 0;
+    json_object_iter member;
+
+    json_object_object_foreachC (members, member) {
+        bool is_secret = slice_is(slice_of(member.key), "password");
+        digest ^= digest_of(
+            text_format(arena, "%s=%s", member.key, is_secret ? "" : json_write(member.val).ptr));
+    }
+    return digest | 1;
+}
+
+static enum status read_idempotency_key(struct task *task, const struct caller *caller,
+                                        json_object *members, struct slice key, struct link *link)
+{
+    if (key.len > IDEMPOTENCY_KEY_MAX_BYTES || !slice_is_printable(key))
+        return error_set(task->error, ST_INVALID, "must be text of up to %d bytes",
+                         IDEMPOTENCY_KEY_MAX_BYTES);
+
+    /* Anonymous callers share an owner, so to them a key means a key for this very request. */
+    link->request_digest = digest_of_request(task->arena, members);
+    link->request_key = digest_of(
+        text_format(task->arena, "%.*s\n%.*s\n%lld", SLICE_ARG(caller->owner), SLICE_ARG(key),
+                    caller->role == ROLE_ANONYMOUS ? (long long)link->request_digest : 0));
+    return ST_OK;
+}
+
+static enum status prepare(struct task *task, json_object *members, struct slice idempotency_key,
+                           struct creation *creation)
+{
+    TRY(fields_read(task, creation->caller, FIELDS_CREATE, members, &creation->link));
+
+    json_object *reuse = json_object_object_get(members, "reuse");
+    if (reuse)
+        TRY(error_blame(task->error, "reuse", json_as_bool(reuse, task->error, &creation->reuse)));
+    if (idempotency_key.len == 0)
+        return ST_OK;
+    return error_blame(
+        task->error, "Idempotency-Key",
+        read_idempotency_key(task, creation->caller, members, idempotency_key, &creation->link));
+}
+
+enum status create_prepare(struct task *task, const struct caller *caller, json_object *members,
+                           struct slice idempotency_key, struct creation *out)
+{
+    *out = (struct creation){
+        .link = { .owner = caller->owner,
+                  .created_by = caller->name,
+                  .created_ms = task->now.unix_ms,
+                  .updated_ms = task->now.unix_ms },
+        .caller = caller,
+        .arena = task->arena,
+    };
+    out->status = prepare(task, members, idempotency_key, out);
+    if (out->status != ST_OK)
+        out->error = *task->error;
+    return out->status;
+}
+
+/* A transaction may be run again, so it works on copies. */
+struct draft {
+    struct creation result;
+    struct creation *asked;
+    enum { PENDING, INSERTED, SETTLED } progress;
+};
+
+struct batch {
+    struct creation *const *creations;
+    size_t count;
+    struct draft *drafts;
+};
+
+static bool has_alias(const struct draft *draft)
+{
+    return draft->asked->link.key.code.len > 0;
+}
+
+static void settle_on(struct draft *draft, const struct link *existing)
+{
+    draft->result.link = *existing;
+    draft->progress = SETTLED;
+}
+
+static void refuse(struct draft *draft, const char *field, const char *cause)
+{
+    struct error *error = &draft->result.error;
+
+    draft->result.status = error_blame(error, field, error_set(error, ST_CONFLICT, "%s", cause));
+    draft->progress = SETTLED;
+}
+
+static enum status settle_retries(struct task *task, struct draft **drafts, size_t count)
+{
+    int64_t *keys = arena_new(task->arena, int64_t, count);
+    size_t key_count = 0;
+    struct links earlier;
+
+    for (size_t i = 0; i < count; i++)
+        if (drafts[i]->result.link.request_key != 0)
+            keys[key_count++] = drafts[i]->result.link.request_key;
+    TRY(store_links_by_request(task, keys, key_count, &earlier));
+
+    for (const struct link *first = earlier.items; earlier.count > 0; earlier.count--, first++) {
+        for (size_t i = 0; i < count; i++) {
+            const struct link *link = &drafts[i]->result.link;
+            if (link->request_key != first->request_key)
+                continue;
+            if (link->request_digest != first->request_digest)
+                refuse(drafts[i], "Idempotency-Key", "was already used for a different request");
+            else if (first->deleted || !slice_equal(first->owner, link->owner))
+                refuse(drafts[i], "Idempotency-Key",
+                       "made a link that is since deleted or given away");
+            else
+                settle_on(drafts[i], first);
+        }
+    }
+    return ST_OK;
+}
+
+/* It must work now, and neither add nor drop a restriction. */
+static bool can_stand_in(const struct task *task, const struct draft *draft,
+                         const struct link *existing)
+{
+    const struct link *wanted = &draft->asked->link;
+    const struct record record = record_of(existing, 0);
+
+    return record_verdict(&record, task->settings, task->now.unix_ms) == VERDICT_LIVE &&
+           (existing->max_visits == 0 || existing->used_visits < existing->max_visits) &&
+           existing->max_visits == wanted->max_visits && existing->expire_ms == wanted->expire_ms &&
+           existing->valid_from_ms == wanted->valid_from_ms && !wanted->disabled &&
+           existing->password_hash.len == 0 && wanted->password_hash.len == 0 &&
+           slice_equal(existing->key.domain, wanted->key.domain) &&
+           (!has_alias(draft) || slice_equal(existing->key.code, wanted->key.code));
+}
+
+static enum status settle_reuse(struct task *task, struct draft *draft)
+{
+    struct links own;
+
+    TRY(store_links_by_target(task, draft->result.link.owner, draft->result.link.target, &own));
+    for (size_t i = 0; i < own.count && draft->progress == PENDING; i++) {
+        if (can_stand_in(task, draft, &own.items[i])) {
+            settle_on(draft, &own.items[i]);
+            draft->result.reused = true;
+        }
+    }
+    return ST_OK;
+}
+
+/* A deleted code goes back only to its owner, unless an admin banned it or has freed it. */
+static enum status settle_taken_alias(struct task *task, struct change *change, struct draft *draft,
+                                      struct link *holder)
+{
+    struct link *link = &draft->result.link;
+    bool is_own = holder->owner.len > 0 && slice_equal(holder->owner, link->owner);
+
+    if (!holder->deleted || !(holder->freed || (is_own && !holder->banned))) {
+        refuse(draft, "alias", "is taken");
+        return ST_OK;
+    }
+    TRY(change_succeed(task, change, holder, link));
+    *holder = *link;
+    draft->progress = INSERTED;
+    return ST_OK;
+}
+
+/* Whether the outcome of one depends on the other's having been stored. */
+static bool must_follow(const struct draft *draft, const struct link *earlier)
+{
+    const struct link *link = &draft->result.link;
+
+    return link_key_equal(link->key, earlier->key) ||
+           (link->request_key != 0 && link->request_key == earlier->request_key) ||
+           (draft->result.reuse && slice_equal(link->target, earlier->target));
+}
+
+/* Settles or inserts what it can. What it leaves pending met a taken id, or must follow another. */
+static enum status run_pass(struct task *task, struct change *change, struct draft **drafts,
+                            size_t count)
+{
+    struct link_key *keys = arena_new(task->arena, struct link_key, count);
+    struct link **fresh = arena_new(task->arena, struct link *, count);
+    size_t fresh_count = 0;
+    struct links taken;
+
+    for (size_t i = 0; i < count; i++) {
+        if (!has_alias(drafts[i]))
+            drafts[i]->result.link.key.code = code_generate(task->settings, task->arena);
+        keys[i] = drafts[i]->result.link.key;
+    }
+    TRY(store_links_by_key(task, keys, count, &taken));
+    TRY(settle_retries(task, drafts, count));
+
+    for (size_t i = 0; i < count; i++) {
+        struct draft *draft = drafts[i];
+        size_t holder = 0, earlier = 0;
+
+        if (draft->progress == PENDING && draft->result.reuse)
+            TRY(settle_reuse(task, draft));
+        while (holder < taken.count && !link_key_equal(taken.items[holder].key, keys[i]))
+            holder++;
+        while (earlier < fresh_count && !must_follow(draft, fresh[earlier]))
+            earlier++;
+        if (draft->progress != PENDING || earlier < fresh_count)
+            continue;
+
+        if (holder == taken.count) {
+            fresh[fresh_count++] = &draft->result.link;
+            draft->progress = INSERTED;
+        } else if (has_alias(draft)) {
+            TRY(settle_taken_alias(task, change, draft, &taken.items[holder]));
+            if (draft->progress == INSERTED)
+                break; /* What was read above is out of date. */
+        }
+    }
+    return change_insert(task, change, fresh, fresh_count);
+}
+
+static enum status store_batch(struct task *task, struct change *change, void *context)
+{
+    struct batch *batch = context;
+    struct draft **pending = arena_new(task->arena, struct draft *, batch->count);
+    size_t count = batch->count;
+
+    change_warm_cache(change);
+    for (size_t i = 0; i < count; i++) {
+        pending[i] = &batch->drafts[i];
+        *pending[i] =
+            (struct draft){ .result = *batch->creations[i], .asked = batch->creations[i] };
+    }
+    for (int fruitless = 0; count > 0 && fruitless < CODE_ATTEMPTS;) {
+        size_t left = 0;
+        TRY(run_pass(task, change, pending, count));
+        for (size_t i = 0; i < count; i++)
+            if (pending[i]->progress == PENDING)
+                pending[left++] = pending[i];
+        fruitless += left == count;
+        count = left;
+    }
+    for (size_t i = 0; i < count; i++)
+        refuse(pending[i], "id", "nearly all ids of this length are taken: raise id_length");
+    return ST_OK;
+}
+
+void create_commit(struct task *task, struct creation *const *creations, size_t count)
+{
+    struct creation **valid = arena_new(task->arena, struct creation *, count);
+    struct batch batch = { .creations = valid,
+                           .drafts = arena_new(task->arena, struct draft, count) };
+
+    for (size_t i = 0; i < count; i++)
+        if (creations[i]->status == ST_OK)
+            valid[batch.count++] = creations[i];
+
+    enum status status = batch.count > 0 ? change_run(task, store_batch, &batch) : ST_OK;
+    for (size_t i = 0; i < batch.count; i++) {
+        if (status == ST_OK) {
+            *valid[i] = batch.drafts[i].result;
+            link_move_to(valid[i]->arena, &valid[i]->link);
+            metrics_add(task, METRIC_CREATED, batch.drafts[i].progress == INSERTED);
+        } else {
+            valid[i]->status = ST_UNAVAILABLE;
+            valid[i]->error = *task->error;
+        }
+    }
+}
+
+enum status create_link(struct task *task, const struct caller *caller, json_object *members,
+                        struct creation *out)
+{
+    TRY(create_prepare(task, caller, members, SLICE(""), out));
+    create_commit(task, &out, 1);
+    *task->error = out->error;
+    return out->status;
+}

@@ -1,0 +1,68 @@
+/* view.h: what this instance knows of the database, and so which cached values it may believe.
+ *
+ * A cached value carries the change number at which it was read. Each edit raises a floor, found
+ * by a hash of the link's key, and a value below its floor is a miss. Creations do the same to a
+ * second array, for cached absences. So nothing depends on an invalidation arriving.
+ *
+ * The view is in shared memory and has no lock. Writers note their own changes, and
+ * links/follower.h notes everyone's. */
+#pragma once
+
+#include "base/bell.h"
+#include "links/record.h"
+
+enum { VIEW_FLOORS = 1 << 16 };
+
+#define VIEW_FRESH_NS NS_PER_S
+
+struct view {
+    _Atomic int64_t epoch;     /* 0 until MariaDB has been reached. */
+    _Atomic int64_t start;     /* The change number from which this epoch has been followed, */
+    _Atomic int64_t position;  /* and how far. */
+    _Atomic int64_t polled_ns; /* When the last poll that caught up began. */
+    _Atomic int64_t failed_ns; /* When MariaDB last failed; 0 since it answered a poll. */
+    _Atomic int64_t keys_floor;
+    _Atomic bool has_peers;
+    _Atomic bool abandoned; /* Other processes of the instance have moved to another segment. */
+
+    /* The scan of the links from before start, which completes the filter and the floors. */
+    _Atomic int64_t scanning_epoch, scanned_id, built_epoch;
+
+    _Alignas(64) struct bell poll_wanted;
+    _Atomic int64_t edit_floors[VIEW_FLOORS], creation_floors[VIEW_FLOORS];
+};
+
+enum trust {
+    TRUST_NOTHING, /* Changes may have been missed: ask MariaDB. */
+    TRUST_LINKS,   /* MariaDB is failing: a cached link is the best there is. */
+    TRUST_ALL,
+};
+
+/* The view at one moment. Take it before reading the filter or a cache. */
+struct sight {
+    enum trust trust;
+    int64_t epoch, polled_ns;
+    bool built;
+};
+
+struct sight view_sight(const struct view *view, int64_t now_ns);
+
+/* A link's name in the filter, the floors and the hot cache. */
+struct hash view_identify(const struct shared *shared, struct link_key key);
+
+/* Where the hot cache keeps the value that identity had in that epoch. */
+struct hash view_hot_key(struct hash identity, int64_t epoch);
+
+/* Whether no known change has outdated a cached record. */
+bool view_vouches(const struct view *view, struct sight sight, struct hash identity,
+                  const struct record *record);
+
+/* Notes a committed change to a link, or to keys. */
+void view_note(const struct shared *shared, const struct link_stamp *stamp);
+void view_note_keys(struct view *view, int64_t change);
+
+/* Distrusts the view until a poll has begun, and asks for one. */
+void view_doubt(struct view *view);
+
+/* Forgets all, and follows from counter on. For the follower alone. */
+void view_restart(struct view *view, struct counter counter);

@@ -1,0 +1,11 @@
+/* announce.h: what the master tells whatever started it. */
+#pragma once
+
+#include "base/slice.h"
+#include "base/status.h"
+
+/* Writes this process's id to path, unless that is empty. */
+MUST_CHECK enum status announce_pid(struct slice path, struct error *error);
+
+/* Sends a line of sd_notify(3), if systemd is listening. */
+void announce(const char *state);

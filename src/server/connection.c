@@ -1,0 +1,365 @@
+#include "server/connection.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/epoll.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/metrics.h"
+#include "http/dispatch.h"
+#include "server/fcgi.h"
+
+/* How long a peer may take to send a request, or go without reading its reply. */
+#define PEER_PATIENCE_NS (30 * NS_PER_S)
+
+enum { SPOOL_MAX_BYTES = 64 << 20, CHUNK_BYTES = 64 << 10 };
+
+enum phase {
+    RECEIVING,
+    PARKED,
+    WITH_THREAD,
+    SENDING,
+    LINGERING, /* Replied; discarding what the peer still sends, lest it get a reset instead. */
+    CLOSED,
+};
+
+struct connection {
+    struct job job; /* First, so that a job is its connection. */
+    struct connections *all;
+    int fd;
+    enum phase phase;
+    uint32_t watched_events;
+    bool hung_up;
+    struct timer timer;
+    struct arena arena;
+    struct frame frame;
+    int spool_fd; /* Holds a request that comes in pieces; else -1. */
+    size_t spooled_bytes;
+    struct slice unsent;
+    LIST_ENTRY(connection) link;
+};
+
+static void watch(struct connection *c, uint32_t events)
+{
+    struct epoll_event event = { events | EPOLLIN | EPOLLRDHUP | EPOLLET, { .ptr = c } };
+
+    if (event.events != c->watched_events)
+        epoll_ctl(c->all->epoll_fd, c->watched_events ? EPOLL_CTL_MOD : EPOLL_CTL_ADD, c->fd,
+                  &event);
+    c->watched_events = event.events;
+}
+
+static void set_deadline(struct connection *c)
+{
+    timers_set(&c->all->timers, &c->timer, clock_ns() + PEER_PATIENCE_NS);
+}
+
+static void enter(struct connection *c, enum phase phase)
+{
+    c->all->parked += (phase == PARKED) - (c->phase == PARKED);
+    c->phase = phase;
+    timers_cancel(&c->all->timers, &c->timer);
+}
+
+static void drop_spool(struct connection *c)
+{
+    if (c->spool_fd >= 0)
+        close(c->spool_fd);
+    c->all->spooled_bytes -= c->spooled_bytes;
+    c->spooled_bytes = 0;
+    c->spool_fd = -1;
+}
+
+static void forget_request(struct connection *c)
+{
+    settings_release(c->job.exchange.task.settings);
+    c->job.exchange.task.settings = NULL;
+    c->frame = (struct frame){ 0 };
+    arena_reset(&c->arena);
+}
+
+static void hang_up(struct connection *c)
+{
+    enter(c, CLOSED);
+    drop_spool(c);
+    forget_request(c);
+    if (c->fd >= 0)
+        close(c->fd);
+    c->all->count--;
+    LIST_REMOVE(c, link);
+    LIST_INSERT_HEAD(&c->all->closed, c, link);
+}
+
+static void reject(struct connection *c)
+{
+    c->all->shared->metrics->count[METRIC_BAD_PEERS]++;
+    hang_up(c);
+}
+
+/* After a recv that gave no bytes. */
+static void wait_or_hang_up(struct connection *c, ssize_t received)
+{
+    if (received < 0 && errno == EAGAIN)
+        watch(c, 0);
+    else
+        hang_up(c);
+}
+
+static void linger(struct connection *c)
+{
+    char discarded[CHUNK_BYTES];
+    ssize_t received;
+
+    do
+        received = recv(c->fd, discarded, sizeof discarded, 0);
+    while (received > 0);
+    wait_or_hang_up(c, received);
+}
+
+static void after_reply(struct connection *c)
+{
+    if (c->frame.is_authorizer || c->frame.state == FRAME_OVERSIZED) {
+        enter(c, LINGERING);
+        set_deadline(c);
+        shutdown(c->fd, SHUT_WR);
+        linger(c);
+    } else if (c->frame.keeps_connection && !c->hung_up && !c->all->draining) {
+        enter(c, RECEIVING);
+        forget_request(c);
+        watch(c, 0);
+    } else {
+        hang_up(c);
+    }
+}
+
+static void send_rest(struct connection *c)
+{
+    ssize_t sent = send(c->fd, c->unsent.ptr, c->unsent.len, MSG_NOSIGNAL);
+
+    if (sent < 0 && errno != EAGAIN) {
+        hang_up(c);
+        return;
+    }
+    c->unsent = slice_skip(c->unsent, sent > 0 ? (size_t)sent : 0);
+    if (c->unsent.len == 0) {
+        after_reply(c);
+        return;
+    }
+    if (sent > 0 || c->timer.place == 0)
+        set_deadline(c);
+    watch(c, EPOLLOUT);
+}
+
+static void send_reply(struct connection *c)
+{
+    struct exchange *x = &c->job.exchange;
+
+    enter(c, SENDING);
+    c->unsent =
+        frame_reply(c->frame.request_id, reply_head(x),
+                    x->request.method == METHOD_HEAD ? SLICE("") : x->reply.body, &c->arena);
+    send_rest(c);
+}
+
+static void park(struct connection *c, int64_t until_ns)
+{
+    if (c->hung_up) {
+        hang_up(c);
+        return;
+    }
+    enter(c, PARKED);
+    timers_set(&c->all->timers, &c->timer, until_ns);
+    watch(c, 0);
+}
+
+/* Runs the exchange's steps until one belongs elsewhere, or later. */
+static void proceed(struct connection *c)
+{
+    struct exchange *x = &c->job.exchange;
+
+    x->may_park = c->all->parked < c->all->settings->max_parked;
+    while (x->next.pending) {
+        const bool is_early = x->next.at_ns > x->task.now.ns;
+
+        if (x->next.lane == LANE_LOOP && !is_early) {
+            dispatch_step(x);
+        } else if (is_early && x->may_park) {
+            park(c, x->next.at_ns);
+            return;
+        } else if (!is_early && pool_submit(c->all->pool, &c->job)) {
+            enter(c, WITH_THREAD);
+            return;
+        } else {
+            dispatch_shed(x);
+        }
+    }
+    send_reply(c);
+}
+
+static void resume(struct connection *c)
+{
+    enter(c, RECEIVING);
+    c->job.exchange.task.now = clock_now();
+    proceed(c);
+}
+
+static void begin(struct connection *c, int *source_fd)
+{
+    struct exchange *x = &c->job.exchange;
+
+    *x = (struct exchange){ .task = { .settings = settings_hold(c->all->settings),
+                                      .shared = c->all->shared,
+                                      .arena = &c->arena,
+                                      .now = clock_now() } };
+    if (!fcgi_read(source_fd, &c->frame, &c->arena, &x->request)) {
+        reject(c);
+        return;
+    }
+    drop_spool(c);
+    c->all->begin(x);
+    proceed(c);
+}
+
+static bool spool(struct connection *c, struct slice bytes)
+{
+    bytes.len = frame_scan(&c->frame, bytes, BODY_MAX_BYTES);
+    c->spooled_bytes += bytes.len;
+    c->all->spooled_bytes += bytes.len;
+    return c->frame.state != FRAME_MALFORMED && c->all->spooled_bytes <= SPOOL_MAX_BYTES &&
+           write(c->spool_fd, bytes.ptr, bytes.len) == (ssize_t)bytes.len;
+}
+
+static void receive_pieces(struct connection *c)
+{
+    char chunk[CHUNK_BYTES];
+
+    while (c->frame.state == FRAME_PARTIAL) {
+        ssize_t received = recv(c->fd, chunk, sizeof chunk, 0);
+        if (received <= 0) {
+            wait_or_hang_up(c, received);
+            return;
+        }
+        if (!spool(c, (struct slice){ chunk, (size_t)received })) {
+            reject(c);
+            return;
+        }
+    }
+    lseek(c->spool_fd, 0, SEEK_SET);
+    begin(c, &c->spool_fd);
+}
+
+/* Nearly every request arrives at once, and libfcgi reads it from the socket. Any other is moved
+ * to a file in memory, since no socket buffer could hold it until it is whole. */
+static void receive(struct connection *c)
+{
+    if (c->spool_fd < 0) {
+        char peeked[FCGI_READ_BYTES];
+        ssize_t received = recv(c->fd, peeked, sizeof peeked, MSG_PEEK);
+
+        if (received <= 0) {
+            wait_or_hang_up(c, received);
+            return;
+        }
+        frame_scan(&c->frame, (struct slice){ peeked, (size_t)received }, BODY_MAX_BYTES);
+        if (c->frame.state == FRAME_WHOLE) {
+            begin(c, &c->fd);
+            return;
+        }
+        c->frame = (struct frame){ 0 };
+        c->spool_fd = memfd_create("request", MFD_CLOEXEC);
+        set_deadline(c);
+    }
+    receive_pieces(c);
+}
+
+void connection_open(struct connections *all, int fd)
+{
+    struct connection *c = heap_zeroed(sizeof *c);
+
+    c->all = all;
+    c->fd = fd;
+    c->spool_fd = -1;
+    all->count++;
+    LIST_INSERT_HEAD(&all->open, c, link);
+    set_deadline(c);
+    receive(c);
+}
+
+void connection_on_event(struct connection *c, uint32_t events)
+{
+    c->hung_up |= (events & (EPOLLRDHUP | EPOLLHUP | EPOLLERR)) != 0;
+    switch (c->phase) {
+    case RECEIVING:
+        receive(c);
+        break;
+    case PARKED:
+        if (c->hung_up)
+            hang_up(c);
+        break;
+    case SENDING:
+        send_rest(c);
+        break;
+    case LINGERING:
+        linger(c);
+        break;
+    case WITH_THREAD:
+    case CLOSED:
+        break;
+    }
+}
+
+void connections_collect(struct connections *all)
+{
+    struct jobs done = STAILQ_HEAD_INITIALIZER(done);
+
+    pool_collect(all->pool, &done);
+    for (struct job *job; (job = STAILQ_FIRST(&done));) {
+        STAILQ_REMOVE_HEAD(&done, link);
+        resume((struct connection *)job);
+    }
+}
+
+void connections_wake(struct connections *all, int64_t now_ns)
+{
+    for (struct timer *first; (first = timers_first(&all->timers)) && first->due_ns <= now_ns;) {
+        struct connection *c = (void *)((char *)first - offsetof(struct connection, timer));
+        if (c->phase == PARKED)
+            resume(c);
+        else
+            reject(c);
+    }
+}
+
+void connections_sweep(struct connections *all)
+{
+    for (struct connection *c = LIST_FIRST(&all->closed), *next; c; c = next) {
+        next = LIST_NEXT(c, link);
+        arena_free(&c->arena);
+        free(c);
+    }
+    LIST_INIT(&all->closed);
+}
+
+void connections_drain(struct connections *all)
+{
+    all->draining = true;
+    for (struct connection *c = LIST_FIRST(&all->open), *next; c; c = next) {
+        next = LIST_NEXT(c, link);
+        if (c->phase == RECEIVING)
+            receive(c);
+        /* One with a deadline is new, or has begun a request. */
+        if (c->phase == RECEIVING && c->timer.place == 0)
+            hang_up(c);
+    }
+}
+
+void connections_abort(struct connections *all)
+{
+    for (struct connection *c = LIST_FIRST(&all->open), *next; c; c = next) {
+        next = LIST_NEXT(c, link);
+        if (c->phase != WITH_THREAD)
+            hang_up(c);
+    }
+}

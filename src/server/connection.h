@@ -1,0 +1,40 @@
+/* connection.h: a worker's FastCGI connections, each taken from request to reply without ever
+ * waiting on it. Only the event loop calls these functions. */
+#pragma once
+
+#include "server/pool.h"
+#include "server/timers.h"
+
+/* What the connections of a worker have in common. */
+struct connections {
+    int epoll_fd;
+    const struct settings *settings; /* For the requests that arrive from now on. */
+    const struct shared *shared;
+    struct pool *pool;
+    void (*begin)(struct exchange *x); /* dispatch_begin, or a stand-in to be measured against. */
+
+    struct timers timers;
+    LIST_HEAD(, connection) open, closed;
+    int count, parked;
+    size_t spooled_bytes;
+    bool draining;
+};
+
+/* Takes over a non-blocking socket. It is registered with epoll, with itself as data.ptr, only if
+ * it has to wait. */
+void connection_open(struct connections *all, int fd);
+
+void connection_on_event(struct connection *connection, uint32_t events);
+
+/* Carries on with those whose job is done, and those whose time has come. */
+void connections_collect(struct connections *all);
+void connections_wake(struct connections *all, int64_t now_ns);
+
+/* Frees those that were closed. Between turns, when no event can still point to one. */
+void connections_sweep(struct connections *all);
+
+/* Closes idle connections now, and the others after their reply. */
+void connections_drain(struct connections *all);
+
+/* Closes all but those that are with a thread. */
+void connections_abort(struct connections *all);

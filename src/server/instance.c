@@ -1,0 +1,123 @@
+#include "server/instance.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/breaker.h"
+#include "base/metrics.h"
+#include "limit/table.h"
+#include "links/filter.h"
+#include "links/hot.h"
+#include "links/view.h"
+#include "visits/buffer.h"
+
+/* Raise this with any change to what a region holds, so that builds do not misread each other. */
+#define LAYOUT "1"
+
+enum region { CONTROL, METRICS, BREAKERS, VIEW, HOT, FILTER, BUCKETS, VISITS, REGION_COUNT };
+
+static struct segment_plan plan_of(const struct settings *settings)
+{
+    return (struct segment_plan){
+        .version = hash_digest(SLICE(PACKAGE_VERSION "/" LAYOUT)).low + METRIC_COUNT,
+        .bytes = {
+            [CONTROL] = sizeof(struct control),
+            [METRICS] = sizeof(struct metrics),
+            [BREAKERS] = sizeof(struct breakers),
+            [VIEW] = sizeof(struct view),
+            [HOT] = (size_t)settings->hot_cache_size,
+            [FILTER] = filter_bytes(settings->expected_links),
+            [BUCKETS] = bucket_table_bytes(settings),
+            [VISITS] = visit_buffer_bytes(settings),
+        },
+    };
+}
+
+static void choose_name(const struct settings *settings, struct instance *instance)
+{
+    struct arena arena = { 0 };
+    struct slice name = settings->instance;
+
+    if (name.len == 0) {
+        /* The path alone would let two instances that differ by their environment collide. */
+        struct slice marks = text_format(&arena, "%.*s\n%s\n%s", SLICE_ARG(settings->path),
+                                         settings->listen.ptr, settings->database_name.ptr);
+        name = text_format(&arena, "%016" PRIx64, hash_digest(marks).low);
+    }
+    snprintf(instance->name, sizeof instance->name, "/runnel-%s", name.ptr);
+    arena_free(&arena);
+}
+
+#define REGION(segment, index) segment_region(segment, index), segment_region_bytes(segment, index)
+
+enum status instance_open(const struct settings *settings, enum segment_mode mode,
+                          struct error *error, struct instance **out)
+{
+    const struct segment_plan plan = plan_of(settings);
+    struct instance found = { .is_shared = mode != SEGMENT_PRIVATE };
+
+    choose_name(settings, &found);
+    TRY(segment_open(found.name, &plan, mode, error, &found.segment));
+    found.control = segment_region(found.segment, CONTROL);
+    found.shared = (struct shared){
+        .secret = segment_secret(found.segment),
+        .metrics = segment_region(found.segment, METRICS),
+        .breakers = segment_region(found.segment, BREAKERS),
+        .view = segment_region(found.segment, VIEW),
+        .hot = hot_attach(REGION(found.segment, HOT)),
+        .filter = filter_attach(REGION(found.segment, FILTER)),
+        .buckets = bucket_table_attach(REGION(found.segment, BUCKETS)),
+        .visits = visit_buffer_attach(REGION(found.segment, VISITS)),
+    };
+    *out = heap_zeroed(sizeof found);
+    **out = found;
+    return ST_OK;
+}
+
+void instance_close(struct instance *instance)
+{
+    if (instance)
+        segment_close(instance->segment);
+    free(instance);
+}
+
+struct slice instance_full_name(const struct instance *instance, struct arena *arena)
+{
+    char host[HOST_NAME_MAX + 1] = "";
+
+    gethostname(host, HOST_NAME_MAX);
+    return text_format(arena, "%s%s", host, instance->name);
+}
+
+bool instance_needs_restart(const struct instance *instance, const struct settings *settings)
+{
+    const struct segment_plan plan = plan_of(settings);
+
+    for (size_t region = 0; region < REGION_COUNT; region++)
+        if (plan.bytes[region] != segment_region_bytes(instance->segment, region))
+            return true;
+    return false;
+}
+
+bool worker_report_is_current(const struct worker_report *report, int64_t now_ns)
+{
+    return report->seen_ns != 0 && now_ns - report->seen_ns < NS_PER_S;
+}
+
+struct census instance_census(const struct instance *instance, int64_t now_ns)
+{
+    struct census census = { 0 };
+
+    for (size_t i = 0; i < INSTANCE_WORKERS_MAX; i++) {
+        const struct worker_report *report = &instance->control->workers[i];
+        if (worker_report_is_current(report, now_ns)) {
+            census.workers++;
+            census.connections += report->connections;
+            census.parked += report->parked;
+        }
+    }
+    return census;
+}

@@ -1,0 +1,170 @@
+#include "server/keeper.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "base/log.h"
+#include "cache/cache.h"
+#include "links/follower.h"
+#include "store/instances.h"
+#include "visits/flush.h"
+
+enum { DUTY_COUNT = 4 };
+
+/* Polls that many requests ask for are spaced by this, and so shared. */
+#define POLL_SPACING_NS NS_PER_MS
+#define COMPLAINT_INTERVAL_NS (60 * NS_PER_S)
+
+struct shift {
+    struct keeper *keeper;
+    const struct duty *duty;
+    pthread_t thread;
+    struct bell own_bell, *bell;
+    int64_t next_complaint_ns;
+};
+
+struct keeper {
+    struct instance *instance;
+    pthread_mutex_t mutex; /* Guards settings. */
+    const struct settings *settings;
+    _Atomic bool stopping;
+    struct shift shifts[DUTY_COUNT];
+};
+
+static int64_t follow_changes(struct shift *shift, struct task *task)
+{
+    int64_t pause_ns = follower_poll(task);
+
+    if (pause_ns > 0)
+        clock_sleep(POLL_SPACING_NS);
+    return pause_ns;
+}
+
+static int64_t build_filter(struct shift *shift, struct task *task)
+{
+    return follower_scan(task);
+}
+
+static int64_t write_visits(struct shift *shift, struct task *task)
+{
+    return visits_flush(task);
+}
+
+static void write_last_visits(struct shift *shift, struct task *task)
+{
+    visits_flush_all(task);
+}
+
+/* An instance that finds company acts as one of a cluster, whatever its settings say. */
+static int64_t look_for_peers(struct shift *shift, struct task *task)
+{
+    const struct slice name = instance_full_name(shift->keeper->instance, task->arena);
+    struct slice peer;
+
+    if (store_instance_report(task, name) == ST_OK &&
+        store_instance_peer(task, name, &peer) == ST_OK) {
+        task->shared->view->has_peers = peer.len > 0;
+        if (peer.len > 0 && !task->settings->cluster && task->now.ns >= shift->next_complaint_ns) {
+            shift->next_complaint_ns = task->now.ns + COMPLAINT_INTERVAL_NS;
+            log_error("cluster_not_set", log_text("peer", peer),
+                      log_str("advice",
+                              "another instance uses this database: set cluster = true on "
+                              "each, or a new link can answer 404 as one starts"));
+        }
+    }
+    return INSTANCE_REPORT_MS * NS_PER_MS;
+}
+
+static void take_leave(struct shift *shift, struct task *task)
+{
+    /* If this fails, the report lapses by itself. */
+    (void)!store_instance_leave(task, instance_full_name(shift->keeper->instance, task->arena));
+}
+
+static const struct duty {
+    int64_t (*round)(struct shift *, struct task *); /* Returns the pause before the next. */
+    void (*last_round)(struct shift *, struct task *);
+} duties[DUTY_COUNT] = {
+    { follow_changes, NULL },
+    { build_filter, NULL },
+    { write_visits, write_last_visits },
+    { look_for_peers, take_leave },
+};
+
+static void begin_round(struct keeper *keeper, struct task *task)
+{
+    settings_release(task->settings);
+    pthread_mutex_lock(&keeper->mutex);
+    task->settings = settings_hold(keeper->settings);
+    pthread_mutex_unlock(&keeper->mutex);
+    task->now = clock_now();
+}
+
+static void *work_shift(void *context)
+{
+    struct shift *shift = context;
+    struct keeper *keeper = shift->keeper;
+    struct arena arena = { 0 };
+    struct error error;
+    struct task task = { .shared = &keeper->instance->shared,
+                         .db = db_new(),
+                         .cache = cache_new(),
+                         .arena = &arena,
+                         .error = &error };
+
+    while (!keeper->stopping) {
+        begin_round(keeper, &task);
+        int64_t pause_ns = shift->duty->round(shift, &task);
+        arena_reset(&arena);
+        if (pause_ns > 0 && !keeper->stopping)
+            bell_wait(shift->bell, pause_ns);
+    }
+    if (shift->duty->last_round) {
+        begin_round(keeper, &task);
+        shift->duty->last_round(shift, &task);
+    }
+    settings_release(task.settings);
+    db_free(task.db);
+    cache_free(task.cache);
+    arena_free(&arena);
+    return NULL;
+}
+
+struct keeper *keeper_try_start(struct instance *instance, const struct settings *settings)
+{
+    if (!segment_try_lead(instance->segment))
+        return NULL;
+
+    struct keeper *keeper = heap_zeroed(sizeof *keeper);
+    keeper->instance = instance;
+    keeper->settings = settings_hold(settings);
+    pthread_mutex_init(&keeper->mutex, NULL);
+    for (size_t i = 0; i < DUTY_COUNT; i++) {
+        struct shift *shift = &keeper->shifts[i];
+        *shift = (struct shift){ .keeper = keeper, .duty = &duties[i], .bell = &shift->own_bell };
+        if (shift->duty->round == follow_changes)
+            shift->bell = &instance->shared.view->poll_wanted;
+        INSIST(pthread_create(&shift->thread, NULL, work_shift, shift) == 0);
+    }
+    log_info("keeper_started");
+    return keeper;
+}
+
+void keeper_set_settings(struct keeper *keeper, const struct settings *settings)
+{
+    pthread_mutex_lock(&keeper->mutex);
+    settings_release(keeper->settings);
+    keeper->settings = settings_hold(settings);
+    pthread_mutex_unlock(&keeper->mutex);
+}
+
+void keeper_stop(struct keeper *keeper)
+{
+    keeper->stopping = true;
+    for (size_t i = 0; i < DUTY_COUNT; i++)
+        bell_ring(keeper->shifts[i].bell);
+    for (size_t i = 0; i < DUTY_COUNT; i++)
+        pthread_join(keeper->shifts[i].thread, NULL);
+    settings_release(keeper->settings);
+    free(keeper);
+}

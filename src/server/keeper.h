@@ -1,0 +1,13 @@
+/* keeper.h: the instance's background work. It runs in whichever worker holds the segment's lock,
+ * and so moves on when that one dies. Each duty has a thread, so that none delays another. */
+#pragma once
+
+#include "server/instance.h"
+
+/* NULL if another process is the keeper. */
+struct keeper *keeper_try_start(struct instance *instance, const struct settings *settings);
+
+void keeper_set_settings(struct keeper *keeper, const struct settings *settings);
+
+/* Writes the visits that are left, and waits for the threads. The lock goes with the segment. */
+void keeper_stop(struct keeper *keeper);

@@ -1,0 +1,259 @@
+#include "server/master.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sched.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "base/metrics.h"
+#include "server/announce.h"
+#include "server/listener.h"
+#include "server/worker.h"
+
+/* A worker that dies younger than this is replaced after a pause, which doubles each time. */
+#define SETTLED_NS (5 * NS_PER_S)
+#define BACKOFF_MIN_NS (50 * NS_PER_MS)
+#define BACKOFF_MAX_NS (5 * NS_PER_S)
+
+#define DISMISSAL_NS (WORKER_DRAIN_NS + 10 * NS_PER_S)
+
+struct child {
+    pid_t pid;
+    int64_t started_ns;
+    int64_t kill_at_ns; /* Set once it has been told to leave. */
+};
+
+struct master {
+    struct process *process;
+    char program[PATH_MAX];
+    struct child children[INSTANCE_WORKERS_MAX];
+    size_t child_count;
+    int64_t backoff_ns, next_fork_ns;
+    bool stopping, is_worker;
+};
+
+static void dismiss(struct child *child)
+{
+    if (child->kill_at_ns == 0) {
+        child->kill_at_ns = clock_ns() + DISMISSAL_NS;
+        kill(child->pid, SIGTERM);
+    }
+}
+
+static void dismiss_all(struct master *master)
+{
+    for (size_t i = 0; i < master->child_count; i++)
+        dismiss(&master->children[i]);
+}
+
+static int64_t workers_wanted(const struct master *master)
+{
+    cpu_set_t cores;
+
+    if (master->stopping)
+        return 0;
+    if (master->process->settings->workers > 0)
+        return master->process->settings->workers;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+static bool fork_worker(struct master *master, int64_t now_ns)
+{
+    const pid_t parent = getpid(), pid = fork();
+
+    if (pid == 0) {
+        master->is_worker = true;
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+        if (getppid() != parent)
+            raise(SIGTERM);
+    } else if (pid > 0) {
+        master->children[master->child_count++] = (struct child){ pid, now_ns, 0 };
+    } else {
+        log_error("fork_failed", log_str("cause", strerror(errno)));
+        master->next_fork_ns = now_ns + NS_PER_S;
+    }
+    return pid > 0;
+}
+
+static void staff(struct master *master, int64_t now_ns)
+{
+    int64_t vacancies = workers_wanted(master);
+
+    for (size_t i = 0; i < master->child_count; i++) {
+        struct child *child = &master->children[i];
+        if (child->kill_at_ns == 0 && vacancies > 0)
+            vacancies--;
+        else if (child->kill_at_ns == 0)
+            dismiss(child);
+        else if (now_ns > child->kill_at_ns)
+            kill(child->pid, SIGKILL);
+    }
+    while (vacancies-- > 0 && now_ns >= master->next_fork_ns &&
+           master->child_count < INSTANCE_WORKERS_MAX && fork_worker(master, now_ns))
+        continue;
+}
+
+static void mourn(struct master *master, const struct child *child, int status, int64_t now_ns)
+{
+    if (now_ns - child->started_ns > SETTLED_NS)
+        master->backoff_ns = 0;
+    else if (master->backoff_ns < BACKOFF_MAX_NS / 2)
+        master->backoff_ns = master->backoff_ns > 0 ? master->backoff_ns * 2 : BACKOFF_MIN_NS;
+    master->next_fork_ns = now_ns + master->backoff_ns;
+    master->process->instance->shared.metrics->count[METRIC_WORKER_DEATHS]++;
+    log_error("worker_died", log_int("worker", child->pid),
+              WIFSIGNALED(status) ? log_int("signal", WTERMSIG(status))
+                                  : log_int("exit", WEXITSTATUS(status)),
+              log_int("backoff_ms", master->backoff_ns / NS_PER_MS));
+}
+
+static void reap(struct master *master, int64_t now_ns)
+{
+    int status;
+
+    for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
+        for (size_t i = 0; i < master->child_count; i++) {
+            if (master->children[i].pid != pid)
+                continue;
+            if (status != 0)
+                mourn(master, &master->children[i], status, now_ns);
+            master->children[i] = master->children[--master->child_count];
+        }
+    }
+}
+
+static void replace_segment(struct master *master)
+{
+    struct process *process = master->process;
+    struct instance *fresh;
+    struct error error;
+
+    dismiss_all(master);
+    if (instance_open(process->settings, SEGMENT_CREATE, &error, &fresh) != ST_OK) {
+        log_error("segment_lost", log_str("cause", error.detail));
+        master->next_fork_ns = clock_ns() + 2 * SEGMENT_CHECK_NS;
+        return;
+    }
+    log_warning("segment_replaced", log_str("name", fresh->name));
+    instance_close(process->instance);
+    process->instance = fresh;
+    process->reloads_seen = fresh->control->reloads;
+}
+
+/* The socket's descriptor and the workers' pids, separated by commas. */
+static struct slice bequeath(const struct master *master, struct arena *arena)
+{
+    struct text flag = text_in(arena);
+
+    text_printf(&flag, "--inherit=%d", master->process->listener);
+    for (size_t i = 0; i < master->child_count; i++)
+        text_printf(&flag, ",%d", master->children[i].pid);
+    return text_slice(&flag);
+}
+
+static enum status inherit(struct master *master, struct slice inheritance, struct error *error)
+{
+    int64_t number;
+
+    if (!slice_to_int(slice_cut(&inheritance, ','), &number) || !listener_is((int)number))
+        return error_set(error, ST_INVALID, "--inherit is for the master's own use");
+    master->process->listener = (int)number;
+    while (master->child_count < INSTANCE_WORKERS_MAX &&
+           slice_to_int(slice_cut(&inheritance, ','), &number) && number > 0)
+        if (waitpid((pid_t)number, NULL, WNOHANG) == 0)
+            master->children[master->child_count++] = (struct child){ .pid = (pid_t)number };
+    return ST_OK;
+}
+
+/* There is no way back from exec, so the new program is first asked whether it would start. */
+static void upgrade(struct master *master)
+{
+    char *config = (char *)master->process->config_path;
+    char *argv[] = {
+        master->program, "serve", "--dry-run", config ? "--config" : NULL, config, NULL
+    };
+    struct arena arena = { 0 };
+    int status = -1;
+    pid_t trial;
+
+    if (posix_spawn(&trial, master->program, NULL, NULL, argv, environ) == 0)
+        waitpid(trial, &status, 0);
+    if (status == 0) {
+        log_info("upgrading", log_str("program", master->program));
+        argv[2] = (char *)bequeath(master, &arena).ptr;
+        fcntl(master->process->listener, F_SETFD, 0);
+        execv(master->program, argv);
+    }
+    log_error("upgrade_refused", log_str("program", master->program));
+    arena_free(&arena);
+}
+
+static void await_signal(struct master *master)
+{
+    const sigset_t signals = process_signals();
+    const struct timespec tick = { .tv_nsec = SEGMENT_CHECK_NS / 2 };
+    const int signal = sigtimedwait(&signals, NULL, &tick);
+
+    if (master->stopping)
+        return;
+    if (signal == SIGHUP) {
+        process_request_reload(master->process);
+    } else if (signal == SIGUSR2) {
+        upgrade(master);
+    } else if (signal == SIGTERM || signal == SIGINT) {
+        log_info("stopping");
+        announce("STOPPING=1");
+        master->stopping = true;
+        close(master->process->listener);
+    }
+}
+
+static void supervise(struct master *master)
+{
+    while (!master->is_worker && !(master->stopping && master->child_count == 0)) {
+        await_signal(master);
+        reap(master, clock_ns());
+        process_reload(master->process);
+        if (!master->stopping && segment_is_abandoned(master->process->instance->segment))
+            replace_segment(master);
+        staff(master, clock_ns());
+    }
+}
+
+enum status master_run(struct process *process, struct slice inheritance, struct error *error)
+{
+    struct master master = { .process = process };
+
+    /* Now, since the link names a deleted file once a new program is installed. */
+    if (readlink("/proc/self/exe", master.program, sizeof master.program - 1) < 0)
+        master.program[0] = '\0';
+    if (inheritance.len > 0) {
+        TRY(inherit(&master, inheritance, error));
+    } else {
+        TRY(listener_open(process->settings, error, &process->listener));
+        TRY(announce_pid(process->settings->pid_file, error));
+    }
+    TRY(process_prepare(process, error));
+
+    dismiss_all(&master);
+    staff(&master, clock_ns());
+    if (!master.is_worker) {
+        log_info("started", log_str("version", PACKAGE_VERSION),
+                 log_text("listen", process->settings->listen),
+                 log_int("workers", workers_wanted(&master)));
+        announce("READY=1");
+    }
+    supervise(&master);
+
+    if (master.is_worker)
+        worker_run(process);
+    else if (process->settings->pid_file.len > 0)
+        unlink(process->settings->pid_file.ptr);
+    return ST_OK;
+}

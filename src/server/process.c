@@ -1,0 +1,141 @@
+#include "server/process.h"
+
+#include <errno.h>
+#include <grp.h>
+#include <malloc.h>
+#include <pwd.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "base/metrics.h"
+#include "store/migrate.h"
+
+static void direct_log(const struct settings *settings)
+{
+    log_send_to(slice_is(settings->log, "syslog") ? LOG_TO_SYSLOG : LOG_TO_STDERR);
+}
+
+static void set_limits(void)
+{
+    struct rlimit files;
+
+    /* Each parked request holds a descriptor. */
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = files.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+    /* Left to itself, malloc keeps as much for each thread as its largest request needed. */
+    mallopt(M_ARENA_MAX, 2);
+    mallopt(M_MMAP_THRESHOLD, 512 << 10);
+    mallopt(M_TRIM_THRESHOLD, 1 << 20);
+}
+
+static enum status drop_root(const char *name, struct error *error)
+{
+    if (geteuid() != 0)
+        return ST_OK;
+
+    const struct passwd *user = getpwnam(name);
+    if (!user)
+        return error_set(error, ST_INVALID, "user: there is no user named %s", name);
+    const uid_t uid = user->pw_uid;
+    const gid_t gid = user->pw_gid;
+    if (uid != 0 && (initgroups(name, gid) != 0 || setgid(gid) != 0 || setuid(uid) != 0))
+        return error_set(error, ST_UNAVAILABLE, "cannot become %s: %s", name, strerror(errno));
+    prctl(PR_SET_DUMPABLE, 1); /* As if that user had started it. */
+    return ST_OK;
+}
+
+enum status process_check_schema(const struct settings *settings, const struct shared *shared,
+                                 struct error *error)
+{
+    struct arena arena = { 0 };
+    struct task task = { settings, shared, db_new(), NULL, &arena, clock_now(), error };
+    enum status status = store_check_schema(&task);
+
+    db_free(task.db);
+    arena_free(&arena);
+    if (status != ST_UNAVAILABLE)
+        return status;
+    log_warning("starting_without_database", log_str("cause", error->detail),
+                log_str("advice", "run `runnel check`"));
+    return ST_OK;
+}
+
+sigset_t process_signals(void)
+{
+    static const int handled[] = { SIGTERM, SIGINT, SIGHUP, SIGUSR1, SIGUSR2, SIGCHLD };
+    sigset_t signals;
+
+    sigemptyset(&signals);
+    for (size_t i = 0; i < COUNT_OF(handled); i++)
+        sigaddset(&signals, handled[i]);
+    return signals;
+}
+
+enum status process_prepare(struct process *process, struct error *error)
+{
+    const sigset_t signals = process_signals();
+
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL);
+    set_limits();
+    direct_log(process->settings);
+    TRY(drop_root(process->settings->user.ptr, error));
+    TRY(instance_open(process->settings, SEGMENT_CREATE, error, &process->instance));
+    process->reloads_seen = process->instance->control->reloads;
+    return process_check_schema(process->settings, &process->instance->shared, error);
+}
+
+static const struct settings *read_settings(const struct process *process)
+{
+    const struct settings *settings;
+    struct error error;
+
+    if (settings_load(process->config_path, environ, &error, &settings) == ST_OK)
+        return settings;
+    log_error("reload_refused", log_str("cause", error.detail));
+    return NULL;
+}
+
+void process_request_reload(struct process *process)
+{
+    const struct settings *settings = read_settings(process);
+
+    if (settings)
+        process->instance->control->reloads++;
+    settings_release(settings);
+}
+
+bool process_reload(struct process *process)
+{
+    const int64_t wanted = process->instance->control->reloads;
+
+    if (wanted == process->reloads_seen)
+        return false;
+    process->reloads_seen = wanted;
+
+    const struct settings *settings = read_settings(process);
+    if (!settings)
+        return false;
+    direct_log(settings);
+    if (instance_needs_restart(process->instance, settings) ||
+        !slice_equal(settings->listen, process->settings->listen))
+        log_warning("reloaded", log_str("advice", "a new size or socket needs a restart"));
+    else
+        log_info("reloaded");
+    settings_release(process->settings);
+    process->settings = settings;
+    process->instance->shared.metrics->count[METRIC_RELOADS]++;
+    return true;
+}
+
+void process_release(struct process *process)
+{
+    instance_close(process->instance);
+    settings_release(process->settings);
+}

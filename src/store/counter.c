@@ -1,0 +1,36 @@
+#include "store/counter.h"
+
+#include <sodium.h>
+
+enum status store_counter_next(struct task *task, struct counter *out)
+{
+    if (!db_next(task))
+        return error_set(task->error, ST_UNAVAILABLE, "the table counter is empty");
+    *out = (struct counter){ db_int(task, 0), db_int(task, 1), db_int(task, 2) };
+    return ST_OK;
+}
+
+enum status store_counter_read(struct task *task, struct counter *out)
+{
+    TRY(db_query(task, "SELECT " COUNTER_COLUMNS " FROM counter c WHERE id = 1"));
+    return store_counter_next(task, out);
+}
+
+enum status store_counter_lock(struct task *task, struct counter *out)
+{
+    TRY(db_query(task, "SELECT " COUNTER_COLUMNS " FROM counter c WHERE id = 1 FOR UPDATE"));
+    return store_counter_next(task, out);
+}
+
+enum status store_counter_write(struct task *task, struct counter counter)
+{
+    return db_query(task, "UPDATE counter SET last_change = ?, keys_change = ? WHERE id = 1",
+                    sql_int(counter.last_change), sql_int(counter.keys_change));
+}
+
+enum status store_counter_renew(struct task *task, int64_t old_epoch, int64_t at_least)
+{
+    /* Random, so that one dump restored twice does not come to the same epoch twice. */
+    return db_query(task, "UPDATE counter SET epoch = ? WHERE id = 1 AND epoch = ?",
+                    sql_int(at_least + 1 + randombytes_random()), sql_int(old_epoch));
+}

@@ -1,0 +1,26 @@
+#include "store/instances.h"
+
+#define NOW_MS "(TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000)"
+
+enum status store_instance_report(struct task *task, struct slice name)
+{
+    return db_query(task,
+                    "INSERT INTO instances (name, seen_at) VALUES (?, " NOW_MS ")"
+                    " ON DUPLICATE KEY UPDATE seen_at = VALUES(seen_at)",
+                    sql_bytes(name));
+}
+
+enum status store_instance_leave(struct task *task, struct slice name)
+{
+    return db_query(task, "DELETE FROM instances WHERE name = ? OR seen_at < " NOW_MS " - ?",
+                    sql_bytes(name), sql_int(INSTANCE_ALIVE_MS));
+}
+
+enum status store_instance_peer(struct task *task, struct slice name, struct slice *out)
+{
+    TRY(db_query(task,
+                 "SELECT name FROM instances WHERE name <> ? AND seen_at > " NOW_MS " - ? LIMIT 1",
+                 sql_bytes(name), sql_int(INSTANCE_ALIVE_MS)));
+    *out = db_next(task) ? db_copy(task, 0) : SLICE("");
+    return ST_OK;
+}

@@ -1,0 +1,12 @@
+/* instances.h: the table in which running instances learn of each other. */
+#pragma once
+
+#include "store/db.h"
+
+enum { INSTANCE_REPORT_MS = 1000, INSTANCE_ALIVE_MS = 5000 };
+
+MUST_CHECK enum status store_instance_report(struct task *task, struct slice name);
+MUST_CHECK enum status store_instance_leave(struct task *task, struct slice name);
+
+/* The name of another instance that has reported lately; empty if there is none. */
+MUST_CHECK enum status store_instance_peer(struct task *task, struct slice name, struct slice *out);

@@ -1,0 +1,311 @@
+#include "store/links.h"
+
+#include "base/url.h"
+
+enum { REUSE_CANDIDATES = 50, HOST_MAX_BYTES = 255 };
+
+static const struct column {
+    const char *name;
+    enum { NUMBER, OPTIONAL, FLAG, BYTES } type;
+    size_t offset;
+} columns[] = {
+    { "id", NUMBER, offsetof(struct link, id) },
+    { "change_no", NUMBER, offsetof(struct link, change) },
+    { "domain", BYTES, offsetof(struct link, key.domain) },
+    { "code", BYTES, offsetof(struct link, key.code) },
+    { "target", BYTES, offsetof(struct link, target) },
+    { "title", BYTES, offsetof(struct link, title) },
+    { "tags", BYTES, offsetof(struct link, tags) },
+    { "owner", BYTES, offsetof(struct link, owner) },
+    { "created_by", BYTES, offsetof(struct link, created_by) },
+    { "password_hash", BYTES, offsetof(struct link, password_hash) },
+    { "created_at", NUMBER, offsetof(struct link, created_ms) },
+    { "updated_at", NUMBER, offsetof(struct link, updated_ms) },
+    { "expire_at", OPTIONAL, offsetof(struct link, expire_ms) },
+    { "valid_from", OPTIONAL, offsetof(struct link, valid_from_ms) },
+    { "max_visits", OPTIONAL, offsetof(struct link, max_visits) },
+    { "used_visits", NUMBER, offsetof(struct link, used_visits) },
+    { "redirect_status", OPTIONAL, offsetof(struct link, redirect_status) },
+    { "forward_query", FLAG, offsetof(struct link, forward_query) },
+    { "disabled", FLAG, offsetof(struct link, disabled) },
+    { "banned", FLAG, offsetof(struct link, banned) },
+    { "deleted", FLAG, offsetof(struct link, deleted) },
+    { "freed", FLAG, offsetof(struct link, freed) },
+    { "edited", FLAG, offsetof(struct link, edited) },
+    { "request_key", OPTIONAL, offsetof(struct link, request_key) },
+    { "request_digest", OPTIONAL, offsetof(struct link, request_digest) },
+    { "terms", BYTES, offsetof(struct link, terms) },
+};
+
+enum { COLUMNS = COUNT_OF(columns) };
+
+void link_move_to(struct arena *arena, struct link *link)
+{
+    for (const struct column *column = columns; column < columns + COLUMNS; column++) {
+        void *field = (char *)link + column->offset;
+        if (column->type == BYTES)
+            *(struct slice *)field = arena_copy(arena, *(struct slice *)field);
+    }
+}
+
+bool link_key_equal(struct link_key a, struct link_key b)
+{
+    return slice_equal(a.code, b.code) && slice_equal(a.domain, b.domain);
+}
+
+static void read_row(const struct task *task, struct link *link)
+{
+    for (unsigned i = 0; i < COLUMNS; i++) {
+        void *field = (char *)link + columns[i].offset;
+        if (columns[i].type == BYTES)
+            *(struct slice *)field = db_copy(task, i);
+        else if (columns[i].type == FLAG)
+            *(bool *)field = db_int(task, i) != 0;
+        else
+            *(int64_t *)field = db_int(task, i);
+    }
+    link->visits = db_int(task, COLUMNS);
+    link->bot_visits = db_int(task, COLUMNS + 1);
+}
+
+static struct sql_value value_of(const struct link *link, const struct column *column)
+{
+    const void *field = (const char *)link + column->offset;
+
+    if (column->type == BYTES)
+        return sql_bytes(*(const struct slice *)field);
+    if (column->type == FLAG)
+        return sql_int(*(const bool *)field);
+    return (column->type == OPTIONAL ? sql_optional : sql_int)(*(const int64_t *)field);
+}
+
+/* Two columns are derived from the target, for searches. */
+static struct sql_value hash_of(struct slice target)
+{
+    return sql_int((uint32_t)hash_digest(target).low);
+}
+
+static struct sql_value host_of(struct slice target)
+{
+    struct slice host = url_host_of(target);
+
+    host.len -= slice_ends(host, SLICE("."));
+    return sql_bytes(slice_skip(host, host.len > HOST_MAX_BYTES ? host.len - HOST_MAX_BYTES : 0));
+}
+
+static void add_names(struct text *statement, const char *prefix)
+{
+    for (const struct column *column = columns; column < columns + COLUMNS; column++) {
+        text_str(statement, prefix);
+        text_str(statement, column->name);
+        text_char(statement, ',');
+    }
+}
+
+enum status store_links_where(struct task *task, struct slice condition, struct links *out)
+{
+    struct text statement = text_in(task->arena);
+
+    sql_add(&statement, "SELECT ");
+    add_names(&statement, "l.");
+    sql_add(&statement, " v.visits, v.bot_visits"
+                        " FROM links l LEFT JOIN link_visits v ON v.link_id = l.id WHERE ");
+    text_add(&statement, condition);
+    TRY(db_run(task, text_slice(&statement)));
+
+    *out = (struct links){ .items = arena_new(task->arena, struct link, db_row_count(task)) };
+    while (db_next(task))
+        read_row(task, &out->items[out->count++]);
+    return ST_OK;
+}
+
+enum status store_link_get(struct task *task, struct link_key key, struct link *out)
+{
+    struct links found;
+
+    TRY(store_links_by_key(task, &key, 1, &found));
+    if (found.count == 0)
+        return error_set(task->error, ST_NOT_FOUND, "there is no such link");
+    *out = found.items[0];
+    return ST_OK;
+}
+
+enum status store_links_by_key(struct task *task, const struct link_key *keys, size_t count,
+                               struct links *out)
+{
+    struct text condition = text_in(task->arena);
+
+    *out = (struct links){ 0 };
+    if (count == 0)
+        return ST_OK;
+
+    /* A list of codes is planned far faster than a list of pairs. */
+    for (size_t i = 0; i < count; i++)
+        sql_add(&condition, i == 0 ? "l.code IN (?" : ",?", sql_bytes(keys[i].code));
+    text_char(&condition, ')');
+    TRY(store_links_where(task, text_slice(&condition), out));
+
+    size_t kept = 0;
+    for (size_t row = 0; row < out->count; row++) {
+        size_t i = 0;
+        while (i < count && !link_key_equal(keys[i], out->items[row].key))
+            i++;
+        if (i < count)
+            out->items[kept++] = out->items[row];
+    }
+    out->count = kept;
+    return ST_OK;
+}
+
+static enum status select_among(struct task *task, const char *column, const int64_t *numbers,
+                                size_t count, struct links *out)
+{
+    struct text condition = text_in(task->arena);
+
+    *out = (struct links){ 0 };
+    if (count == 0)
+        return ST_OK;
+    text_str(&condition, column);
+    for (size_t i = 0; i < count; i++)
+        sql_add(&condition, i == 0 ? " IN (?" : ",?", sql_int(numbers[i]));
+    text_char(&condition, ')');
+    return store_links_where(task, text_slice(&condition), out);
+}
+
+enum status store_links_by_id(struct task *task, const int64_t *ids, size_t count,
+                              struct links *out)
+{
+    return select_among(task, "l.id", ids, count, out);
+}
+
+enum status store_links_by_request(struct task *task, const int64_t *request_keys, size_t count,
+                                   struct links *out)
+{
+    return select_among(task, "l.request_key", request_keys, count, out);
+}
+
+enum status store_links_by_target(struct task *task, struct slice owner, struct slice target,
+                                  struct links *out)
+{
+    return store_links_where(task,
+                             sql(task->arena,
+                                 "l.target_hash = ? AND l.target = ? AND l.owner = ?"
+                                 " AND NOT l.deleted ORDER BY l.id DESC LIMIT ?",
+                                 hash_of(target), sql_bytes(target), sql_bytes(owner),
+                                 sql_int(REUSE_CANDIDATES)),
+                             out);
+}
+
+enum status store_links_after(struct task *task, int64_t after_id, size_t limit, struct links *out)
+{
+    return store_links_where(task,
+                             sql(task->arena, "l.id > ? ORDER BY l.id LIMIT ?", sql_int(after_id),
+                                 sql_int((int64_t)limit)),
+                             out);
+}
+
+enum status store_link_resolve(struct task *task, struct link_key key, struct counter *counter,
+                               struct link *out)
+{
+    TRY(db_query(task,
+                 "SELECT " COUNTER_COLUMNS ", l.id, l.target, l.password_hash, l.expire_at,"
+                 " l.valid_from, l.max_visits, l.redirect_status, l.forward_query, l.disabled,"
+                 " l.deleted FROM counter c LEFT JOIN links l ON l.code = ? AND l.domain = ?"
+                 " WHERE c.id = 1",
+                 sql_bytes(key.code), sql_bytes(key.domain)));
+    TRY(store_counter_next(task, counter));
+    *out = (struct link){
+        .key = key,
+        .id = db_int(task, 3),
+        .target = db_copy(task, 4),
+        .password_hash = db_copy(task, 5),
+        .expire_ms = db_int(task, 6),
+        .valid_from_ms = db_int(task, 7),
+        .max_visits = db_int(task, 8),
+        .redirect_status = db_int(task, 9),
+        .forward_query = db_int(task, 10) != 0,
+        .disabled = db_int(task, 11) != 0,
+        .deleted = db_int(task, 12) != 0,
+    };
+    return ST_OK;
+}
+
+enum status store_links_insert(struct task *task, struct link *const *links, size_t count)
+{
+    /* Well below max_allowed_packet, which is 16 MiB unless it has been changed. */
+    const size_t statement_bytes = 2 << 20;
+
+    for (size_t i = 0; i < count;) {
+        struct text statement = text_in(task->arena);
+
+        sql_add(&statement, "INSERT INTO links (");
+        add_names(&statement, "");
+        sql_add(&statement, "target_hash,host) VALUES ");
+        for (size_t first = i; i < count && statement.len < statement_bytes; i++) {
+            text_str(&statement, i == first ? "(" : ",(");
+            for (const struct column *column = columns; column < columns + COLUMNS; column++)
+                sql_add(&statement, "?,", value_of(links[i], column));
+            sql_add(&statement, "?,?)", hash_of(links[i]->target), host_of(links[i]->target));
+        }
+        TRY(db_run(task, text_slice(&statement)));
+    }
+    return ST_OK;
+}
+
+enum status store_link_replace(struct task *task, int64_t old_id, const struct link *link)
+{
+    struct text statement = text_in(task->arena);
+
+    sql_add(&statement, "UPDATE links SET ");
+    for (const struct column *column = columns; column < columns + COLUMNS; column++) {
+        if (column->offset == offsetof(struct link, used_visits) && link->id == old_id)
+            continue;
+        text_str(&statement, column->name);
+        sql_add(&statement, " = ?, ", value_of(link, column));
+    }
+    sql_add(&statement, "target_hash = ?, host = ? WHERE id = ?", hash_of(link->target),
+            host_of(link->target), sql_int(old_id));
+    return db_run(task, text_slice(&statement));
+}
+
+enum status store_link_use_visit(struct task *task, int64_t id)
+{
+    TRY(db_query(task,
+                 "UPDATE links SET used_visits = used_visits + (max_visits IS NOT NULL)"
+                 " WHERE id = ? AND (max_visits IS NULL OR used_visits < max_visits)",
+                 sql_int(id)));
+    return db_row_count(task) == 1 ? ST_OK
+                                   : error_set(task->error, ST_NOT_FOUND, "no visit is left");
+}
+
+enum status store_stamps(struct task *task, enum stamp_order order, int64_t after, size_t limit)
+{
+    return db_query(task,
+                    order == STAMPS_BY_ID
+                        ? "SELECT id, change_no, domain, code, edited FROM links"
+                          " WHERE id > ? ORDER BY id LIMIT ?"
+                        : "SELECT id, change_no, domain, code, edited FROM links"
+                          " FORCE INDEX (by_change) WHERE change_no > ? ORDER BY change_no LIMIT ?",
+                    sql_int(after), sql_int((int64_t)limit));
+}
+
+bool store_next_stamp(struct task *task, struct link_stamp *out)
+{
+    if (!db_next(task))
+        return false;
+    *out = (struct link_stamp){
+        .id = db_int(task, 0),
+        .change = db_int(task, 1),
+        .key = { .domain = db_bytes(task, 2), .code = db_bytes(task, 3) },
+        .edited = db_int(task, 4) != 0,
+    };
+    return true;
+}
+
+enum status store_links_exceed(struct task *task, int64_t count, bool *out)
+{
+    TRY(db_query(task, "SELECT 1 FROM links FORCE INDEX (by_change) LIMIT 1 OFFSET ?",
+                 sql_int(count)));
+    *out = db_row_count(task) > 0;
+    return ST_OK;
+}
