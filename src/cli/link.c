@@ -21,8 +21,6 @@
     { "forward-query", NULL, "Pass the visitor's query on to the target." },                      \
     { "disabled", NULL, "Turn visitors away." }
 
-#define FLAG_DOMAIN { "domain", "HOST", "The link's domain, if it is not the default one." }
-
 static const struct field {
     const char *flag, *member;
     enum { TEXT, NUMBER, LIST, SECRET, YES, NO } kind;
@@ -98,8 +96,7 @@ static enum status read_fields(struct invocation *invocation, json_object *membe
     return ST_OK;
 }
 
-/* The first operand is a code, or a whole short URL. */
-static enum status read_key(struct invocation *invocation, struct link_key *out)
+enum status link_operand(struct invocation *invocation, struct link_key *out)
 {
     struct task *task = &invocation->task;
     const struct slice id = invocation->operands.items[0];
@@ -172,7 +169,7 @@ static enum status run_show(struct invocation *invocation)
     struct link_key key;
     struct link link;
 
-    TRY(read_key(invocation, &key));
+    TRY(link_operand(invocation, &key));
     TRY(edit_get(&invocation->task, &invocation->caller, key, &link));
     return print_link(invocation, &link);
 }
@@ -193,7 +190,7 @@ static enum status run_edit(struct invocation *invocation)
     struct link_key key;
     struct link link;
 
-    TRY(read_key(invocation, &key));
+    TRY(link_operand(invocation, &key));
     TRY(read_fields(invocation, members));
     if (json_object_object_length(members) == 0)
         return error_set(task->error, ST_INVALID, "name something to change, such as --url");
@@ -224,7 +221,7 @@ static enum status run_delete(struct invocation *invocation)
 {
     struct link_key key;
 
-    TRY(read_key(invocation, &key));
+    TRY(link_operand(invocation, &key));
     TRY(edit_delete(&invocation->task, &invocation->caller, key, command_has(invocation, "free")));
     command_settle(invocation);
     return ST_OK;
@@ -252,7 +249,7 @@ static enum status run_history(struct invocation *invocation)
     struct link_key key;
     struct slice cursor = { 0 };
 
-    TRY(read_key(invocation, &key));
+    TRY(link_operand(invocation, &key));
     do {
         json_object *page = json_root_object(task->arena);
         TRY(edit_history(task, &invocation->caller, key, cursor, page));
