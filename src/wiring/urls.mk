@@ -13,8 +13,11 @@ check_PROGRAMS += \
     tests/unit/config_file \
     tests/unit/domains \
     tests/unit/endpoint \
+    tests/unit/filter \
+    tests/unit/hot \
     tests/unit/json \
     tests/unit/log \
+    tests/unit/record \
     tests/unit/rfc3339 \
     tests/unit/settings \
     tests/unit/slice \
@@ -22,10 +25,11 @@ check_PROGRAMS += \
     tests/unit/status \
     tests/unit/target \
     tests/unit/text \
-    tests/unit/url
+    tests/unit/url \
+    tests/unit/view
 
 # make check replays the fuzz targets' kept inputs; tests/fuzz/run builds the fuzzer with clang.
-FUZZ_TARGETS = tests/fuzz/urls.c tests/fuzz/values.c
+FUZZ_TARGETS = tests/fuzz/imports.c tests/fuzz/urls.c tests/fuzz/values.c tests/fuzz/wire.c
 check_PROGRAMS += tests/fuzz/replay
 tests_fuzz_replay_SOURCES = tests/fuzz/replay.c tests/fuzz/fuzz.h $(FUZZ_TARGETS)
 EXTRA_PROGRAMS = tests/fuzz/fuzzer

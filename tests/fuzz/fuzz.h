@@ -3,6 +3,7 @@
  * kept in inputs/NAME.txt, percent-encoded and one to a line. */
 #pragma once
 
+#include "base/rfc3339.h"
 #include "base/text.h"
 
 #define FUZZ_TARGETS(X) \
@@ -12,7 +13,12 @@
     X(time)             \
     X(address)          \
     X(rate)             \
-    X(settings)
+    X(settings)         \
+    X(frame)            \
+    X(record)           \
+    X(date)             \
+    X(sheet)            \
+    X(import)
 
 typedef void fuzz_fn(struct slice input, struct arena *scratch);
 
@@ -40,4 +46,14 @@ static inline bool fits_header(struct slice value)
         if ((unsigned char)value.ptr[i] <= ' ' || (unsigned char)value.ptr[i] > '~')
             return false;
     return true;
+}
+
+/* Whether the API could show this time, and take it back. */
+static inline bool is_writable_time(int64_t unix_ms)
+{
+    const struct rfc3339 written = rfc3339_format(unix_ms);
+    struct error why;
+    int64_t again;
+
+    return rfc3339_parse(slice_of(written.text), &why, &again) == ST_OK && again == unix_ms;
 }

@@ -10,22 +10,13 @@
 #include "config/settings.h"
 #include "fuzz.h"
 
-static void check_writable(int64_t unix_ms)
-{
-    const struct rfc3339 written = rfc3339_format(unix_ms);
-    struct error error;
-    int64_t again;
-
-    INSIST(rfc3339_parse(slice_of(written.text), &error, &again) == ST_OK && again == unix_ms);
-}
-
 void fuzz_time(struct slice input, struct arena *arena)
 {
     struct error error = { 0 };
     int64_t unix_ms;
 
     if (accepted(rfc3339_parse(input, &error, &unix_ms), &error))
-        check_writable(unix_ms);
+        INSIST(is_writable_time(unix_ms));
 }
 
 static bool same(struct address a, struct address b)

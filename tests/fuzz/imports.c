@@ -1,0 +1,95 @@
+/* What the importer reads: dates, single records, and whole files down to their links. */
+#include <stdio.h>
+
+#include "base/url.h"
+#include "fuzz.h"
+#include "links/code.h"
+#include "links/fields.h"
+#include "links/target.h"
+#include "transfer/entry.h"
+#include "transfer/sheet.h"
+
+void fuzz_date(struct slice input, struct arena *arena)
+{
+    struct error error = { 0 };
+    int64_t unix_ms, day_first, month_first;
+    bool reads_dmy = accepted(date_parse(input, DATE_DAY_FIRST, &error, &day_first), &error);
+    bool reads_mdy = accepted(date_parse(input, DATE_MONTH_FIRST, &error, &month_first), &error);
+
+    INSIST(!reads_dmy || is_writable_time(day_first));
+    INSIST(!reads_mdy || is_writable_time(month_first));
+    if (accepted(date_parse(input, DATE_ORDER_UNKNOWN, &error, &unix_ms), &error)) {
+        /* It was no guess. */
+        INSIST(reads_dmy || reads_mdy);
+        INSIST((!reads_dmy || day_first == unix_ms) && (!reads_mdy || month_first == unix_ms));
+    }
+}
+
+void fuzz_sheet(struct slice input, struct arena *arena)
+{
+    const struct sheet_record first = sheet_read(input, ',', arena);
+    struct slice cells[] = { input, SLICE("end"), input };
+    struct text written = text_in(arena);
+
+    INSIST(first.bytes <= input.len && (first.bytes > 0 || input.len == 0));
+    sheet_write(&written, (struct slices){ cells, COUNT_OF(cells) });
+    INSIST(!slice_has(SLICE("=+-@\t\r"), written.ptr[written.ptr[0] == '"']));
+
+    const struct sheet_record again = sheet_read(text_slice(&written), ',', arena);
+    INSIST(again.bytes == written.len && again.cells.count == COUNT_OF(cells));
+    for (size_t i = 0; i < COUNT_OF(cells); i++)
+        INSIST(slice_equal(again.cells.items[i], cells[i]));
+}
+
+static void check_storable(const struct link *link)
+{
+    INSIST(link->target.len > 0 && link->target.len <= URL_MAX_BYTES && fits_header(link->target));
+    INSIST(!target_scheme_is_dangerous(slice_until(link->target, ":")));
+    INSIST(link->key.code.len == 0 ? link->request_key != 0 : code_is_well_formed(link->key.code));
+    INSIST(!code_is_reserved(link->key.code));
+    INSIST(link->title.len <= TITLE_MAX_BYTES && slice_is_printable(link->title));
+    INSIST(slice_is_printable(link->owner));
+    INSIST(is_writable_time(link->created_ms) && is_writable_time(link->expire_ms));
+    INSIST(link->visits >= 0 && link->visits <= ENTRY_COUNT_MAX);
+    INSIST(link->redirect_status == 0 || settings_is_redirect(link->redirect_status));
+}
+
+static void read_rows(struct source *source, const struct import_options *options,
+                      size_t file_bytes, struct arena *arena)
+{
+    struct domain domain = { .host = SLICE("s.example") };
+    const struct settings settings = { .served.first = &domain };
+    struct entry *entries = arena_new(arena, struct entry, ROW_ENTRIES_MAX);
+    struct error error = { 0 };
+    struct task task = { .settings = &settings, .arena = arena, .error = &error };
+    struct row row;
+
+    for (size_t rows = 0; source->next(source, arena, &error, &row) == ST_OK; rows++) {
+        size_t count = entry_read(&task, options, source, row, entries);
+        INSIST(rows < file_bytes && count >= 1 && count <= ROW_ENTRIES_MAX);
+        for (size_t i = 0; i < count; i++) {
+            if (entries[i].outcome == TALLY_REJECTED)
+                INSIST(entries[i].message.len > 0);
+            else
+                check_storable(&entries[i].link);
+        }
+    }
+}
+
+/* Kutt's JSON if it starts like that, and otherwise CSV. */
+void fuzz_import(struct slice input, struct arena *arena)
+{
+    const struct caller caller = { .name = SLICE("fuzzer") };
+    const struct import_options options = { .caller = &caller };
+    FILE *file = fmemopen((void *)input.ptr, input.len, "r");
+    struct error error = { 0 };
+    struct source *source = NULL;
+    struct window window;
+
+    INSIST(file && window_open(file, arena, &error, &window) == ST_OK);
+    if (slice_starts(input, SLICE("{")) || slice_starts(input, SLICE("[")))
+        read_rows(source_from_kutt(&window, &options.map, arena), &options, input.len, arena);
+    else if (accepted(source_from_csv(&window, &options.map, arena, &error, &source), &error))
+        read_rows(source, &options, input.len, arena);
+    fclose(file);
+}
