@@ -1,0 +1,78 @@
+"""Every route of the API against every role. Who may call what is stated here a second time, so
+that a slip in the route table fails."""
+
+from typing import Any
+
+import pytest
+
+from harness.cli import runnel
+from harness.lab import Lab
+from harness.site import Site
+from managing import URLS, new_key, unique
+
+ROLES = ANYONE = ("anonymous", "reader", "author", "admin")
+KEYED, WRITERS, ADMINS = ROLES[1:], ROLES[2:], ROLES[3:]
+NEW = {"url": "https://example.com/"}
+
+# The request, its body, who may send it, and what they are answered.
+CALLS: list[tuple[str, Any, tuple[str, ...], int]] = [
+    (f"POST {URLS}", NEW, WRITERS, 201),
+    (f"POST {URLS}/batch", [NEW], WRITERS, 200),
+    (f"GET {URLS}", None, KEYED, 200),
+    (f"GET {URLS}/{{id}}", None, KEYED, 200),
+    (f"PATCH {URLS}/{{id}}", {"title": "x"}, WRITERS, 200),
+    (f"DELETE {URLS}/{{id}}", None, WRITERS, 204),
+    (f"DELETE {URLS}/{{id}}?free=true", None, ADMINS, 204),
+    (f"GET {URLS}/{{id}}/history", None, KEYED, 200),
+    (f"GET {URLS}/{{id}}/stats", None, KEYED, 200),
+    (f"GET {URLS}/{{id}}/qr", None, KEYED, 200),
+    ("GET /api/v1/stats", None, KEYED, 200),
+    ("POST /api/v1/bans", {"tag": "spam"}, ADMINS, 200),
+    ("GET /api/v1/keys", None, ADMINS, 200),
+    ("POST /api/v1/keys", {"owner": "author", "role": "admin"}, ADMINS, 201),
+    ("DELETE /api/v1/keys/{id}", None, ADMINS, 204),
+    ("GET /api/v1/me", None, KEYED, 200),
+    ("POST /api/v1/import", b"url\nhttps://example.com/\n", ADMINS, 200),
+    ("GET /api/v1/export", None, ADMINS, 200),
+    ("GET /api/v1/buckets", None, ADMINS, 200),
+    ("GET /api/v1/buckets/rules", None, ADMINS, 200),
+    ("DELETE /api/v1/buckets?all=true", None, ADMINS, 200),
+    ("GET /leaky-bucket", None, ANYONE, 200),
+    ("POST /leaky-bucket", None, ANYONE, 201),
+    ("POST /leaky-bucket", {"bucket": "private"}, WRITERS, 201),
+    ("GET /leaky-bucket?bucket=private", None, ADMINS, 200),
+    ("GET /api/v1/openapi.json", None, ANYONE, 200),
+]
+
+
+@pytest.fixture(scope="module")
+def site(module_lab: Lab) -> Site:
+    return module_lab.launch("[bucket private]\nrate = 1r/s\nburst = 9\n", anonymous_create=False)
+
+
+def test_no_route_is_left_out() -> None:
+    rows = [line.split() for line in runnel("routes").stdout.splitlines()]
+    needed = {f"{method} {path}" for method, path, access in rows
+              if access != "public" or path.startswith("/api/")}
+    assert {call.partition("?")[0] for call, *_ in CALLS} == needed
+
+
+@pytest.mark.parametrize("call, body, allowed, status", CALLS, ids=[row[0] for row in CALLS])
+def test_who_may_call(site: Site, call: str, body: Any, allowed: tuple[str, ...],
+                      status: int) -> None:
+    method, path = call.split()
+    content = {"body" if isinstance(body, bytes) else "json": body}
+    got, expected = {}, {}
+    for role in ROLES:
+        subject = (new_key(site, "reader") if "/keys/" in path
+                   else site.create(key=site.key("author"), alias=unique()))
+        key = None if role == "anonymous" else site.key(role)
+        got[role] = site.request(method, path.format(id=subject["id"]), key=key, **content).status
+        expected[role] = status if role in allowed else 403 if key else 401
+    assert got == expected
+
+
+def test_anonymous_creation_opens_nothing_else(stack: Site) -> None:
+    assert stack.post(URLS, NEW).status == 201
+    assert stack.post(f"{URLS}/batch", [NEW]).status == 401
+    assert stack.post(URLS, NEW, key=stack.key("reader")).status == 403

@@ -1,0 +1,212 @@
+"""Listing and searching links, compared with a plain filter over every row."""
+
+import csv
+import io
+import random
+import re
+import time
+from dataclasses import dataclass
+from datetime import datetime, timezone
+from urllib.parse import unquote, urlsplit
+
+import pytest
+
+from harness.lab import Lab
+from harness.site import Site
+from managing import URLS, assert_problem, edit, found, page, unique
+
+OTHER = "go.example.org"
+WORDS = ["sale", "sales", "salad", "Spring", "report", "ÉTÉ", "étage", "2040", "q1", "zebra"]
+HOSTS = ["example.com", "www.example.com", "example.org", "notexample.com", "sale.example.com."]
+TAGS = ["news", "news letter", "News", "100%", "rare"]
+OWNERS = ["alice", "bob", "carol"]
+STATES = ["active", "scheduled", "expired", "exhausted", "disabled", "deleted"]
+DAY_S, EPOCH_S = 86400, 1_600_000_000
+
+
+def skewed(rng: random.Random, choices: list[str]) -> str:
+    """The first choices are common and the last rare, so that every plan gets its turn."""
+    return rng.choices(choices, [0.4 ** rank for rank in range(len(choices))])[0]
+
+
+def stamp(unix_s: int) -> str:
+    return datetime.fromtimestamp(unix_s, timezone.utc).isoformat()
+
+
+def random_target(rng: random.Random) -> str:
+    return f"https://{skewed(rng, HOSTS)}/{skewed(rng, WORDS)}?{rng.choice(WORDS)}"
+
+
+def random_row(rng: random.Random, number: int, created_s: int) -> dict[str, str]:
+    def rarely(value: str) -> str:
+        return value if rng.random() < 0.06 else ""
+
+    return {"code": f"{skewed(rng, ['k', 'sale-', 'Sa', '_'])}{number}", "url": random_target(rng),
+            "title": " ".join(skewed(rng, WORDS) for _ in range(rng.randrange(3))),
+            "tags": "|".join({skewed(rng, TAGS) for _ in range(rng.randrange(3))}),
+            "owner": skewed(rng, OWNERS), "domain": rarely(OTHER), "createdAt": stamp(created_s),
+            "expireAt": rarely(stamp(rng.choice([EPOCH_S + 99 * DAY_S, 2 * EPOCH_S]))),
+            "validFrom": rarely(stamp(rng.choice([EPOCH_S, 2 * EPOCH_S - DAY_S]))),
+            "maxVisits": rarely("1"), "disabled": rarely("true")}
+
+
+def load(site: Site, rows: list[dict[str, str]]) -> None:
+    file = io.StringIO()
+    writer = csv.DictWriter(file, rows[0].keys())
+    writer.writeheader()
+    writer.writerows(rows)
+    result = site.post("/api/v1/import", body=file.getvalue().encode(), key=site.admin).json
+    assert result["summary"]["created"] == len(rows), result
+
+
+@pytest.fixture(scope="module")
+def site(module_lab: Lab) -> Site:
+    """Its volumes of the index are newer, older, overlapping, and all of one instant."""
+    site, rng = module_lab.launch(domains=OTHER), random.Random(1)
+    for volume, (first_day, days) in enumerate([(10, 10), (20, 10), (0, 10), (5, 20), (25, 0),
+                                                (25, 0)]):
+        load(site, [random_row(rng, volume * 1000 + number,
+                               EPOCH_S + (first_day + rng.randint(0, days)) * DAY_S)
+                    for number in range(300)])
+        site.sql("UPDATE counter SET last_change = last_change + 65400")
+
+    site.sql("UPDATE links SET used_visits = 1 WHERE id % 2 AND max_visits")
+    for number, link in enumerate(rng.sample(page(site, limit=1000)["items"], 60)):
+        if number % 3 == 0:
+            site.delete(f"{URLS}/{link['id']}?domain={link['domain']}", key=site.admin)
+        else:
+            edit(site, link, url=random_target(rng), tags=[rng.choice(TAGS)], expireAt=None)
+    site.sql("UPDATE links SET password_hash = 'set' WHERE id % 7 = 0")
+    site.sql("ANALYZE TABLE links, link_terms")
+    return site
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())
+
+
+@dataclass
+class Row:
+    code: str
+    domain: str
+    target: str
+    title: str
+    tags: str
+    owner: str
+    password_hash: str
+    state: str
+
+    def matches(self, query: dict[str, str], is_reader: bool) -> bool:
+        target = "" if is_reader and self.password_hash else self.target
+        words = words_of(f"{self.title} {unquote(target).partition(':')[2]}")
+        host = "." + (urlsplit(target).hostname or "").rstrip(".")
+        tests = {
+            "q": lambda q: all(self.code.startswith(typed) or words_of(typed) and all(
+                any(word.startswith(start) for word in words) for start in words_of(typed))
+                for typed in q.split()),
+            "tag": lambda tag: tag in self.tags.split("\n"),
+            "owner": lambda owner: owner == self.owner,
+            "domain": lambda domain: domain == (self.domain or "127.0.0.1"),
+            "host": lambda parent: host.endswith("." + parent.rstrip(".")),
+            "state": lambda state: state == self.state,
+        }
+        return (("state" in query or self.state != "deleted")
+                and all(tests[name](value) for name, value in query.items()))
+
+
+def all_rows(site: Site) -> list[Row]:
+    rows, now_ms = [], time.time() * 1000
+    for *texts, deleted, disabled, expiry, start, left in site.sql("""
+            SELECT code, domain, target, title, tags, owner, password_hash,
+                   deleted, disabled, expire_at, valid_from, max_visits - used_visits
+            FROM links ORDER BY created_at DESC, id DESC"""):
+        state = ("deleted" if deleted else "disabled" if disabled
+                 else "expired" if expiry and expiry <= now_ms
+                 else "scheduled" if start and start > now_ms
+                 else "exhausted" if left == 0 else "active")
+        rows.append(Row(*(text.decode() for text in texts), state))
+    return rows
+
+
+def random_query(rng: random.Random) -> dict[str, str]:
+    def typed() -> str:
+        word = rng.choice([*WORDS, "sale-1", "Sa2", "k50", "example.org/sal", "absent"])
+        return word[:rng.randint(1, len(word))]
+
+    values = {"q": " ".join(typed() for _ in range(rng.randint(1, 2))), "tag": rng.choice(TAGS),
+              "owner": rng.choice(OWNERS), "domain": rng.choice([OTHER, "127.0.0.1"]),
+              "host": rng.choice([*HOSTS, "com", "ample.com"]), "state": rng.choice(STATES)}
+    return {name: values[name] for name in rng.choices([*values, "q", "q"], k=rng.randrange(4))}
+
+
+@pytest.mark.parametrize("role", ["admin", "author", "reader"])
+def test_every_search_finds_what_a_plain_filter_finds(site: Site, role: str) -> None:
+    rows, rng, key = all_rows(site), random.Random(role), site.key(role, "bob")
+    assert {row.state for row in rows} == set(STATES)
+    fruitful = 0
+    for _ in range(70):
+        query = random_query(rng) | ({"owner": "bob"} if role == "author" else {})
+        expected = [(row.code, row.state) for row in rows if row.matches(query, role == "reader")]
+        if role == "author":
+            del query["owner"]
+
+        got, cursor = [], ""
+        for limit in (1, 2, rng.randint(1, 9), 40):
+            if cursor is not None:
+                result = page(site, key, **query, limit=limit, cursor=cursor)
+                got += [(link["id"], link["state"]) for link in result["items"]]
+                cursor = result["next"]
+                assert len(result["items"]) == limit or cursor is None, query
+        assert got == expected[:len(got)], query
+        assert (cursor is None) == (len(got) == len(expected)), query
+        fruitful += bool(got)
+    assert fruitful > 40
+
+
+@pytest.mark.parametrize("query", [{"q": "sal"}, {"tag": "news"}, {"owner": "bob"}, {"q": "_"}])
+def test_paging_reaches_the_oldest_match(site: Site, query: dict[str, str]) -> None:
+    expected = [row.code for row in all_rows(site) if row.matches(query, False)]
+    assert expected and found(site, **query, limit=97) == expected
+
+
+def test_the_index_holds_exactly_the_links_terms(site: Site) -> None:
+    expected = {(link_id, term) for link_id, terms in site.sql("SELECT id, terms FROM links")
+                for term in terms.split(b"\n") if term}
+    assert set(site.sql("SELECT link_id, term FROM link_terms WHERE term != ''")) == expected
+
+
+def test_common_matches_are_found_behind_many_newer_links(lab: Lab) -> None:
+    site = lab.launch()
+    for word in ("old", "new"):
+        site.post(f"{URLS}/batch", [{"url": f"https://example.com/{word}"}] * 600, key=site.admin)
+    site.sql("ANALYZE TABLE links, link_terms")
+    old = [row.code for row in all_rows(site)[600:602]]
+    assert [link["id"] for link in page(site, q="old", limit=2)["items"]] == old
+
+
+def test_paging_is_not_upset_by_changes(stack: Site) -> None:
+    tag = unique()
+    oldest, middle, newest = (stack.create(tags=[tag])["id"] for _ in range(3))
+    first = page(stack, tag=tag, limit=1)
+    stack.create(tags=[tag])
+    stack.delete(f"{URLS}/{newest}", key=stack.admin)
+    rest = page(stack, tag=tag, cursor=first["next"])
+    assert [link["id"] for link in first["items"] + rest["items"]] == [newest, middle, oldest]
+
+
+def test_people_may_paste_what_they_have(stack: Site) -> None:
+    word = unique()
+    link = stack.create(f"https://bücher.example/{word}/année 2040", title=f"{word} - 年度文档 (v2)")
+    for q in (link["shortUrl"], link["url"], link["title"], f"  {word.upper()}  ANNÉE ",
+              f"{word} 文档"):
+        assert found(stack, q=q) == [link["id"]], q
+    assert found(stack, q=word, host="BÜCHER.example") == [link["id"]]
+    for q in (word[1:], f"{word}%", "%", f"{word[:-1]}_z", "' OR 1=1 -- nothing"):
+        assert found(stack, q=q) == ([link["id"]] if q == f"{word}%" else []), q
+
+
+@pytest.mark.parametrize("query", ["limit=0", "limit=1001", "limit=ten", "cursor=x", "cursor=1_",
+                                   "state=gone", "host=a+b", "domain=unknown.example", "q=%FF",
+                                   "tag=a%0Ab", "q=" + "x" * 501, "tags=x"], ids=lambda q: q[:20])
+def test_a_bad_filter_is_named(stack: Site, query: str) -> None:
+    assert_problem(stack.get(f"{URLS}?{query}", key=stack.admin), 400, query.partition("=")[0])
