@@ -21,6 +21,9 @@
     X(VISIT_BATCHES,   "visit_batches_total",   "Batches of visits written to MariaDB.")           \
     X(VISIT_DETAILS_LOST, "visit_details_lost_total", "Visits that a full buffer counted only in totals.") \
     X(VISITS_LOST,     "visits_lost_total",     "Visits that a full buffer could not count at all.")
-#define VISITS_ROUTES(X)
-#define VISITS_COMMANDS(X)
+#define VISITS_ROUTES(X)                                                \
+    X(GET, "/api/v1/urls/{id}/stats", READ, API,  0, handle_link_stats) \
+    X(GET, "/api/v1/urls/{id}/qr",    READ, API,  0, handle_link_qr)    \
+    X(GET, "/api/v1/stats",           READ, SLOW, 0, handle_stats)
+#define VISITS_COMMANDS(X) X(link_stats_command)
 /* clang-format on */

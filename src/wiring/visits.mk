@@ -8,3 +8,4 @@ librunnel_a_SOURCES += \
     src/visits/flush.c \
     src/visits/tally.c \
     src/visits/visit.c
+librunnel_a_SOURCES += src/cli/link_stats.c src/http/stats.c src/links/qr.c src/store/visits_sums.c src/visits/period.c src/visits/report.c

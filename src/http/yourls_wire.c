@@ -1,0 +1,143 @@
+#include "http/yourls_wire.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/url.h"
+
+enum { CALLBACK_MAX_BYTES = 128 };
+
+/* As slice_cut, for a separator of several bytes. */
+static struct slice cut_at(struct slice *rest, struct slice separator)
+{
+    const char *at = rest->len ? memmem(rest->ptr, rest->len, separator.ptr, separator.len) : NULL;
+    const struct slice head = slice_head(*rest, at ? (size_t)(at - rest->ptr) : rest->len);
+
+    *rest = slice_skip(*rest, head.len + separator.len);
+    return head;
+}
+
+/* The value of name in a header such as: form-data; name="url" */
+static struct slice attribute_of(struct slice header, const char *name)
+{
+    for (struct slice item; slice_next_item(&header, ';', &item);) {
+        if (!slice_equal_nocase(slice_cut(&item, '='), slice_of(name)))
+            continue;
+        return slice_starts(item, SLICE("\"")) ? slice_until(slice_skip(item, 1), "\"")
+                                               : slice_until(item, "\r");
+    }
+    return SLICE("");
+}
+
+/* PHP's curl sends an array of fields this way, and YOURLS's own sample client does so. */
+static bool multipart_value(struct slice body, struct slice boundary, const char *name,
+                            struct arena *arena, struct slice *out)
+{
+    const struct slice delimiter = text_format(arena, "\r\n--%.*s", SLICE_BRIEF(boundary));
+
+    cut_at(&body, slice_skip(delimiter, 2));
+    while (body.len > 0) {
+        struct slice part = cut_at(&body, delimiter);
+        if (slice_is(attribute_of(cut_at(&part, SLICE("\r\n\r\n")), "name"), name)) {
+            *out = part;
+            return true;
+        }
+    }
+    return false;
+}
+
+struct slice yourls_parameter(const struct request *request, const char *name, struct arena *arena)
+{
+    const struct slice boundary =
+        attribute_of(request_param(request, SLICE("CONTENT_TYPE")), "boundary");
+    struct slice value;
+
+    if (boundary.len > 0 ? multipart_value(request->body, boundary, name, arena, &value)
+                         : url_form_value(request->body, name, arena, &value))
+        return value;
+    return url_form_value(request->query, name, arena, &value) ? value : SLICE("");
+}
+
+struct slice yourls_secret(const struct request *request, struct arena *arena)
+{
+    const struct slice signature = yourls_parameter(request, "signature", arena);
+    const struct slice password = yourls_parameter(request, "password", arena);
+
+    if (signature.len > 0)
+        return yourls_parameter(request, "timestamp", arena).len > 0 ? SLICE("") : signature;
+    return password.len > 0 ? password : request_bearer(request);
+}
+
+bool yourls_creates(const struct request *request, struct arena *arena)
+{
+    return slice_is(request->path, YOURLS_PATH) &&
+           slice_is(yourls_parameter(request, "action", arena), "shorturl");
+}
+
+static bool is_function_name(struct slice name)
+{
+    for (size_t i = 0; i < name.len; i++)
+        if (!isalnum((unsigned char)name.ptr[i]) && !slice_has(SLICE("_$."), name.ptr[i]))
+            return false;
+    return name.len > 0 && name.len <= CALLBACK_MAX_BYTES;
+}
+
+enum status yourls_answer_begin(struct exchange *x, struct yourls_answer *out)
+{
+    struct arena *arena = x->task.arena;
+    const struct slice format = text_lower(arena, yourls_parameter(&x->request, "format", arena));
+
+    *out = (struct yourls_answer){ .callback = yourls_parameter(&x->request, "callback", arena),
+                                   .fields = json_root_object(arena) };
+    if (slice_is(format, "simple"))
+        out->format = YOURLS_SIMPLE;
+    else if (slice_is(format, "json") || slice_is(format, "jsonp"))
+        out->format = YOURLS_JSON;
+    else if (format.len > 0 && !slice_is(format, "xml"))
+        return error_set(x->task.error, ST_INVALID, "format: must be xml, json, jsonp or simple");
+
+    /* Clients that ask for jsonp without a callback go on to parse JSON. */
+    if (!slice_is(format, "jsonp") || out->callback.len == 0)
+        return ST_OK;
+    if (!is_function_name(out->callback))
+        return error_set(x->task.error, ST_INVALID,
+                         "callback: must be up to %d letters, digits, dots, _ and $",
+                         CALLBACK_MAX_BYTES);
+    out->format = YOURLS_JSONP;
+    return ST_OK;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): answers are three levels deep. */
+static void write_element(struct text *xml, const char *name, json_object *value)
+{
+    json_object_iter member;
+
+    text_printf(xml, "<%s>", name);
+    if (json_object_is_type(value, json_type_object)) {
+        json_object_object_foreachC (value, member)
+            write_element(xml, member.key, member.val);
+    } else {
+        text_markup(xml, slice_of(json_object_get_string(value)));
+    }
+    text_printf(xml, "</%s>", name);
+}
+
+enum status yourls_answer_send(struct exchange *x, int status, const struct yourls_answer *answer)
+{
+    struct text body = text_in(x->task.arena);
+
+    switch (answer->format) {
+    case YOURLS_SIMPLE:
+        return reply_bytes(x, status, "text/plain; charset=utf-8", answer->simple);
+    case YOURLS_JSON:
+        return reply_json(x, status, answer->fields);
+    case YOURLS_JSONP:
+        text_printf(&body, "%.*s(%s)", SLICE_ARG(answer->callback), json_write(answer->fields).ptr);
+        return reply_bytes(x, status, "application/javascript; charset=utf-8", text_slice(&body));
+    case YOURLS_XML:
+        break;
+    }
+    text_str(&body, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    write_element(&body, "root", answer->fields);
+    return reply_bytes(x, status, "application/xml; charset=utf-8", text_slice(&body));
+}
