@@ -7,10 +7,8 @@ from collections.abc import Callable, Iterator
 
 import pytest
 
-from harness.lab import Lab
+from harness.lab import SERVERS, Lab
 from harness.site import Site, StackSite
-
-SERVERS = ("nginx", "apache", "apache-proxy", "lighttpd")
 
 
 def watch_contract(site: Site) -> None:

@@ -64,14 +64,17 @@ class FastCGI:
             raise ConnectionResetError("the connection was closed")
         return data
 
-    def receive(self, method: str = "", uri: str = "") -> Reply:
+    def receive_output(self) -> bytes:
         """Raises ConnectionResetError if the connection ends before the reply does."""
         output, kind = b"", 0
         while kind != END_REQUEST:
             _, kind, _, length, padding = HEADER.unpack(self.read(HEADER.size))
             content = self.read(length + padding)[:length]
             output += content if kind == STDOUT else b""
-        head, _, body = output.partition(b"\r\n\r\n")
+        return output
+
+    def receive(self, method: str = "", uri: str = "") -> Reply:
+        head, _, body = self.receive_output().partition(b"\r\n\r\n")
         headers = email.message_from_bytes(head)
         return Reply(method, uri, int(headers["Status"][:3]), headers, body,
                      time.monotonic() - self.sent_at)

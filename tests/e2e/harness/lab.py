@@ -13,13 +13,14 @@ from typing import Self
 
 from runnel_stack.backends import MariaDB, Memcached
 from runnel_stack.instance import Instance
-from runnel_stack.web import Nginx
+from runnel_stack.web import WEB_SERVERS, Nginx
 
 from . import BINARY, ROOT
 from .cli import assert_no_sanitizer_report
 from .site import LaunchedSite, Site, StackSite, as_setting
 
 RUNNEL_STACK = ROOT / "conf" / "runnel-stack"
+SERVERS = tuple(WEB_SERVERS)
 
 # Commits still survive the death of MariaDB, though not of the machine.
 UNSYNCED = ("--innodb-flush-log-at-trx-commit=2", "--debug-no-sync", "--innodb-flush-method=nosync")
