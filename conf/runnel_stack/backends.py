@@ -24,7 +24,9 @@ class MariaDB(Server):
     def __init__(self, directory: Path, options: Sequence[str] = ()) -> None:
         super().__init__("mariadb", directory, directory / "mariadb.sock")
         self.data = directory / "mariadb"
-        self.options = ["--innodb-log-file-size=64M", *consent_to_root(), *options]
+        # At its start MariaDB clears out temporary tables, in a shared /tmp those of others too.
+        self.options = [f"--tmpdir={directory}", "--innodb-log-file-size=64M", *consent_to_root(),
+                        *options]
 
     def install(self) -> None:
         """Builds the data directory aside, so that an interrupted first start leaves none."""

@@ -1,21 +1,18 @@
 """Fixtures. Tests share a stack wherever they can, so none may assume that it is empty."""
 
 import functools
-import importlib
-import importlib.util
 from collections.abc import Callable, Iterator
 
 import pytest
 
+import contract
 from harness.lab import SERVERS, Lab
 from harness.site import Site, StackSite
 
 
 def watch_contract(site: Site) -> None:
-    if importlib.util.find_spec("contract"):
-        check = importlib.import_module("contract").check
-        site.observers.append(
-            lambda reply: check(reply.method, reply.path, reply.status, reply.headers, reply.body))
+    site.observers.append(lambda reply: contract.check(reply.method, reply.path, reply.status,
+                                                       reply.headers, reply.body))
 
 
 @pytest.fixture(scope="session")

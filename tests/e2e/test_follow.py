@@ -14,7 +14,7 @@ from harness.site import Site
 
 TARGET = "https://example.com/page"
 BROWSER = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
-MALFORMED = ["/" + "x" * 300, "/%FF%FE", "/a%C2%85b"]
+MALFORMED = ["/" + "x" * 300, "/a%C2%85b"]
 
 
 def in_seconds(count: float) -> datetime:

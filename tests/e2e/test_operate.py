@@ -10,7 +10,7 @@ import pytest
 from harness import BINARY, ROOT
 from harness.cli import runnel
 from harness.lab import Lab
-from harness.site import Site
+from harness.site import Site, connect_sql
 from harness.wait import PATIENCE_S, until
 
 PAIR = r'(\w+)=("[^"]*"|[^" ]+)'
@@ -43,10 +43,10 @@ def test_the_version_is_that_of_the_package() -> None:
 
 
 @pytest.mark.parametrize("arguments, named", [
-    (["frobnicate"], "frobnicate"),
+    (["frobnicate"], "no such command"),
     (["check", "--frobnicate"], "frobnicate"),
     (["--config", "/no/such/file", "check"], "/no/such/file"),
-    ([], "serve"),
+    ([], "--help"),
 ])
 def test_a_wrong_command_line_exits_with_2(arguments: list[str], named: str) -> None:
     done = runnel(*arguments, check=False)
@@ -91,7 +91,11 @@ def test_migrate_is_asked_for_and_can_be_repeated(lab: Lab) -> None:
 
 
 def test_serve_refuses_a_database_without_the_schema(lab: Lab) -> None:
-    done = lab.prepare().cli("serve", check=False, timeout_s=30)
+    site = lab.prepare()
+    with connect_sql(site.mariadb_socket) as connection:
+        connection.query(f"CREATE DATABASE {site.database}")
+
+    done = site.cli("serve", check=False, timeout_s=30)
 
     assert done.returncode == 1
     assert "runnel migrate" in done.stderr
