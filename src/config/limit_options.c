@@ -25,7 +25,7 @@ static enum status read_word(struct slice text, const char *words, struct error 
 {
     *out = word_index(text, words);
     if (*out < 0)
-        return error_set(error, ST_INVALID, "'%.*s' is not one of %s", SLICE_ARG(text), words);
+        return error_set(error, ST_INVALID, "'%.*s' is not one of %s", SLICE_BRIEF(text), words);
     return ST_OK;
 }
 
@@ -46,7 +46,7 @@ static enum status read_rate(const struct option_row *row, struct slice text, st
         return error_set(error, ST_INVALID,
                          "'%.*s' is not a rate in whole numbers, such as 10r/s, 600r/m, 1r/100ms "
                          "or 1000r/d, over at most 366d",
-                         SLICE_ARG(text));
+                         SLICE_BRIEF(text));
     if (count > period_ms * NS_PER_MS / DRIP_MIN_NS)
         return error_set(error, ST_INVALID, "may be at most 1000000r/s");
 
@@ -82,7 +82,7 @@ static enum status read_pattern(struct slice text, struct arena *arena, struct e
         return error_set(error, ST_INVALID,
                          "'%.*s' is not a path such as /login, or a prefix such as /api/*: it "
                          "has no query or space, and a star only at its end",
-                         SLICE_ARG(text));
+                         SLICE_BRIEF(text));
 
     /* A prefix is cleaned with its star, lest the dot of "/.*" be taken for a whole segment. */
     path = url_clean_path(text, arena);

@@ -19,7 +19,7 @@ static enum status find_bucket(struct exchange *x, struct slice name, enum role 
 
     *out = limits_find(&x->task.settings->limits, RULE_BUCKET, name);
     if (!*out)
-        return error_set(error, ST_NOT_FOUND, "no bucket is named '%.*s'", SLICE_ARG(name));
+        return error_set(error, ST_NOT_FOUND, "no bucket is named '%.*s'", SLICE_BRIEF(name));
     if ((*out)->is_public || x->caller.role >= needed)
         return ST_OK;
     return error_set(error, x->caller.role == ROLE_ANONYMOUS ? ST_UNAUTHORIZED : ST_FORBIDDEN,

@@ -9,12 +9,6 @@
 enum form { FORM_TEXT, FORM_FINGERPRINT, FORM_NETWORK, FORM_LINK };
 enum { FINGERPRINT_BYTES = 12, ADDRESS_BITS = 128 };
 
-/* A network as it is kept: no padding. */
-struct packed_network {
-    struct address base;
-    uint8_t prefix_bits;
-};
-
 static void append(struct bucket_key *key, struct slice bytes)
 {
     if (bytes.len > 0)
@@ -30,12 +24,18 @@ static struct bucket_key key_of(const struct limit_rule *rule, enum form form, s
     return key;
 }
 
-static struct packed_network network_of(const struct limit_rule *rule, struct address address)
+/* The address, and then the length of its prefix in one byte. */
+static inline void append_network(struct bucket_key *key, const struct limit_rule *rule,
+                                  struct address address)
 {
-    if (address_is_v4(address))
-        return (struct packed_network){ address, ADDRESS_BITS };
-    return (struct packed_network){ address_masked(address, (unsigned)rule->ipv6_prefix),
-                                    (uint8_t)rule->ipv6_prefix };
+    uint8_t prefix_bits = ADDRESS_BITS;
+
+    if (!address_is_v4(address)) {
+        prefix_bits = (uint8_t)rule->ipv6_prefix;
+        address = address_masked(address, prefix_bits);
+    }
+    append(key, BYTES_OF(address));
+    append(key, BYTES_OF(prefix_bits));
 }
 
 struct bucket_key bucket_key_secret(const struct limit_rule *rule, struct slice secret)
@@ -54,9 +54,10 @@ struct bucket_key bucket_key_text(const struct limit_rule *rule, struct slice te
 
 struct bucket_key bucket_key_address(const struct limit_rule *rule, struct address address)
 {
-    struct packed_network network = network_of(rule, address);
+    struct bucket_key key = { .rule_id = rule->id, .form = FORM_NETWORK };
 
-    return key_of(rule, FORM_NETWORK, BYTES_OF(network));
+    append_network(&key, rule, address);
+    return key;
 }
 
 struct bucket_key bucket_key_link(const struct limit_rule *rule, int64_t link_id,
@@ -64,21 +65,20 @@ struct bucket_key bucket_key_link(const struct limit_rule *rule, int64_t link_id
 {
     struct bucket_key key = key_of(rule, FORM_LINK, BYTES_OF(link_id));
 
-    if (visitor) {
-        struct packed_network network = network_of(rule, *visitor);
-        append(&key, BYTES_OF(network));
-    }
+    if (visitor)
+        append_network(&key, rule, *visitor);
     return key;
 }
 
 static void show_network(struct text *text, struct slice bytes)
 {
-    struct packed_network network;
+    struct address address;
+    uint8_t prefix_bits = (uint8_t)bytes.ptr[sizeof address];
 
-    memcpy(&network, bytes.ptr, sizeof network);
-    text_str(text, address_format(network.base).text);
-    if (network.prefix_bits < ADDRESS_BITS)
-        text_printf(text, "/%d", network.prefix_bits);
+    memcpy(&address, bytes.ptr, sizeof address);
+    text_str(text, address_format(address).text);
+    if (prefix_bits < ADDRESS_BITS)
+        text_printf(text, "/%d", prefix_bits);
 }
 
 static void show_link(struct text *text, struct slice bytes)

@@ -2,19 +2,19 @@
 
 #include "base/hash.h"
 
-struct tally *ledger_tally(struct ledger *ledger, const struct limit_rule *rule)
+struct decisions *ledger_decisions(struct ledger *ledger, const struct limit_rule *rule)
 {
-    size_t home = hash_slot(rule->id, LEDGER_TALLIES);
+    size_t home = hash_slot(rule->id, LEDGER_RULES);
 
-    for (size_t i = 0; i < LEDGER_TALLIES; i++) {
-        struct tally *tally = &ledger->tallies[(home + i) % LEDGER_TALLIES];
-        uint64_t owner = tally->rule_id;
-        if (owner == 0 && atomic_compare_exchange_strong(&tally->rule_id, &owner, rule->id))
-            return tally;
+    for (size_t i = 0; i < LEDGER_RULES; i++) {
+        struct decisions *decisions = &ledger->rules[(home + i) % LEDGER_RULES];
+        uint64_t owner = decisions->rule_id;
+        if (owner == 0 && atomic_compare_exchange_strong(&decisions->rule_id, &owner, rule->id))
+            return decisions;
         if (owner == rule->id)
-            return tally;
+            return decisions;
     }
-    return &ledger->tallies[LEDGER_TALLIES];
+    return &ledger->rules[LEDGER_RULES];
 }
 
 const char *decision_label(enum decision decision)

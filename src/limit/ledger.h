@@ -20,23 +20,23 @@ enum decision { DECISIONS(AS_ID) DECISION_COUNT };
 #undef AS_ID
 
 /* One rule's counters. They are found by its id, so they outlast a reload. */
-struct tally {
+struct decisions {
     _Atomic uint64_t rule_id;
     _Atomic int64_t count[DECISION_COUNT];
     _Atomic int64_t quiet_until_ns; /* Keeps a flood of refusals out of the log. */
     int64_t pad_to_cache_line;
 };
 
-enum { LEDGER_TALLIES = 1024 };
+enum { LEDGER_RULES = 1024 };
 
 struct ledger {
-    struct tally tallies[LEDGER_TALLIES + 1]; /* The last serves all that find no other. */
+    struct decisions rules[LEDGER_RULES + 1]; /* The last serves all that find no other. */
     _Atomic int64_t evictions;                /* Buckets that gave way before they had drained. */
     _Atomic int64_t cluster_failed_ns;        /* The latest failure; 0 while memcached serves. */
     atomic_bool has_warned_of_proxy;
 };
 
-struct tally *ledger_tally(struct ledger *ledger, const struct limit_rule *rule);
+struct decisions *ledger_decisions(struct ledger *ledger, const struct limit_rule *rule);
 
 /* As a metric's label: "passed", "dry_refused". */
 const char *decision_label(enum decision decision);

@@ -62,12 +62,13 @@ static bool charge_all(struct task *task, struct charges charges, bool may_wait)
     return fits;
 }
 
-static void log_refusal(const struct task *task, const struct charge *charge, struct tally *tally)
+static void log_refusal(const struct task *task, const struct charge *charge,
+                        struct decisions *decisions)
 {
-    int64_t quiet_until_ns = tally->quiet_until_ns;
+    int64_t quiet_until_ns = decisions->quiet_until_ns;
 
     if (task->now.ns >= quiet_until_ns &&
-        atomic_compare_exchange_strong(&tally->quiet_until_ns, &quiet_until_ns,
+        atomic_compare_exchange_strong(&decisions->quiet_until_ns, &quiet_until_ns,
                                        task->now.ns + LOG_PAUSE_NS))
         log_info(charge->rule->dry_run ? "limit_would_refuse" : "limit_refused",
                  log_text("rule", charge->rule->name),
@@ -76,17 +77,18 @@ static void log_refusal(const struct task *task, const struct charge *charge, st
 
 static void record(const struct task *task, const struct charge *charge)
 {
-    struct tally *tally = ledger_tally(bucket_table_ledger(task->shared->buckets), charge->rule);
+    struct decisions *decisions =
+        ledger_decisions(bucket_table_ledger(task->shared->buckets), charge->rule);
     bool is_dry = charge->rule->dry_run;
     enum decision decision = DECISION_PASSED;
 
     if (charge->result.is_refused) {
         decision = is_dry ? DECISION_DRY_REFUSED : DECISION_REFUSED;
-        log_refusal(task, charge, tally);
+        log_refusal(task, charge, decisions);
     } else if (charge->result.wait_ns > 0) {
         decision = is_dry ? DECISION_DRY_DELAYED : DECISION_DELAYED;
     }
-    atomic_fetch_add_explicit(&tally->count[decision], 1, memory_order_relaxed);
+    atomic_fetch_add_explicit(&decisions->count[decision], 1, memory_order_relaxed);
 }
 
 struct ruling limiter_charge(struct task *task, struct charges charges, bool may_wait)

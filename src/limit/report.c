@@ -12,7 +12,8 @@ static void add_identity(json_object *item, const struct limit_rule *rule)
     json_add_int(item, "intervalNs", rule->shape.drip_ns);
 }
 
-static void add_rule(json_object *item, const struct limit_rule *rule, const struct tally *tally)
+static void add_rule(json_object *item, const struct limit_rule *rule,
+                     const struct decisions *decisions)
 {
     add_identity(item, rule);
     json_add_text(item, "rate", rule->rate);
@@ -21,7 +22,7 @@ static void add_rule(json_object *item, const struct limit_rule *rule, const str
     json_add_str(item, "scope", rule->is_cluster ? "cluster" : "host");
     json_add_bool(item, "public", rule->is_public);
     json_add_bool(item, "dryRun", rule->dry_run);
-#define AS_MEMBER(id, label, member) json_add_int(item, member, tally->count[DECISION_##id]);
+#define AS_MEMBER(id, label, member) json_add_int(item, member, decisions->count[DECISION_##id]);
     DECISIONS(AS_MEMBER)
 #undef AS_MEMBER
 }
@@ -32,7 +33,7 @@ void report_rules(const struct task *task, json_object *result)
     json_object *items = json_add_array(result, "items");
 
     for (const struct limit_rule *rule = task->settings->limits.rules; rule; rule = rule->next)
-        add_rule(json_add_object(items, NULL), rule, ledger_tally(ledger, rule));
+        add_rule(json_add_object(items, NULL), rule, ledger_decisions(ledger, rule));
     json_add_int(result, "slots", (int64_t)bucket_table_slots(task->shared->buckets));
     json_add_int(result, "evictions", ledger->evictions);
 }
@@ -53,7 +54,7 @@ static enum status check_filter(const struct task *task, struct bucket_filter fi
             return ST_OK;
     return error_blame(task->error, "rule",
                        error_set(task->error, ST_NOT_FOUND, "no limit or bucket is named '%.*s'",
-                                 SLICE_ARG(filter.rule)));
+                                 SLICE_BRIEF(filter.rule)));
 }
 
 static bool passes_filter(const struct walk *walk, struct arena *scratch)

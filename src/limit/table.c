@@ -7,36 +7,45 @@
 
 #include "config/settings.h"
 
-enum { WAYS = 8, MARK_BITS = 37, DRIP_BITS = 24, FLOAT_BITS_DROPPED = 7 };
+enum { WAYS = 8, DRIP_SHIFT = 40, FLOAT_BITS_DROPPED = 7 };
+
+/* The parts of a tag. */
+#define TAG_MARK ((UINT64_C(1) << 37) - 1)  /* Of the key's hash; never 0. */
+#define TAG_CLAIM (UINT64_C(1) << 37)       /* Not a bucket yet; see insert. */
+#define TAG_PROTECTED (UINT64_C(1) << 38)   /* Not one of those that anyone may make at will. */
+#define TAG_REFUSED (UINT64_C(1) << 39)     /* It has refused since it was last empty. */
+#define TAG_DRIP (UINT64_MAX << DRIP_SHIFT) /* The rule's, as a short float: gives the level. */
+
+struct bucket {
+    uint64_t tag;
+    int64_t empty_at_ns; /* Of a claim: a number that no other claim has. */
+};
 
 union slot {
-    struct {
-        uint64_t mark : MARK_BITS; /* Of the key's hash; never 0. */
-        uint64_t drip : DRIP_BITS; /* The rule's, as a short float: gives the level. */
-        uint64_t is_claim : 1;     /* Not a bucket yet; see insert. */
-        uint64_t has_refused : 1;
-        uint64_t is_expendable : 1; /* Anyone may make these at will, so they give way first. */
-        int64_t empty_at_ns;        /* Of a claim: a number that no other claim has. */
-    };
-    uint64_t words[2];
-    __extension__ unsigned __int128 whole;
+    struct bucket bucket;
+    unsigned __int128 whole;
 };
 
 enum { LABEL_WORDS = sizeof(struct bucket_key) / sizeof(uint64_t) };
 
 struct set {
     union slot slots[WAYS];
-    _Atomic uint64_t labels[WAYS][LABEL_WORDS];
 };
+
+struct label {
+    _Atomic uint64_t words[LABEL_WORDS];
+};
+
+#define SET_BYTES (sizeof(struct set) + WAYS * sizeof(struct label))
 
 struct bucket_table {
     _Atomic size_t set_count;
     _Alignas(64) struct ledger ledger;
     _Atomic int64_t claims;
-    _Alignas(128) struct set sets[];
+    _Alignas(128) struct set sets[]; /* The labels follow, out of the way of the caches. */
 };
 
-_Static_assert(sizeof(struct set) == (size_t)WAYS * 64, "the manual says 64 bytes a bucket");
+_Static_assert(SET_BYTES == (size_t)WAYS * 64, "the manual says 64 bytes a bucket");
 
 size_t bucket_table_bytes(const struct settings *settings)
 {
@@ -47,8 +56,8 @@ struct bucket_table *bucket_table_attach(void *memory, size_t bytes)
 {
     struct bucket_table *table = memory;
 
-    INSIST(bytes >= sizeof *table + sizeof(struct set));
-    table->set_count = (bytes - sizeof *table) / sizeof(struct set);
+    INSIST(bytes >= sizeof *table + SET_BYTES);
+    table->set_count = (bytes - sizeof *table) / SET_BYTES;
     return table;
 }
 
@@ -62,71 +71,102 @@ size_t bucket_table_slots(const struct bucket_table *table)
     return table->set_count * WAYS;
 }
 
+static struct label *label_of(struct bucket_table *table, const union slot *slot)
+{
+    struct label *labels = (struct label *)(table->sets + table->set_count);
+
+    return labels + ((uintptr_t)slot - (uintptr_t)table->sets) / sizeof *slot;
+}
+
+static void label_write(struct label *label, const struct bucket_key *key)
+{
+    uint64_t words[LABEL_WORDS];
+
+    memcpy(words, key, sizeof words);
+    for (size_t i = 0; i < LABEL_WORDS; i++)
+        atomic_store_explicit(&label->words[i], words[i], memory_order_relaxed);
+}
+
+static void label_read(const struct label *label, struct bucket_key *out)
+{
+    uint64_t words[LABEL_WORDS];
+
+    for (size_t i = 0; i < LABEL_WORDS; i++)
+        words[i] = atomic_load_explicit(&label->words[i], memory_order_relaxed);
+    memcpy(out, words, sizeof words);
+}
+
 /* Not <stdatomic.h>, which for 16 bytes may fall back on a lock that is private to a process. */
 #ifdef __x86_64__
 __attribute__((target("cx16")))
 #endif
 static bool
-slot_swap(union slot *slot, union slot expected, union slot desired)
+slot_swap(union slot *slot, struct bucket expected, struct bucket desired)
 {
-    return __sync_bool_compare_and_swap(&slot->whole, expected.whole, desired.whole);
+    return __sync_bool_compare_and_swap(&slot->whole, (union slot){ expected }.whole,
+                                        (union slot){ desired }.whole);
 }
 
-static union slot slot_tag(const union slot *slot)
+static uint64_t slot_tag(const union slot *slot)
 {
-    return (union slot){ .words = { __atomic_load_n(&slot->words[0], __ATOMIC_SEQ_CST) } };
+    return __atomic_load_n(&slot->bucket.tag, __ATOMIC_SEQ_CST);
 }
 
-static union slot slot_load(const union slot *slot)
+static struct bucket slot_load(const union slot *slot)
 {
     for (;;) {
-        union slot seen = slot_tag(slot);
-        seen.words[1] = __atomic_load_n(&slot->words[1], __ATOMIC_SEQ_CST);
-        if (slot_tag(slot).words[0] == seen.words[0])
-            return seen;
+        uint64_t tag = slot_tag(slot);
+        int64_t empty_at_ns = __atomic_load_n(&slot->bucket.empty_at_ns, __ATOMIC_SEQ_CST);
+        if (slot_tag(slot) == tag)
+            return (struct bucket){ tag, empty_at_ns };
     }
 }
 
-/* Rounds up, so that a level worked out from it is never too high. */
-static uint32_t drip_pack(int64_t drip_ns)
+static bool is_bucket_of(uint64_t tag, uint64_t mark)
 {
-    float drip = (float)drip_ns;
-    uint32_t bits;
-
-    memcpy(&bits, &drip, sizeof bits);
-    return (bits >> FLOAT_BITS_DROPPED) + 1;
+    return (tag & (TAG_MARK | TAG_CLAIM)) == mark;
 }
 
-static float drip_of(union slot bucket)
+/* Positive floats sort as their bits do, and those are close to a logarithm. */
+static uint32_t float_bits(int64_t number)
 {
-    uint32_t bits = (uint32_t)bucket.drip << FLOAT_BITS_DROPPED;
+    float value = (float)number;
+    uint32_t bits;
+
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+/* Rounds up, so that a level worked out from it is never too high. */
+static uint64_t drip_tag(int64_t drip_ns)
+{
+    return (uint64_t)((float_bits(drip_ns) >> FLOAT_BITS_DROPPED) + 1) << DRIP_SHIFT;
+}
+
+static float drip_of(uint64_t tag)
+{
+    uint32_t bits = (uint32_t)(tag >> DRIP_SHIFT) << FLOAT_BITS_DROPPED;
     float drip;
 
     memcpy(&drip, &bits, sizeof drip);
     return drip;
 }
 
-static float level_of(union slot slot, int64_t now_ns)
+/* Of a set's buckets, the one worth least gives way: by its flags, and then by its level, to
+ * within about 6%, which saves a division. 0: nothing would be lost. */
+static inline uint64_t worth_of(struct bucket bucket, int64_t now_ns)
 {
-    if (slot.is_claim || slot.empty_at_ns <= now_ns)
+    if ((bucket.tag & TAG_CLAIM) || bucket.empty_at_ns <= now_ns)
         return 0;
-    return (float)(slot.empty_at_ns - now_ns) / drip_of(slot);
+    return (bucket.tag & (TAG_REFUSED | TAG_PROTECTED)) + UINT32_MAX +
+           float_bits(bucket.empty_at_ns - now_ns) -
+           (bucket.tag >> DRIP_SHIFT << FLOAT_BITS_DROPPED);
 }
 
-/* Of a set's slots, the one worth least gives way. 0: nothing would be lost. */
-static uint64_t worth_of(union slot slot, int64_t now_ns)
-{
-    float level = level_of(slot, now_ns);
-    uint32_t bits; /* Positive floats sort as their bits do. */
-
-    memcpy(&bits, &level, sizeof bits);
-    return bits == 0 ? 0 : (uint64_t)(2U * slot.has_refused + !slot.is_expendable) << 32 | bits;
-}
-
-/* Where a key belongs, and its bucket when empty. */
+/* Where a key belongs, and what it is known by there. */
 struct place {
-    struct set *set;
-    union slot blank;
+    union slot *slots;
+    uint64_t mark;
 };
 
 static struct place place_of(const struct task *task, const struct bucket_key *key)
@@ -134,59 +174,57 @@ static struct place place_of(const struct task *task, const struct bucket_key *k
     struct bucket_table *table = task->shared->buckets;
     uint64_t hash = hash_64(&task->shared->secret, bucket_key_bytes(key));
 
-    return (struct place){
-        .set = &table->sets[hash_slot(hash, table->set_count)],
-        .blank = { .mark = (hash | 1) & ((UINT64_C(1) << MARK_BITS) - 1) },
-    };
+    return (struct place){ table->sets[hash_slot(hash, table->set_count)].slots,
+                           (hash | 1) & TAG_MARK };
 }
 
-/* The slot that holds the key's bucket, and that bucket; NULL and a blank one if there is none. */
-static union slot *find(struct place place, union slot *out)
+/* The slot that holds the key's bucket, and that bucket; NULL and an empty one if there is none. */
+static union slot *find(struct place place, struct bucket *out)
 {
-    for (union slot *slot = place.set->slots; slot < place.set->slots + WAYS; slot++) {
-        if (slot_tag(slot).mark != place.blank.mark)
+    __builtin_prefetch(place.slots + WAYS / 2, 1); /* A set takes two cache lines. */
+    for (union slot *slot = place.slots; slot < place.slots + WAYS; slot++) {
+        if (!is_bucket_of(slot_tag(slot), place.mark))
             continue;
         *out = slot_load(slot);
-        if (out->mark == place.blank.mark && !out->is_claim)
+        if (is_bucket_of(out->tag, place.mark))
             return slot;
     }
-    *out = place.blank;
+    *out = (struct bucket){ place.mark, 0 };
     return NULL;
 }
 
-/* Puts claim in place of the set's least bucket. NULL if that changed meanwhile. */
-static union slot *evict(const struct task *task, struct set *set, union slot claim)
+/* Puts claim in place of the set's least bucket. NULL if the set has changed meanwhile. */
+static union slot *evict(const struct task *task, struct place place, struct bucket claim)
 {
-    union slot *victim = NULL, victim_seen = { 0 };
+    struct bucket_table *table = task->shared->buckets;
+    union slot *victim = place.slots;
     uint64_t least = UINT64_MAX;
 
-    for (union slot *slot = set->slots; slot < set->slots + WAYS && least > 0; slot++) {
-        union slot seen = slot_load(slot);
-        uint64_t worth = worth_of(seen, task->now.ns);
-        if (seen.mark == claim.mark && !seen.is_claim)
-            return NULL;
-        if (worth < least) {
-            least = worth;
-            victim = slot;
-            victim_seen = seen;
-        }
+    for (union slot *slot = place.slots; slot < place.slots + WAYS; slot++) {
+        uint64_t worth = worth_of(slot_load(slot), task->now.ns);
+        victim = worth < least ? slot : victim;
+        least = worth < least ? worth : least;
     }
-    if (!slot_swap(victim, victim_seen, claim))
+    __builtin_prefetch(label_of(table, victim), 1);
+
+    struct bucket seen = slot_load(victim);
+    if (worth_of(seen, task->now.ns) > least || is_bucket_of(seen.tag, place.mark) ||
+        !slot_swap(victim, seen, claim))
         return NULL;
     if (least > 0)
-        task->shared->buckets->ledger.evictions++;
+        table->ledger.evictions++;
     return victim;
 }
 
 /* Cancels others' claims for the same key. False if one has become a bucket, or may have. */
 static bool cancel_rivals(struct place place, const union slot *own)
 {
-    for (union slot *slot = place.set->slots; slot < place.set->slots + WAYS; slot++) {
-        if (slot == own || slot_tag(slot).mark != place.blank.mark)
-            continue;
-        union slot rival = slot_load(slot);
-        if (!rival.is_claim || !slot_swap(slot, rival, (union slot){ 0 }))
-            return false;
+    for (union slot *slot = place.slots; slot < place.slots + WAYS; slot++) {
+        if (slot != own && (slot_tag(slot) & TAG_MARK) == place.mark) {
+            struct bucket rival = slot_load(slot);
+            if (!(rival.tag & TAG_CLAIM) || !slot_swap(slot, rival, (struct bucket){ 0 }))
+                return false;
+        }
     }
     return true;
 }
@@ -195,74 +233,70 @@ static bool cancel_rivals(struct place place, const union slot *own)
  * twice its allowance. So each first leaves a claim, and then looks for the other's: at least one
  * of them sees it. A claim counts as empty, so nobody waits for one whose maker has died. */
 static bool insert(const struct task *task, struct place place, const struct bucket_key *key,
-                   union slot bucket)
+                   struct bucket bucket)
 {
-    union slot claim = place.blank;
-    uint64_t label[LABEL_WORDS];
+    const struct bucket claim = { place.mark | TAG_CLAIM, task->shared->buckets->claims++ };
+    union slot *slot = evict(task, place, claim);
 
-    claim.is_claim = true;
-    claim.empty_at_ns = task->shared->buckets->claims++;
-    union slot *slot = evict(task, place.set, claim);
     if (!slot || !cancel_rivals(place, slot) || !slot_swap(slot, claim, bucket))
         return false;
-
-    memcpy(label, key, sizeof label);
-    for (size_t i = 0; i < LABEL_WORDS; i++)
-        atomic_store_explicit(&place.set->labels[slot - place.set->slots][i], label[i],
-                              memory_order_relaxed);
+    label_write(label_of(task->shared->buckets, slot), key);
     return true;
 }
 
 /* What becomes of a bucket when it is poured into. */
-static union slot poured(union slot bucket, const struct bucket_shape *shape, struct pour pour,
-                         int64_t now_ns, struct pour_result *out)
+static struct bucket poured(struct bucket bucket, const struct bucket_shape *shape,
+                            struct pour pour, int64_t now_ns, struct pour_result *out)
 {
-    const uint32_t drip = drip_pack(shape->drip_ns);
+    const uint64_t drip = drip_tag(shape->drip_ns);
     const int64_t held_ns = bucket_backlog(bucket.empty_at_ns, now_ns);
     int64_t backlog_ns = held_ns;
 
-    if (held_ns > 0 && bucket.drip != drip)
-        backlog_ns = bucket_rescale(shape, held_ns, drip_of(bucket));
+    if (held_ns > 0 && (bucket.tag & TAG_DRIP) != drip)
+        backlog_ns = bucket_rescale(shape, held_ns, drip_of(bucket.tag));
     *out = bucket_pour(shape, backlog_ns, pour);
     if (held_ns == 0 && out->backlog_ns == 0)
         return bucket;
-    bucket.drip = drip & ((1U << DRIP_BITS) - 1);
-    bucket.has_refused = out->is_refused || (bucket.has_refused && held_ns > 0);
-    bucket.empty_at_ns = out->backlog_ns > 0 ? now_ns + out->backlog_ns : 0;
-    return bucket;
+
+    bool has_refused = out->is_refused || (held_ns > 0 && (bucket.tag & TAG_REFUSED));
+    return (struct bucket){
+        (bucket.tag & (TAG_MARK | TAG_PROTECTED)) | drip | (has_refused ? TAG_REFUSED : 0),
+        out->backlog_ns > 0 ? now_ns + out->backlog_ns : 0,
+    };
 }
 
 struct pour_result bucket_table_pour(const struct task *task, const struct limit_rule *rule,
                                      const struct bucket_key *key, struct pour pour)
 {
-    struct place place = place_of(task, key);
+    const struct place place = place_of(task, key);
 
-    place.blank.is_expendable = rule->is_public && key->len > 0;
     for (;;) {
         struct pour_result result;
-        union slot before, *slot = find(place, &before);
-        union slot after = poured(before, &rule->shape, pour, task->now.ns, &result);
+        struct bucket before;
+        union slot *slot = find(place, &before);
+        struct bucket after = poured(before, &rule->shape, pour, task->now.ns, &result);
 
-        if (after.whole == before.whole ||
-            (slot ? slot_swap(slot, before, after) : insert(task, place, key, after)))
+        if (after.tag == before.tag && after.empty_at_ns == before.empty_at_ns)
+            return result;
+        if (!rule->is_public || key->len == 0)
+            after.tag |= TAG_PROTECTED;
+        if (slot ? slot_swap(slot, before, after) : insert(task, place, key, after))
             return result;
     }
 }
 
-bool bucket_table_read(const struct task *task, size_t slot, struct bucket_entry *out)
+bool bucket_table_read(const struct task *task, size_t index, struct bucket_entry *out)
 {
-    struct set *set = &task->shared->buckets->sets[slot / WAYS];
-    union slot bucket = slot_load(&set->slots[slot % WAYS]);
-    uint64_t label[LABEL_WORDS];
+    struct bucket_table *table = task->shared->buckets;
+    const union slot *slot = &table->sets[index / WAYS].slots[index % WAYS];
+    struct bucket bucket = slot_load(slot);
 
     if (worth_of(bucket, task->now.ns) == 0)
         return false;
-    out->has_refused = bucket.has_refused;
-    for (size_t i = 0; i < LABEL_WORDS; i++)
-        label[i] = atomic_load_explicit(&set->labels[slot % WAYS][i], memory_order_relaxed);
-    memcpy(&out->key, label, sizeof label);
+    out->has_refused = bucket.tag & TAG_REFUSED;
+    label_read(label_of(table, slot), &out->key);
 
     /* A label that is stale or half written does not hash to the bucket's mark. */
     return out->key.len <= BUCKET_KEY_MAX_BYTES &&
-           place_of(task, &out->key).blank.mark == bucket.mark;
+           is_bucket_of(bucket.tag, place_of(task, &out->key).mark);
 }

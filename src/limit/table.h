@@ -33,5 +33,5 @@ struct bucket_entry {
     bool has_refused; /* Since it was last empty. */
 };
 
-/* False if that slot holds no bucket, or an empty one. */
-bool bucket_table_read(const struct task *task, size_t slot, struct bucket_entry *out);
+/* False if the slot at index holds no bucket, or an empty one. */
+bool bucket_table_read(const struct task *task, size_t index, struct bucket_entry *out);
