@@ -13,3 +13,9 @@ librunnel_a_SOURCES += \
     src/limit/match.c \
     src/limit/report.c \
     src/limit/table.c
+
+check_PROGRAMS += \
+    tests/unit/bucket \
+    tests/unit/bucket_table \
+    tests/unit/limit_rules \
+    tests/unit/limiter
