@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from .process import Server, StackError, run, write_private
-from .web import WEB_SERVERS, Mount
+from .web import WEB_SERVERS, Mount, WebServer
 
 
 def sections_of(path: Path) -> str:
@@ -20,9 +20,14 @@ def sections_of(path: Path) -> str:
 
 
 class Master(Server):
-    def __init__(self, directory: Path, mount: Mount) -> None:
-        super().__init__("runnel", directory, mount.listen)
-        self.mount = mount
+    def __init__(self, directory: Path, web: WebServer) -> None:
+        super().__init__("runnel", directory, web.mount.listen)
+        self.mount = web.mount
+        self.web = web
+
+    def privileges(self) -> list[str]:
+        """Apache starts workers of its own for the gate, and shared memory has one owner."""
+        return self.web.privileges() if self.mount.gate else []
 
     def command(self) -> list[str | Path]:
         return [self.mount.binary, "--config", self.mount.config, "serve"]
@@ -32,7 +37,7 @@ class Instance:
     """Expects its back ends' sockets in directory, unless overrides say otherwise."""
 
     def __init__(self, directory: Path, binary: Path, server: str, port: int,
-                 overrides: dict[str, str], sections: str) -> None:
+                 overrides: dict[str, str], sections: str, gate: str = "") -> None:
         self.binary = binary
         self.config = directory / "runnel.conf"
         self.key_file = directory / "admin.key"
@@ -48,9 +53,9 @@ class Instance:
             **overrides,
         }
         path = unquote(urlsplit(self.settings["base_url"]).path).rstrip("/")
-        mount = Mount(port, path, self.settings["listen"], binary, self.config)
+        mount = Mount(port, path, self.settings["listen"], binary, self.config, gate)
         self.web = WEB_SERVERS[server](directory, mount)
-        self.master = Master(directory, mount)
+        self.master = Master(directory, self.web)
         self.servers = [self.web] if self.web.spawns_workers else [self.master, self.web]
 
     def write_config(self) -> None:
@@ -79,4 +84,6 @@ class Instance:
                 cleanup.enter_context(server)
             if segment := self.segment():
                 segments.callback(segment.unlink, missing_ok=True)
+                if self.sections:  # The probes for readiness may have fallen under a rule.
+                    self.runnel("buckets", "--reset", "--all")
             yield

@@ -3,11 +3,15 @@
 import http.client
 import os
 import pwd
+import re
+import secrets
+import shutil
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from .process import Server, program
+from .process import Server, StackError, program
 
 CONF = Path(__file__).resolve().parent.parent
 PACKAGED_SOCKET = "/run/runnel/runnel.sock"
@@ -22,6 +26,7 @@ class Mount:
     listen: str
     binary: Path
     config: Path
+    gate: str = ""  # The path of a guarded page, or with a final slash of a guarded directory.
 
 
 class WebServer(Server):
@@ -31,7 +36,13 @@ class WebServer(Server):
         super().__init__("web", directory, f"127.0.0.1:{mount.port}")
         self.mount = mount
         self.home = directory / "web"
-        self.home.mkdir(exist_ok=True)
+        self.htdocs = self.home / "htdocs"
+        shutil.rmtree(self.htdocs, ignore_errors=True)
+        self.htdocs.mkdir(parents=True)
+        if mount.gate:
+            page = self.htdocs / re.sub("/$", "/index.html", mount.gate).lstrip("/")
+            page.parent.mkdir(parents=True, exist_ok=True)
+            page.write_text("hi")
 
     def write(self, name: str, text: str) -> Path:
         (self.home / name).write_text(text)
@@ -50,13 +61,19 @@ class WebServer(Server):
     def by_socket(self, unix: str, tcp: str) -> str:
         return unix if self.mount.listen.startswith("/") else tcp
 
-    def is_ready(self) -> bool:
+    def status_of(self, path: str) -> int:
         connection = http.client.HTTPConnection(str(self.address), timeout=30)
         try:
-            connection.request("GET", quote(f"{self.mount.path}/healthz"))
-            return connection.getresponse().status < 500
+            connection.request("GET", quote(path))
+            return connection.getresponse().status
         finally:
             connection.close()
+
+    def is_ready(self) -> bool:
+        return self.status_of(f"{self.mount.path}/healthz") < 500
+
+    def warm_up(self) -> None:
+        """Readies a running server to keep time in a burst of requests."""
 
 
 class Nginx(WebServer):
@@ -68,6 +85,12 @@ class Nginx(WebServer):
     def local_names(self) -> dict[str, str]:
         listen = self.mount.listen
         return {f"unix:{PACKAGED_SOCKET}": self.by_socket(f"unix:{listen}", listen)}
+
+    def gate_lines(self) -> str:
+        return f"""include {self.snippet("nginx/runnel-gate.conf")};
+        location {"^~" if self.mount.gate.endswith("/") else "="} {self.mount.gate} {{
+            root {self.htdocs};
+        }}"""
 
     def command(self) -> list[str | Path]:
         main = self.write("nginx.conf", f"""\
@@ -89,7 +112,11 @@ http {{
     {self.http_extra}
     server {{
         listen {self.address} backlog=4096;
-        location ^~ "{self.mount.path}/" {{ include {self.snippet("nginx/runnel.conf")}; }}
+        location ^~ "{self.mount.path}/" {{
+            auth_request off;
+            include {self.snippet("nginx/runnel.conf")};
+        }}
+        {self.gate_lines() if self.mount.gate else ""}
         {self.server_extra}
     }}
 }}
@@ -103,13 +130,20 @@ class Lighttpd(WebServer):
         return {f'"socket" => "{PACKAGED_SOCKET}"': self.by_socket(
             f'"socket" => "{self.mount.listen}"', f'"host" => "{host}", "port" => {port}')}
 
+    def gate_lines(self) -> str:
+        return f"""\
+$HTTP["url"] {"=^" if self.mount.gate.endswith("/") else "=="} "{self.mount.gate}" {{
+    include "{self.snippet("lighttpd/runnel-gate.conf")}"
+    index-file.names = ("index.html")
+}}"""
+
     def command(self) -> list[str | Path]:
         # The parse options and the denied endings are Debian's, which the snippet has to live with.
         main = self.write("lighttpd.conf", f"""\
 server.modules = ("mod_access", "mod_fastcgi")
 server.bind = "127.0.0.1"
 server.port = {self.mount.port}
-server.document-root = "{self.home}/htdocs"
+server.document-root = "{self.htdocs}"
 server.upload-dirs = ("{self.home}")
 server.http-parseopts = ("url-normalize-required" => "enable", "url-ctrls-reject" => "enable",
                          "url-path-2f-decode" => "enable", "url-path-dotseg-remove" => "enable")
@@ -117,13 +151,23 @@ url.access-deny = ("~", ".inc")
 $HTTP["url"] =^ "{self.mount.path}/" {{
     include "{self.snippet("lighttpd/runnel.conf")}"
 }}
+{self.gate_lines() if self.mount.gate else ""}
 """)
         return [program("lighttpd"), "-D", "-f", main]
 
 
 class Apache(WebServer):
+    """mod_fcgid also serves the gate, whichever way Runnel itself is reached."""
+
     modules: tuple[str, ...] = ("mpm_event", "authz_core", "alias")
     snippet_name: str
+    unmount: str  # Takes a location back from Runnel.
+    pool_size = 16  # As in runnel-pool.conf.
+
+    def __init__(self, directory: Path, mount: Mount) -> None:
+        super().__init__(directory, mount)
+        self.has_pool = self.spawns_workers or bool(mount.gate)
+        self.warm_up_secret = secrets.token_hex(16)
 
     def privileges(self) -> list[str]:
         """Apache will not serve as root, yet the stack may lie where only root can go."""
@@ -133,16 +177,33 @@ class Apache(WebServer):
         return [f"--reuid={nobody.pw_uid}", f"--regid={nobody.pw_gid}", "--clear-groups",
                 "--inh-caps=+dac_override", "--ambient-caps=+dac_override"]
 
-    def global_lines(self) -> str:
-        return ""
+    def local_names(self) -> dict[str, str]:
+        return {"/usr/bin/runnel": str(self.home / "runnel"),
+                "/etc/runnel/runnel.conf": str(self.mount.config)}
+
+    def pool_lines(self) -> str:
+        (self.home / "runnel").unlink(missing_ok=True)
+        (self.home / "runnel").symlink_to(self.mount.binary)
+        return f"""\
+{load_modules("fcgid", "env")}
+FcgidIPCDir {self.home}/fcgid
+FcgidProcessTableFile {self.home}/fcgid.table
+Define runnel_warm_up {self.warm_up_secret}
+Include {self.snippet("apache/runnel-pool.conf")}"""
+
+    def gate_lines(self) -> str:
+        return f"""<Location {self.mount.gate}>
+        {self.unmount}
+        Alias "{self.htdocs}%{{REQUEST_URI}}"
+        Require all granted
+    </Location>
+    Define runnel_gate_path {self.mount.gate}
+    Include {self.snippet("apache/runnel-gate.conf")}"""
 
     def command(self) -> list[str | Path]:
-        modules = "\n".join(f"LoadModule {name}_module /usr/lib/apache2/modules/mod_{name}.so"
-                            for name in self.modules)
-        (self.home / "htdocs").mkdir(exist_ok=True)
         (self.home / "apache.pid").unlink(missing_ok=True)
         main = self.write("apache.conf", f"""\
-{modules}
+{load_modules(*self.modules, *(("dir", "rewrite") if self.mount.gate else ()))}
 ServerName 127.0.0.1
 Listen {self.address}
 DefaultRuntimeDir {self.home}
@@ -150,40 +211,44 @@ PidFile apache.pid
 ErrorLog {self.log_file}
 DocumentRoot htdocs
 MaxKeepAliveRequests 0
-{self.global_lines()}
+{self.pool_lines() if self.has_pool else ""}
 <Directory />
     Require all denied
 </Directory>
 <VirtualHost *>
     Define runnel_path "{self.mount.path or "/"}"
     Include {self.snippet(self.snippet_name)}
+    {self.gate_lines() if self.mount.gate else ""}
 </VirtualHost>
 """)
         return [program("apache2"), "-D", "FOREGROUND", "-d", self.home, "-f", main]
 
+    def warm_up(self) -> None:
+        paths = [f"/.well-known/runnel-warm-up/{self.warm_up_secret}"] * self.pool_size
+        with ThreadPoolExecutor(self.pool_size) as pool:
+            if self.has_pool and set(pool.map(self.status_of, paths)) != {200}:
+                raise StackError(f"mod_fcgid did not start its workers; see {self.log_file}")
+
+
+def load_modules(*names: str) -> str:
+    return "\n".join(f"LoadModule {name}_module /usr/lib/apache2/modules/mod_{name}.so"
+                     for name in names)
+
 
 class ApacheFcgid(Apache):
-    modules = (*Apache.modules, "fcgid")
     snippet_name = "apache/runnel-fcgid.conf"
+    unmount = "SetHandler None"
     spawns_workers = True
-
-    def local_names(self) -> dict[str, str]:
-        binary = self.home / "runnel"
-        binary.unlink(missing_ok=True)
-        binary.symlink_to(self.mount.binary)
-        return {"/usr/bin/runnel": str(binary), "/etc/runnel/runnel.conf": str(self.mount.config)}
-
-    def global_lines(self) -> str:
-        return f"FcgidIPCDir {self.home}/fcgid\nFcgidProcessTableFile {self.home}/fcgid.table"
 
 
 class ApacheProxy(Apache):
     modules = (*Apache.modules, "proxy", "proxy_fcgi")
     snippet_name = "apache/runnel-proxy.conf"
+    unmount = "ProxyPass !"
 
     def local_names(self) -> dict[str, str]:
         listen = self.mount.listen
-        return {f"unix:{PACKAGED_SOCKET}|fcgi://runnel":
+        return {**super().local_names(), f"unix:{PACKAGED_SOCKET}|fcgi://runnel":
                 self.by_socket(f"unix:{listen}|fcgi://runnel", f"fcgi://{listen}")}
 
 
