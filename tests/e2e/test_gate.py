@@ -1,0 +1,111 @@
+"""The gate in front of another application, with the shipped snippets of each web server."""
+
+import json
+import subprocess
+from collections.abc import Iterator
+
+import pytest
+from bursts import QUEUED_S, UNDELAYED_S, assert_ten_at_once, new_client, statuses
+from harness.lab import RUNNEL_STACK, Lab
+from harness.site import Site, StackSite
+from harness.wait import until
+
+RULES = """
+[limit queue]
+path = /foo/queue, /queue
+rate = 1r/100ms
+burst = 5
+[limit nodelay]
+path = /foo/nodelay, /nodelay
+rate = 1r/100ms
+burst = 5
+nodelay = true
+[limit three]
+traffic = gate
+host = app.example
+rate = 1r/h
+burst = 3
+nodelay = true
+[limit own]
+traffic = own
+path = /foo*
+rate = 1r/h
+"""
+APP = {"Host": "app.example"}
+
+
+@pytest.fixture(scope="module", params=["nginx", "lighttpd", "apache", "apache-proxy"])
+def site(request: pytest.FixtureRequest, session_lab: Lab) -> Iterator[StackSite]:
+    """/foo/ is a guarded directory with an index file, which servers reach in several steps."""
+    with Lab(session_lab) as lab:
+        (rules := lab.directory() / "rules").write_text(RULES)
+        site = lab.stack("--gate", "/foo/", server=request.param, limits=rules)
+        for name in ("queue", "nodelay"):
+            (site.directory / "web" / "htdocs" / "foo" / name).write_text("hi")
+        yield site
+
+
+def level(site: Site, source: str) -> int:
+    listing = site.cli("buckets", "--rule", "three", "--key", source, "--json").stdout
+    return sum(item["level"] for item in json.loads(listing)["items"])
+
+
+def test_the_example_holds_for_the_guarded_site(site: Site) -> None:
+    assert_ten_at_once(site.get, "/foo/queue", 200, QUEUED_S)
+    assert_ten_at_once(site.get, "/foo/nodelay", 200, UNDELAYED_S)
+
+
+def test_the_example_holds_for_the_shortener(site: Site) -> None:
+    assert_ten_at_once(site.get, "/queue", 404, QUEUED_S)
+    assert_ten_at_once(site.get, "/nodelay", 404, UNDELAYED_S)
+
+
+@pytest.mark.parametrize("path", ["/foo/", "/foo/index.html", "//foo/%69ndex.html?a=b"])
+def test_a_request_is_charged_once_and_a_refusal_is_a_true_429(site: Site, path: str) -> None:
+    source = new_client()
+    replies = [site.get(path, headers=APP, source=source) for _ in range(4)]
+    assert statuses(replies) == [200, 200, 200, 429]
+    assert replies[0].text == "hi" and "Retry-After" not in replies[0].headers
+    assert 3500 < int(replies[3].headers["Retry-After"]) <= 3600
+    assert site.head(path, headers=APP, source=source).status == 429
+    assert site.post(path, body=b"a=b", headers=APP, source=source).status == 429
+
+
+def test_rules_for_other_hosts_or_for_the_shortener_leave_the_site_alone(site: Site) -> None:
+    source = new_client()
+    assert statuses(site.get("/foo/", source=source) for _ in range(5)) == [200] * 5
+
+
+def test_a_large_body_passes_the_gate(site: Site) -> None:
+    source = new_client()
+    reply = site.post("/foo/index.html", body=b"x" * 1_000_000, headers=APP, source=source)
+    assert reply.status in (200, 405), "which is how the servers answer a POST to a file"
+    assert level(site, source) == 1
+
+
+def test_a_client_cannot_ask_the_gate_or_name_another_client(site: Site) -> None:
+    source, victim = new_client(), new_client()
+    headers = {**APP, "Runnel-Gate": "1", "X-Forwarded-For": victim, "Remote-Addr": victim}
+    for path in ("/.well-known/runnel-gate", "/.well-known/runnel-refused", "/nothing",
+                 "/.well-known/runnel-warm-up/guess"):
+        assert site.get(path, headers=headers, source=source).status == 404
+    assert site.get("/foo/", headers=headers, source=source).status == 200
+    assert (level(site, source), level(site, victim)) == (1, 0)
+
+
+@pytest.mark.parametrize("server, status", [("nginx", 200), ("lighttpd", 503)])
+def test_while_runnel_is_down(lab: Lab, server: str, status: int) -> None:
+    site = lab.prepare("[limit once]\nrate = 1r/h", server=server)
+    site.web.mount.gate = "/foo"
+    (site.web.htdocs / "foo").write_text("hi")
+    lab.start(site)
+    assert statuses(site.get("/foo") for _ in range(2)) == [200, 429]
+    site.master.stop()
+    assert site.get("/foo").status == status
+    site.master.start()
+    until(lambda: site.get("/foo").status == 429)
+
+
+def test_a_gate_path_that_would_need_quoting_is_refused() -> None:
+    done = subprocess.run([RUNNEL_STACK, "--gate", "/a b"], capture_output=True, text=True)
+    assert done.returncode == 2 and "is not a path such as /foo" in done.stderr
