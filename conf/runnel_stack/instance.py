@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import re
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -45,6 +46,7 @@ class Instance:
         self.settings = {
             "base_url": f"http://127.0.0.1:{port}",
             "anonymous_create": "true",
+            "yourls_api": "true",
             "listen": f"{directory}/runnel.sock",
             "listen_mode": "0600",
             "database_host": f"{directory}/mariadb.sock",
@@ -72,8 +74,10 @@ class Instance:
 
     def segment(self) -> Path | None:
         """The shared memory, which outlives the processes; None if they have made none."""
-        with contextlib.suppress(StackError):
-            return Path(json.loads(self.runnel("status", "--json"))["segment"])
+        for _ in range(100):  # There is no status until a worker has become the keeper.
+            with contextlib.suppress(StackError):
+                return Path(json.loads(self.runnel("status", "--json"))["segment"])
+            time.sleep(0.05)
         return None
 
     @contextlib.contextmanager

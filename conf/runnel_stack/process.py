@@ -98,6 +98,9 @@ class Server:
     def is_running(self) -> bool:
         return self.process is not None and self.process.poll() is None
 
+    def has_failed(self) -> bool:
+        return self.process is not None and self.process.poll() not in (None, 0)
+
     def start(self) -> None:
         """Returns once the server answers."""
         command = ["setpriv", "--pdeathsig=TERM", *self.privileges(), "--", *self.command()]

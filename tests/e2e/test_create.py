@@ -17,7 +17,7 @@ BODY = json.dumps({"url": TARGET}).encode()
 KIB = 1024
 
 
-def assert_problem(reply: Reply, status: int, *words: str) -> None:
+def assert_refusal(reply: Reply, status: int, *words: str) -> None:
     assert reply.status == status, reply
     assert reply.headers.get_content_type() == "application/problem+json"
     assert reply.headers["Cache-Control"] == "no-store"
@@ -74,7 +74,7 @@ def test_an_offset_in_the_expiry_is_honoured(any_stack: Site) -> None:
 def test_an_expiry_in_another_form_is_shown_the_form_wanted(stack: Site, time: Any) -> None:
     reply = stack.post(URLS, {"url": TARGET, "expireAt": time})
 
-    assert_problem(reply, 400, "expireAt")
+    assert_refusal(reply, 400, "expireAt")
     assert re.search(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", reply.json["detail"])
 
 
@@ -92,7 +92,7 @@ def test_a_wrong_field_is_named_and_nothing_is_stored(stack: Site, fields: dict[
                                                       words: list[str]) -> None:
     before = stack.sql("SELECT COUNT(*) FROM links")
 
-    assert_problem(stack.post(URLS, fields, key=stack.admin), 400, *words)
+    assert_refusal(stack.post(URLS, fields, key=stack.admin), 400, *words)
     assert stack.sql("SELECT COUNT(*) FROM links") == before
 
 
@@ -101,7 +101,7 @@ def test_a_wrong_field_is_named_and_nothing_is_stored(stack: Site, fields: dict[
     b"url=https://example.com/", b'{"url": ' + b"[" * 9 + b"]" * 9 + b"}", b"[" * 60000,
 ], ids=lambda body: repr(body[:40]))
 def test_a_body_that_is_not_one_json_object_is_refused(stack: Site, body: bytes) -> None:
-    assert_problem(stack.post(URLS, body=body), 400)
+    assert_refusal(stack.post(URLS, body=body), 400)
 
 
 @pytest.mark.parametrize("headers", [{}, {"Content-Type": "application/x-www-form-urlencoded"}])
@@ -118,11 +118,11 @@ def test_a_body_in_chunks_needs_no_length(any_stack: Site) -> None:
 
 def test_a_body_may_have_exactly_64_kib(any_stack: Site) -> None:
     assert any_stack.post(URLS, body=BODY.ljust(64 * KIB)).status == 201
-    assert_problem(any_stack.post(URLS, body=BODY.ljust(64 * KIB + 1)), 413, "64")
+    assert_refusal(any_stack.post(URLS, body=BODY.ljust(64 * KIB + 1)), 413, "64")
 
 
 def test_runnel_itself_refuses_bodies_up_to_9_mib(any_stack: Site) -> None:
-    assert_problem(any_stack.post(URLS, body=BODY.ljust(9 * KIB * KIB)), 413)
+    assert_refusal(any_stack.post(URLS, body=BODY.ljust(9 * KIB * KIB)), 413)
 
 
 @pytest.mark.parametrize("chunked", [False, True])
@@ -136,14 +136,14 @@ def test_a_still_larger_body_is_413_too(any_stack: Site, chunked: bool) -> None:
 def test_a_wrong_method_is_told_the_right_ones(any_stack: Site, method: str) -> None:
     reply = any_stack.request(method, URLS, {"url": TARGET})
 
-    assert_problem(reply, 405)
+    assert_refusal(reply, 405)
     allowed = reply.headers["Allow"].split(", ")
     assert "POST" in allowed and method not in allowed
 
 
 def test_a_key_reaches_runnel(any_stack: Site) -> None:
     assert any_stack.create(key=any_stack.admin)["owner"] == "admin"
-    assert_problem(any_stack.post(URLS, {"url": TARGET}, key="wrong"), 401)
+    assert_refusal(any_stack.post(URLS, {"url": TARGET}, key="wrong"), 401)
 
 
 def test_without_anonymous_creation_a_key_is_needed(lab: Lab) -> None:
@@ -151,7 +151,7 @@ def test_without_anonymous_creation_a_key_is_needed(lab: Lab) -> None:
 
     refused = site.post(URLS, {"url": TARGET})
 
-    assert_problem(refused, 401)
+    assert_refusal(refused, 401)
     assert refused.headers["WWW-Authenticate"].startswith("Bearer")
     assert site.get(f"/{site.create(key=site.key('author'))['id']}").status == 302
 
@@ -164,5 +164,5 @@ def test_of_two_requests_for_one_alias_one_wins(any_stack: Site) -> None:
 
     winner, loser = sorted(replies, key=lambda reply: reply.status)
     assert winner.status == 201
-    assert_problem(loser, 409, "alias")
+    assert_refusal(loser, 409, "alias")
     assert any_stack.get("/contested-sale").location == winner.json["url"]

@@ -48,11 +48,15 @@ def test_links_and_the_key_survive_to_a_start_behind_another_server(lab: Lab) ->
     assert second.admin == first.admin
 
 
-def test_it_outlasts_its_back_ends_and_still_stops_them(lab: Lab) -> None:
+def test_it_revives_a_killed_master_and_outlasts_its_back_ends(lab: Lab) -> None:
     site = lab.stack()
     path = f"/{site.create()['id']}"
     assert site.get(path).status == 302
-    mariadb, memcached = site.pid("mariadb"), site.pid("memcached")
+    mariadb, memcached, master = site.pid("mariadb"), site.pid("memcached"), site.pid()
+
+    os.kill(master, signal.SIGKILL)
+    until(lambda: site.log().count("event=started") > 1 and site.get(path).status == 302)
+    assert site.pid() != master
 
     os.kill(mariadb, signal.SIGKILL)
     os.kill(memcached, signal.SIGSTOP)
