@@ -3,9 +3,9 @@
 #include <inttypes.h>
 
 #include "base/log.h"
+#include "http/charges.h"
 #include "http/gate.h"
 #include "http/routes.h"
-#include "limit/match.h"
 
 struct throttle {
     struct charges entry, password, own, outcome;
@@ -17,50 +17,6 @@ static struct throttle *throttle_of(struct exchange *x)
     if (!x->throttle)
         x->throttle = arena_new(x->task.arena, struct throttle, 1);
     return x->throttle;
-}
-
-/* A request without the header or key that its rule asks for is counted by its address. */
-static struct bucket_key key_of(const struct limit_rule *rule, const struct request *request)
-{
-    struct slice text = { 0 };
-
-    if (rule->key == KEY_BY_NOTHING)
-        return bucket_key_text(rule, text);
-    if (rule->key == KEY_BY_APIKEY)
-        text = request_bearer(request);
-    if (rule->key == KEY_BY_HEADER)
-        text = request_param(request, rule->header);
-    if (text.len == 0)
-        return bucket_key_address(rule, request->client);
-    return rule->key == KEY_BY_APIKEY || rule->header_is_secret ? bucket_key_secret(rule, text)
-                                                                : bucket_key_text(rule, text);
-}
-
-/* The charges that the rules ask for: on entry if outcome is 0, else for that outcome. */
-static struct charges charges_of(struct exchange *x, unsigned outcome)
-{
-    const struct request *request = &x->request;
-    const struct subject subject = {
-        .traffic = request->is_gate ? TRAFFIC_GATE : TRAFFIC_OWN,
-        .host = request->host,
-        .served_host = request->is_gate ? SLICE("") : request->domain->host,
-        .method = request->method_name,
-        .path = request->is_gate ? request->full_path : request->path,
-        .client = request->client,
-    };
-    const struct limits *limits = &x->task.settings->limits;
-    struct charges charges = { 0 };
-
-    for (const struct limit_rule *rule = limits->rules; rule; rule = rule->next) {
-        bool is_due = outcome ? rule->outcomes & outcome : !rule->outcomes || rule->block;
-        if (!is_due || !rule_matches(rule, &subject))
-            continue;
-        if (!charges.items)
-            charges.items = arena_take(x->task.arena, limits->count * sizeof *charges.items);
-        charges.items[charges.count++] = (struct charge){ rule, key_of(rule, request), .cost = 1,
-                                                          .is_trial = rule->block && !outcome };
-    }
-    return charges;
 }
 
 static int64_t room_left(const struct charge *charge)
@@ -145,7 +101,7 @@ enum status throttle_enter(struct exchange *x)
     if (gate_is_warm_up(&x->request))
         return ST_OK;
 
-    struct charges charges = charges_of(x, 0);
+    struct charges charges = charges_on_entry(x);
     if (charges.count == 0)
         return ST_OK;
     throttle_of(x)->entry = charges;
@@ -234,10 +190,7 @@ enum status throttle_leave(struct exchange *x)
     if (x->throttle && x->status != ST_UNAUTHORIZED)
         limiter_refund(&x->task, x->throttle->password);
 
-    unsigned outcome = x->status == ST_NOT_FOUND      ? OUTCOME_NOT_FOUND
-                       : x->status == ST_UNAUTHORIZED ? OUTCOME_UNAUTHORIZED
-                                                      : 0;
-    struct charges charges = outcome ? charges_of(x, outcome) : (struct charges){ 0 };
+    struct charges charges = charges_on_outcome(x);
     if (charges.count == 0)
         return x->throttle ? finish(x) : ST_OK;
 

@@ -3,6 +3,7 @@ librunnel_a_SOURCES += \
     src/config/limit_options.c \
     src/config/limits.c \
     src/http/buckets.c \
+    src/http/charges.c \
     src/http/gate.c \
     src/http/throttle.c \
     src/limit/bucket.c \

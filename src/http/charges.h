@@ -1,0 +1,11 @@
+/* charges.h: what the [limit] rules ask of a request. The lists live in its arena. */
+#pragma once
+
+#include "http/exchange.h"
+#include "limit/limiter.h"
+
+/* Of the rules that every request fills, and as trials, of those that block. */
+struct charges charges_on_entry(const struct exchange *x);
+
+/* Of the rules that x->status fills. */
+struct charges charges_on_outcome(const struct exchange *x);
