@@ -2,10 +2,11 @@
 
 import json
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import pytest
 from bursts import QUEUED_S, UNDELAYED_S, assert_ten_at_once, new_client, statuses
+from harness.client import Client, Reply
 from harness.lab import RUNNEL_STACK, Lab
 from harness.site import Site, StackSite
 from harness.wait import until
@@ -104,6 +105,71 @@ def test_while_runnel_is_down(lab: Lab, server: str, status: int) -> None:
     assert site.get("/foo").status == status
     site.master.start()
     until(lambda: site.get("/foo").status == 429)
+
+
+WHOLE_SITES = {
+    "nginx": """
+        include {gate};
+        root {root};
+        location / {{ try_files $uri /index.html; }}
+        location /closed {{ return 403; }}""",
+    "apache": """
+        <Directory {root}>
+            Require all granted
+            Options +ExecCGI
+            FallbackResource /index.html
+            <Files count>
+                SetHandler cgi-script
+            </Files>
+            <Files closed>
+                AuthType Basic
+                AuthName staff
+                AuthUserFile /dev/null
+                Require valid-user
+            </Files>
+        </Directory>
+        Define runnel_gate_path /
+        Include {gate}""",
+}
+
+
+def guard_whole_site(lab: Lab, server: str) -> Client:
+    """Everything outside Runnel's /go is another application's. Each client has two requests."""
+    site = lab.prepare("[limit two]\ntraffic = gate\nrate = 1r/h\nburst = 2\nnodelay = true",
+                       server=server, base_url="http://127.0.0.1:{port}/go")
+    web = site.web
+    (web.htdocs / "index.html").write_text("hi")
+    (web.htdocs / "closed").touch()
+    (web.htdocs / "count").write_text("#!/bin/sh\necho Content-Type: text/plain\necho\nwc -c\n")
+    (web.htdocs / "count").chmod(0o755)
+    web.mount.gate = "/"
+    web.gate_lines = lambda: WHOLE_SITES[server].format(
+        root=web.htdocs, gate=web.snippet(f"{server}/runnel-gate.conf"))
+    if server == "apache":
+        web.modules += ("cgi", "auth_basic", "authn_core", "authn_file", "authz_user")
+    return Client(lab.start(site).port)
+
+
+def thrice(send: Callable[..., Reply], path: str, **options: bytes) -> list[Reply]:
+    source = new_client()
+    return [send(path, source=source, **options) for _ in range(3)]
+
+
+def test_nginx_charges_a_fallback_once_and_keeps_the_sites_own_403(lab: Lab) -> None:
+    site = guard_whole_site(lab, "nginx")
+    replies = thrice(site.get, "/any/page")
+    assert statuses(replies) == [200, 200, 429] and replies[2].json["code"] == "RAT-001"
+    assert site.get("/closed").status == 403
+
+
+def test_apache_charges_a_script_once_and_keeps_the_sites_own_401(lab: Lab) -> None:
+    site = guard_whole_site(lab, "apache")
+    assert statuses(thrice(site.get, "/any/page")) == [200, 200, 429]
+    replies = thrice(site.post, "/count/path/info", body=b"x" * 2**20)
+    assert statuses(replies) == [200, 200, 429] and int(replies[0].text) == 2**20
+    replies = thrice(site.get, "/closed")
+    assert statuses(replies) == [401, 401, 429]
+    assert replies[0].headers["WWW-Authenticate"] == 'Basic realm="staff"'
 
 
 def test_a_gate_path_that_would_need_quoting_is_refused() -> None:
