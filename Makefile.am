@@ -92,7 +92,8 @@ src/store/migrate.$(OBJEXT): $(srcdir)/src/store/schema/*.sql
 check_PROGRAMS =
 TESTS = $(check_PROGRAMS)
 
-EXTRA_DIST = $(srcdir)/src/*/*.h $(srcdir)/src/store/schema/*.sql $(srcdir)/tests/unit/*.h
+EXTRA_DIST = tests/bench/run $(srcdir)/tests/bench/*.py tests/bench/paths.lua
+EXTRA_DIST += $(srcdir)/src/*/*.h $(srcdir)/src/store/schema/*.sql $(srcdir)/tests/unit/*.h
 
 include src/wiring/stack.mk
 include src/wiring/urls.mk
@@ -103,3 +104,11 @@ include src/wiring/transfer.mk
 include src/wiring/console.mk
 include src/wiring/yourls.mk
 include src/wiring/ops.mk
+
+# tests/bench/run builds these.
+EXTRA_PROGRAMS += tests/bench/floor tests/bench/warm
+tests_bench_floor_SOURCES = tests/bench/floor.c src/cli/main.c
+tests_bench_floor_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=dispatch_begin
+
+.PHONY: bench-programs
+bench-programs: $(bin_PROGRAMS) $(filter tests/bench/%,$(EXTRA_PROGRAMS))

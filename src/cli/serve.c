@@ -4,7 +4,6 @@
 
 #include "base/metrics.h"
 #include "cli/command.h"
-#include "http/dispatch.h"
 #include "server/master.h"
 #include "server/worker.h"
 
@@ -14,7 +13,7 @@ static struct process process_of(const struct invocation *invocation)
         .listener = STDIN_FILENO,
         .config_path = invocation->config_path,
         .settings = settings_hold(invocation->task.settings),
-        .begin = dispatch_begin,
+
     };
 }
 

@@ -218,7 +218,7 @@ static void begin(struct connection *c, int *source_fd)
         return;
     }
     drop_spool(c);
-    c->all->begin(x);
+    dispatch_begin(x);
     proceed(c);
 }
 

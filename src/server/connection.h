@@ -11,7 +11,6 @@ struct connections {
     const struct settings *settings; /* For the requests that arrive from now on. */
     const struct shared *shared;
     struct pool *pool;
-    void (*begin)(struct exchange *x); /* dispatch_begin, or a stand-in to be measured against. */
 
     struct timers timers;
     LIST_HEAD(, connection) open, closed;

@@ -3,7 +3,7 @@
 
 #include <signal.h>
 
-#include "http/exchange.h"
+#include "base/text.h"
 #include "server/instance.h"
 
 struct process {
@@ -12,7 +12,6 @@ struct process {
     const struct settings *settings; /* Held. */
     struct instance *instance;
     int64_t reloads_seen;
-    void (*begin)(struct exchange *x); /* See struct connections. */
 };
 
 /* Sets the process up to serve: limits, the log, the user, and the instance's shared memory. A

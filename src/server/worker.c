@@ -201,8 +201,7 @@ void worker_run(struct process *process)
         .connections = { .epoll_fd = epoll_create1(EPOLL_CLOEXEC),
                          .settings = process->settings,
                          .shared = &process->instance->shared,
-                         .pool = pool_new(),
-                         .begin = process->begin },
+                         .pool = pool_new() },
         .signal_fd = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC),
     };
 

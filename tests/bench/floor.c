@@ -1,0 +1,11 @@
+/* The floor: Runnel's master, event loop and libfcgi, answering every request with one redirect.
+ * The linker puts this in the place of dispatch_begin. */
+#include "http/exchange.h"
+
+void begin_nothing(struct exchange *x) __asm__("__wrap_dispatch_begin");
+
+void begin_nothing(struct exchange *x)
+{
+    reply_redirect(x, 302,
+                   SLICE("https://example.com/articles/2040/what-runs-in-a-runnel?id=12345"));
+}

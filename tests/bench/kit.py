@@ -1,0 +1,143 @@
+"""What the cases share: sites full of links, interleaved runs, and the table of results."""
+
+import re
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from harness import ROOT
+from harness.lab import Lab
+from harness.site import LaunchedSite
+from harness.wait import until
+from load import Load, wrk
+
+T = TypeVar("T")
+Case = Callable[["Bench"], None]
+CASES: dict[str, Case] = {}
+
+# The rules that Runnel ships, matching as they would, but too generous to refuse anything.
+SHIPPED = (ROOT / "conf" / "runnel.conf").read_text()
+RULES = re.sub(r"(?m)^burst = .*", "burst = 1000000",
+               re.sub(r"(?m)^rate = .*", "rate = 1000000r/s", SHIPPED[SHIPPED.index("\n["):]
+                      if not SHIPPED.startswith("[") else SHIPPED))
+
+# The harness shrinks these for tests. Here they are as a user gets them.
+DEFAULTS = {"workers": 0, "expected_links": 10_000_000, "hot_cache_size": "20M"}
+
+TARGET = "https://example.com/articles/2040/what-runs-in-a-runnel?id="
+
+
+def case(function: Case) -> Case:
+    CASES[function.__name__] = function
+    return function
+
+
+def code(number: int) -> str:
+    """Of the link with that number, from 1. paths.lua asks for the same."""
+    return f"b{number:010}"
+
+
+class Bench(Lab):
+    """MariaDB commits durably. What a case starts in self.lab is stopped when the case ends."""
+
+    def __init__(self, build: Path, seconds: int, rounds: int, shrink: int) -> None:
+        super().__init__()
+        self.build, self.seconds, self.rounds, self.shrink = build, seconds, rounds, shrink
+        self.lab = Lab(self)
+        self.rows: list[tuple[str, str, str, str]] = []
+        self.missed = False
+        self.databases: dict[int, str] = {}
+
+    def shared_backends(self) -> Any:
+        self.backends = self.backends or (
+            self.mariadb(["--innodb-buffer-pool-size=6G", "--innodb-log-file-size=2G"]),
+            self.memcached(["--memory-limit=4096"]))
+        return self.backends
+
+    def run(self, function: Case) -> None:
+        print(f"== {function.__name__}", file=sys.stderr, flush=True)
+        self.shared_backends()
+        with Lab(self) as self.lab:
+            function(self)
+
+    def scaled(self, links: int) -> int:
+        return links // self.shrink
+
+    def prepare(self, links: int, sections: str = RULES, **options: Any) -> LaunchedSite:
+        """A site, not yet started, with that many links in MariaDB and memcached, but not in the
+        search index. Sites with the same number, unless it is 0, share a database."""
+        if links in self.databases:
+            options["database_name"] = self.databases[links]
+        site = self.lab.prepare(sections, **DEFAULTS | options)
+        site.cli("migrate")
+        if links and links not in self.databases:
+            self.fill(site, links)
+            self.databases[links] = site.database
+        # Sites that share a database run side by side only to be compared; each stands for a host
+        # that is alone, and an instance that saw the others would act as one of a cluster.
+        site.sql("CREATE TRIGGER IF NOT EXISTS alone BEFORE INSERT ON instances"
+                 " FOR EACH ROW SET NEW.seen_at = 0")
+        return site
+
+    def fill(self, site: LaunchedSite, links: int) -> None:
+        site.sql(f"""
+            INSERT INTO links (id, change_no, code, target, created_at, updated_at, target_hash)
+            SELECT seq, seq, CONCAT('b', LPAD(seq, 10, '0')), CONCAT(%s, seq),
+                   1700000000000 + seq, 1700000000000 + seq, seq FROM seq_1_to_{links}""", TARGET)
+        site.sql("UPDATE counter SET last_change = %s", links)
+        subprocess.run([self.build / "tests/bench/warm", site.config], check=True)
+
+    def start(self, site: LaunchedSite) -> LaunchedSite:
+        self.lab.enter_context(site.instance.running())
+        until(lambda: site.status()["filter"]["built"], "the filter", 600)
+        return site
+
+    def site(self, links: int, sections: str = RULES, **options: Any) -> LaunchedSite:
+        """A running one. Takes the options of Lab.prepare."""
+        return self.start(self.prepare(links, sections, **options))
+
+    def wrk(self, site: LaunchedSite, links: int, **options: Any) -> Callable[[], Load]:
+        """A contender for compare: one run of load.wrk."""
+        return lambda: wrk(site.origin, links, self.seconds, **options)
+
+    def interleave(self, contenders: Mapping[str, Callable[[], T]]) -> dict[str, list[T]]:
+        """Runs each once to warm up, then all in turn, so that drift hits them alike."""
+        results: dict[str, list[T]] = {name: [] for name in contenders}
+        for _ in range(self.rounds + 1):
+            for name, contender in contenders.items():
+                results[name].append(contender())
+        return {name: runs[1:] for name, runs in results.items()}
+
+    def compare(self, contenders: Mapping[str, Callable[[], Load]]) -> dict[str, Load]:
+        """The medians of interleaved runs."""
+        results = self.interleave(contenders)
+        for name, runs in results.items():
+            print(f"   {name}: {[round(run.rate) for run in runs]}", file=sys.stderr, flush=True)
+        return {name: Load(statistics.median(run.rate for run in runs),
+                           statistics.median(run.p99_ms for run in runs))
+                for name, runs in results.items()}
+
+    def row(self, what: str, measured: str, target: str = "", met: bool | None = None) -> None:
+        self.rows.append((what, measured, target, {True: "met", False: "**missed**", None: ""}[met]))
+        self.missed |= met is False
+        print(f"   {' | '.join(self.rows[-1])}", file=sys.stderr, flush=True)
+
+    def ratio(self, what: str, ours: Load, theirs: Load, of: str, at_least: float) -> None:
+        ratio = ours.rate / theirs.rate
+        self.row(what, f"{ours.rate:,.0f}/s, {ratio:.2f} of {of} ({theirs.rate:,.0f}/s)",
+                 f"at least {at_least}", round(ratio, 2) >= at_least)
+
+    def table(self) -> str:
+        rows = [("case", "measured", "target", ""), ("---",) * 4, *self.rows]
+        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def timed(action: Callable[[], object]) -> float:
+    """In seconds."""
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start

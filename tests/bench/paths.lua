@@ -1,0 +1,31 @@
+-- The requests of a wrk run; load.py passes the arguments. Every contender gets the same script,
+-- so its cost is part of every figure.
+
+local links, shape, before, after
+local agent = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0"
+
+function init(args)
+  shape, links = args[1], tonumber(args[2])
+  math.randomseed(tonumber(args[4]))
+  if shape == "create" then
+    before = wrk.format("POST", "/api/v1/urls", { ["Content-Type"] = "application/json" },
+                        '{"url": "https://example.com/articles/##########"}')
+  else
+    before = wrk.format("GET", args[3] .. "##########", { ["User-Agent"] = agent })
+  end
+  before, after = before:match("^(.*)##########(.*)$")
+end
+
+-- Zipf's law with exponent 1: the link of rank n is asked for in proportion to 1 / n.
+function request()
+  local number = shape == "zipf" and math.floor((links + 1) ^ math.random()) or math.random(links)
+  return string.format("%s%010d%s", before, number, after)
+end
+
+function done(summary, latency)
+  local errors = summary.errors
+  io.write(string.format(
+    '{"requests": %d, "us": %d, "p99_us": %d, "refused": %d, "broken": %d}\n',
+    summary.requests, summary.duration, latency:percentile(99), errors.status,
+    errors.connect + errors.read + errors.write + errors.timeout))
+end
