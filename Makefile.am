@@ -89,7 +89,7 @@ librunnel_a_SOURCES = \
 src/store/migrate.$(OBJEXT): $(srcdir)/src/store/schema/*.sql
 
 # Each is built from the .c file of its name.
-check_PROGRAMS =
+check_PROGRAMS = tests/unit/fcgi tests/unit/timers
 TESTS = $(check_PROGRAMS)
 
 EXTRA_DIST = tests/bench/run $(srcdir)/tests/bench/*.py tests/bench/paths.lua
