@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <unictype.h>
 #include <unistr.h>
 
 struct slice slice_of(const char *string)
@@ -91,6 +92,31 @@ struct slice slice_trim(struct slice s)
         s = slice_skip(s, 1);
     while (s.len > 0 && isspace((unsigned char)s.ptr[s.len - 1]))
         s.len--;
+    return s;
+}
+
+static bool is_gap(ucs4_t character)
+{
+    return uc_is_property_white_space(character) || character == 0x200b || character == 0xfeff;
+}
+
+struct slice slice_trim_typed(struct slice s)
+{
+    ucs4_t character;
+
+    while (s.len > 0) {
+        int bytes = u8_mbtouc(&character, (const uint8_t *)s.ptr, s.len);
+        if (!is_gap(character))
+            break;
+        s = slice_skip(s, (size_t)bytes);
+    }
+    while (s.len > 0) {
+        const uint8_t *start = (const uint8_t *)s.ptr;
+        const uint8_t *last = u8_prev(&character, start + s.len, start);
+        if (!last || !is_gap(character))
+            break;
+        s.len = (size_t)(last - start);
+    }
     return s;
 }
 

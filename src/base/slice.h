@@ -47,6 +47,9 @@ int slice_compare_nocase(struct slice a, struct slice b);
 /* Without ASCII white space at either end. */
 struct slice slice_trim(struct slice s);
 
+/* For what people type or paste: also without no-break, zero-width and other Unicode spaces. */
+struct slice slice_trim_typed(struct slice s);
+
 /* Returns what precedes the first separator, or everything, and leaves what follows in *rest. */
 struct slice slice_cut(struct slice *rest, char separator);
 

@@ -32,12 +32,10 @@ MUST_CHECK enum status url_parse_host(struct slice raw, struct arena *arena, str
 /* The host within a url.text, without parsing or allocating; empty if there is none. */
 struct slice url_host_of(struct slice text);
 
-/* Whether host is parent or lies below it. A final dot makes no difference. */
-bool url_host_within(struct slice host, struct slice parent);
-
-/* The same for any of many parents, in logarithmic time once they are sorted. */
-void url_hosts_sort(struct slices hosts);
+/* Whether host is one of the sorted hosts, or lies below one. Letter case and a final dot make no
+ * difference. */
 bool url_hosts_cover(struct slices sorted, struct slice host);
+void url_hosts_sort(struct slices hosts);
 
 /* A path with its escapes decoded, repeated slashes merged and dot segments resolved: /%66oo,
  * //foo and /x/../foo are all /foo. It starts with a slash and keeps a final one. A path that

@@ -256,8 +256,3 @@ bool url_hosts_cover(struct slices sorted, struct slice host)
             return true;
     return false;
 }
-
-bool url_host_within(struct slice host, struct slice parent)
-{
-    return url_hosts_cover((struct slices){ &parent, 1 }, host);
-}

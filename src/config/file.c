@@ -108,7 +108,7 @@ static struct slice bare(struct slice value)
         size_t beside = i > 0 ? i - 1 : 1;
         if (slice_has(SLICE(";#"), value.ptr[i]) && beside < value.len &&
             isblank((unsigned char)value.ptr[beside]))
-            return slice_trim(slice_head(value, i));
+            return slice_trim_typed(slice_head(value, i));
     }
     return value;
 }
@@ -117,15 +117,15 @@ static int on_pair(void *context, const char *section, const char *name, const c
 {
     struct reading *r = context;
 
-    r->status = error_blame(r->error, name, set(r, slice_of(name), bare(slice_of(value))));
+    r->status = error_blame(
+        r->error, name,
+        set(r, slice_trim_typed(slice_of(name)), bare(slice_trim_typed(slice_of(value)))));
     return 1;
 }
 
 static enum status read_line(struct reading *r, struct slice line)
 {
-    if (slice_starts(line, SLICE("\xef\xbb\xbf")))
-        line = slice_skip(line, 3);
-    line = slice_trim(line);
+    line = slice_trim_typed(line); /* A byte order mark is a zero-width space. */
     if (slice_has(line, '\0'))
         return error_set(r->error, ST_INVALID, "the file must be UTF-8 text");
     if (line.len >= FILE_LINE_MAX_BYTES)
@@ -134,7 +134,7 @@ static enum status read_line(struct reading *r, struct slice line)
         return error_set(r->error, ST_INVALID, "lines must end in LF or CRLF, not in CR alone");
     if (slice_starts(line, SLICE("[")))
         return open_section(r, line);
-    if (ini_parse_string(line.ptr, on_pair, r) != 0)
+    if (line.len > 0 && ini_parse_string(line.ptr, on_pair, r) != 0)
         return error_set(r->error, ST_INVALID, "expected name = value");
     return r->status;
 }

@@ -134,7 +134,7 @@ enum status option_list(const struct option_row *row, struct slice text, struct 
     struct slices list = { .items = arena_new(arena, struct slice, slice_count(text, ',') + 1) };
 
     for (struct slice item; slice_next_item(&text, ',', &item);)
-        list.items[list.count++] = arena_copy(arena, item);
+        list.items[list.count++] = arena_copy(arena, slice_trim_typed(item));
     if ((int64_t)list.count < row->min || (int64_t)list.count > row->max)
         return error_set(error, ST_INVALID, "must list from %" PRId64 " to %" PRId64 " items",
                          row->min, row->max);

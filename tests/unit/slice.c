@@ -48,6 +48,12 @@ TEST(a_list_skips_space_and_empty_items)
     assert_false(slice_next_item(&rest, ',', &item));
 }
 
+TEST(pasted_text_loses_its_invisible_padding)
+{
+    assert_slice(slice_trim_typed(SLICE("\ufeff \u00a0à\u00a0à\u200b\u3000\n")), "à\u00a0à");
+    assert_slice(slice_trim_typed(SLICE("\xa0")), "\xa0");
+}
+
 TEST(numbers_are_read_to_the_ends_of_their_range)
 {
     static const char *const bad[] = { "",
@@ -90,6 +96,7 @@ int main(void)
         cmocka_unit_test(parts_stay_within_the_whole),
         cmocka_unit_test(comparison_sees_every_byte),
         cmocka_unit_test(a_list_skips_space_and_empty_items),
+        cmocka_unit_test(pasted_text_loses_its_invisible_padding),
         cmocka_unit_test(numbers_are_read_to_the_ends_of_their_range),
         cmocka_unit_test(printable_means_valid_utf8_without_controls),
     };
