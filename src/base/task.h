@@ -11,6 +11,7 @@
  * that is killed or frozen at any instruction holds up no other. */
 struct shared {
     struct hash secret; /* Random, and the key of every table's hash. */
+    struct worker_report *workers;
     struct metrics *metrics;
     struct breakers *breakers;
     struct view *view;

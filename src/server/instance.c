@@ -66,6 +66,7 @@ enum status instance_open(const struct settings *settings, enum segment_mode mod
     found.control = segment_region(found.segment, CONTROL);
     found.shared = (struct shared){
         .secret = segment_secret(found.segment),
+        .workers = found.control->workers,
         .metrics = segment_region(found.segment, METRICS),
         .breakers = segment_region(found.segment, BREAKERS),
         .view = segment_region(found.segment, VIEW),
@@ -102,24 +103,4 @@ bool instance_needs_restart(const struct instance *instance, const struct settin
         if (plan.bytes[region] != segment_region_bytes(instance->segment, region))
             return true;
     return false;
-}
-
-bool worker_report_is_current(const struct worker_report *report, int64_t now_ns)
-{
-    return report->seen_ns != 0 && now_ns - report->seen_ns < NS_PER_S;
-}
-
-struct census instance_census(const struct instance *instance, int64_t now_ns)
-{
-    struct census census = { 0 };
-
-    for (size_t i = 0; i < INSTANCE_WORKERS_MAX; i++) {
-        const struct worker_report *report = &instance->control->workers[i];
-        if (worker_report_is_current(report, now_ns)) {
-            census.workers++;
-            census.connections += report->connections;
-            census.parked += report->parked;
-        }
-    }
-    return census;
 }

@@ -1,0 +1,30 @@
+/* What load balancers and Prometheus ask for. */
+#include "http/input.h"
+#include "http/prometheus.h"
+#include "http/routes.h"
+#include "http/survey.h"
+
+/* A database outage degrades every host at once. Were they all withdrawn, the links that they
+ * still have cached would stop too, so only a balancer that asks for it is told to do so. */
+enum status handle_ready(struct exchange *x)
+{
+    json_object *survey = json_root_object(x->task.arena);
+    bool strict;
+
+    TRY(input_expect(x, (const char *[]){ "strict", NULL }));
+    TRY(input_flag(x, "strict", &strict));
+
+    const enum readiness least = strict ? READINESS_READY : READINESS_DEGRADED;
+    return reply_json(x, survey_readiness(&x->task, survey) >= least ? 200 : 503, survey);
+}
+
+enum status handle_metrics(struct exchange *x)
+{
+    if (x->caller.role != ROLE_ADMIN &&
+        !networks_contain(x->task.settings->metrics_networks, x->request.client))
+        return error_set(x->task.error,
+                         x->caller.role == ROLE_ANONYMOUS ? ST_UNAUTHORIZED : ST_FORBIDDEN,
+                         "this needs an admin key, or an address in metrics_networks");
+    return reply_bytes(x, 200, PROMETHEUS_CONTENT_TYPE,
+                       prometheus_write(survey_take(&x->task), x->task.arena));
+}
