@@ -147,7 +147,7 @@ const struct command link_stats_command = {
             { "from", "DAY", "The first day, in UTC, such as 2040-06-01." },
             { "to", "DAY", "The last day." },
             { "interval", "UNIT", "With an ID: day or hour." },
-            { "domain", "HOST", "The link's domain, if it is not the default one." },
+            FLAG_DOMAIN,
             { "tag", "TAG", "Without an ID: only links with this tag." },
             { "limit", "N", "Without an ID: how many top links and tags to show." },
             FLAG_JSON,

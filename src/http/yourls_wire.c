@@ -17,28 +17,25 @@ static struct slice cut_at(struct slice *rest, struct slice separator)
     return head;
 }
 
-/* The value of name in a header such as: form-data; name="url" */
-static struct slice attribute_of(struct slice header, const char *name)
+/* From a part's headers: Content-Disposition: form-data; name="url" */
+static struct slice name_of_part(struct slice headers)
 {
-    for (struct slice item; slice_next_item(&header, ';', &item);) {
-        if (!slice_equal_nocase(slice_cut(&item, '='), slice_of(name)))
-            continue;
-        return slice_starts(item, SLICE("\"")) ? slice_until(slice_skip(item, 1), "\"")
-                                               : slice_until(item, "\r");
-    }
+    for (struct slice item; slice_next_item(&headers, ';', &item);)
+        if (slice_equal_nocase(slice_cut(&item, '='), SLICE("name")))
+            return slice_until(slice_skip(item, slice_starts(item, SLICE("\""))), "\"\r");
     return SLICE("");
 }
 
-/* PHP's curl sends an array of fields this way, and YOURLS's own sample client does so. */
-static bool multipart_value(struct slice body, struct slice boundary, const char *name,
-                            struct arena *arena, struct slice *out)
+/* PHP's curl sends an array of fields this way. The first line is the boundary. */
+static bool multipart_value(struct slice body, const char *name, struct arena *arena,
+                            struct slice *out)
 {
-    const struct slice delimiter = text_format(arena, "\r\n--%.*s", SLICE_BRIEF(boundary));
+    const struct slice boundary = cut_at(&body, SLICE("\r\n"));
+    const struct slice delimiter = text_format(arena, "\r\n%.*s", SLICE_BRIEF(boundary));
 
-    cut_at(&body, slice_skip(delimiter, 2));
     while (body.len > 0) {
         struct slice part = cut_at(&body, delimiter);
-        if (slice_is(attribute_of(cut_at(&part, SLICE("\r\n\r\n")), "name"), name)) {
+        if (slice_is(name_of_part(cut_at(&part, SLICE("\r\n\r\n"))), name)) {
             *out = part;
             return true;
         }
@@ -48,12 +45,11 @@ static bool multipart_value(struct slice body, struct slice boundary, const char
 
 struct slice yourls_parameter(const struct request *request, const char *name, struct arena *arena)
 {
-    const struct slice boundary =
-        attribute_of(request_param(request, SLICE("CONTENT_TYPE")), "boundary");
     struct slice value;
 
-    if (boundary.len > 0 ? multipart_value(request->body, boundary, name, arena, &value)
-                         : url_form_value(request->body, name, arena, &value))
+    if (slice_starts(request->body, SLICE("--"))
+            ? multipart_value(request->body, name, arena, &value)
+            : url_form_value(request->body, name, arena, &value))
         return value;
     return url_form_value(request->query, name, arena, &value) ? value : SLICE("");
 }

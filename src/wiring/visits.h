@@ -25,5 +25,5 @@
     X(GET, "/api/v1/urls/{id}/stats", READ, API,  0, handle_link_stats) \
     X(GET, "/api/v1/urls/{id}/qr",    READ, API,  0, handle_link_qr)    \
     X(GET, "/api/v1/stats",           READ, SLOW, 0, handle_stats)
-#define VISITS_COMMANDS(X)
+#define VISITS_COMMANDS(X) X(link_stats_command)
 /* clang-format on */
