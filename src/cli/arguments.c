@@ -102,9 +102,12 @@ enum status arguments_read(int argc, struct invocation *invocation, const struct
         return ST_OK;
     }
     const struct command *command = arguments_find_command(*words);
+    if (words->count == 0)
+        return error_set(error, ST_INVALID, "a command is needed; see `runnel --help`");
     if (!command)
-        return error_set(error, ST_INVALID, "%s; see `runnel --help`",
-                         words->count == 0 ? "a command is needed" : "there is no such command");
+        return error_set(error, ST_INVALID, "'%.*s%s%.*s' is not a command; see `runnel --help`",
+                         SLICE_BRIEF(words->items[0]), words->count > 1 ? " " : "",
+                         SLICE_BRIEF(words->items[1]));
     words->items += word_count(command);
     words->count -= word_count(command);
     *out = command;

@@ -50,7 +50,7 @@ static enum status account(struct exchange *x)
     metrics->latency[band]++;
     metrics->latency_sum_ns += took_ns;
 
-    /* Without the query, which may hold a secret, or the address, which Runnel never keeps. */
+    /* Without the query, which may hold a secret, or the visitor's address. */
     if (x->task.settings->log_requests)
         log_info("request", log_text("method", x->request.method_name),
                  log_text("path", x->request.full_path), log_int("status", x->reply.status),

@@ -45,7 +45,8 @@ bool view_vouches(const struct view *view, struct sight sight, struct hash ident
     if (sight.trust == TRUST_NOTHING ||
         (sight.trust == TRUST_ALL && !sight.built && record->read_at < view->start))
         return false;
-    return record->read_at >= floors[identity.low % VIEW_FLOORS];
+    return (record->link_id != 0 && record->read_at >= view->last_edit) ||
+           record->read_at >= floors[identity.low % VIEW_FLOORS];
 }
 
 static void raise_floor(_Atomic int64_t *floor, int64_t change)
@@ -62,8 +63,10 @@ void view_note(const struct shared *shared, const struct link_stamp *stamp)
 
     filter_add(shared->filter, identity);
     raise_floor(&shared->view->creation_floors[identity.low % VIEW_FLOORS], stamp->change);
-    if (stamp->edited)
+    if (stamp->edited) {
+        raise_floor(&shared->view->last_edit, stamp->change);
         raise_floor(&shared->view->edit_floors[identity.low % VIEW_FLOORS], stamp->change);
+    }
 }
 
 void view_note_keys(struct view *view, int64_t change)
@@ -88,6 +91,7 @@ void view_restart(struct view *view, struct counter counter)
         view->edit_floors[i] = 0;
         view->creation_floors[i] = 0;
     }
+    view->last_edit = 0;
     view->keys_floor = counter.keys_change;
     view->start = counter.last_change;
     view->position = counter.last_change;

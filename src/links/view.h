@@ -22,6 +22,7 @@ struct view {
     _Atomic int64_t polled_ns; /* When the last poll that caught up began. */
     _Atomic int64_t failed_ns; /* When MariaDB last failed; 0 since it answered a poll. */
     _Atomic int64_t keys_floor;
+    _Atomic int64_t last_edit; /* The highest edit floor: a newer value need not fetch its own. */
     _Atomic bool has_peers;
     _Atomic bool abandoned; /* Other processes of the instance have moved to another segment. */
 

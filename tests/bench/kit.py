@@ -122,7 +122,8 @@ class Bench(Lab):
                 for name, runs in results.items()}
 
     def row(self, what: str, measured: str, target: str = "", met: bool | None = None) -> None:
-        self.rows.append((what, measured, target, {True: "met", False: "**missed**", None: ""}[met]))
+        verdict = {True: "met", False: "**missed**", None: ""}[met]
+        self.rows.append((what, measured, target, verdict))
         self.missed |= met is False
         print(f"   {' | '.join(self.rows[-1])}", file=sys.stderr, flush=True)
 
