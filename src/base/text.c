@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistr.h>
 
 char *text_extend(struct text *text, size_t bytes)
 {
@@ -107,13 +108,25 @@ void text_hex(struct text *text, struct slice s)
                    s.len);
 }
 
+static bool xml_allows(ucs4_t character)
+{
+    if (character < ' ')
+        return character == '\t' || character == '\n' || character == '\r';
+    return character != 0xfffe && character != 0xffff;
+}
+
 void text_markup(struct text *text, struct slice s)
 {
-    for (size_t i = 0; i < s.len; i++) {
-        if (slice_has(SLICE("<>&\"'"), s.ptr[i]))
-            text_printf(text, "&#%d;", s.ptr[i]);
+    while (s.len > 0) {
+        ucs4_t character; /* U+FFFD for invalid UTF-8. */
+        size_t bytes = (size_t)u8_mbtouc(&character, (const uint8_t *)s.ptr, s.len);
+        if (character == 0xfffd || !xml_allows(character))
+            text_add(text, SLICE("\ufffd"));
+        else if (slice_has(SLICE("<>&\"'"), s.ptr[0]))
+            text_printf(text, "&#%d;", s.ptr[0]);
         else
-            text_char(text, s.ptr[i]);
+            text_add(text, slice_head(s, bytes));
+        s = slice_skip(s, bytes);
     }
 }
 

@@ -30,7 +30,8 @@ void text_printf(struct text *text, const char *format, ...) PRINTF_LIKE(2);
 /* Lower-case hex digits. */
 void text_hex(struct text *text, struct slice s);
 
-/* Safe in HTML and XML, as content or in a quoted attribute. */
+/* Safe in HTML and XML, as content or in a quoted attribute. What XML cannot hold, such as a
+ * control character or invalid UTF-8, becomes U+FFFD. */
 void text_markup(struct text *text, struct slice s);
 
 /* Percent-encodes all but ASCII letters, digits and the bytes of keep. */

@@ -35,6 +35,14 @@ TEST(markup_cannot_open_a_tag_or_leave_an_attribute)
     assert_slice(text_slice(&text), "&#60;a b=&#34;é&#34; c=&#39;&#38;&#39;&#62;");
 }
 
+TEST(markup_holds_nothing_that_makes_xml_ill_formed)
+{
+    struct text text = text_in(&arena);
+
+    text_markup(&text, SLICE("\0 \x1b \xef\xbf\xbe \xef\xbf\xbf \xff \xe6<\t\n😀"));
+    assert_slice(text_slice(&text), "\ufffd \ufffd \ufffd \ufffd \ufffd \ufffd&#60;\t\n😀");
+}
+
 TEST(percent_encoding_returns_every_byte)
 {
     struct text all = text_in(&arena), encoded = text_in(&arena), decoded = text_in(&arena);
@@ -66,6 +74,7 @@ int main(void)
         cmocka_unit_test(growing_keeps_what_was_added),
         cmocka_unit_test(numbers_are_written_whole),
         cmocka_unit_test(markup_cannot_open_a_tag_or_leave_an_attribute),
+        cmocka_unit_test(markup_holds_nothing_that_makes_xml_ill_formed),
         cmocka_unit_test(percent_encoding_returns_every_byte),
         cmocka_unit_test(a_stray_percent_sign_stands_for_itself),
         cmocka_unit_test(only_ascii_letters_are_lowered),
