@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { TOTALS_PER_STATEMENT = 5000 };
+enum { TOTALS_PER_STATEMENT = 5000, SWEEP_TOTALS_MIN = 100, SWEEP_IDS_PER_TOTAL = 4 };
 
 static int by_link(const void *a, const void *b)
 {
@@ -12,10 +12,12 @@ static int by_link(const void *a, const void *b)
     return (left->link_id > right->link_id) - (left->link_id < right->link_id);
 }
 
-static enum status add_totals(struct task *task, const struct visit_total *totals, size_t count)
+static enum status upsert(struct task *task, const struct visit_total *totals, size_t count)
 {
     struct text statement = text_in(task->arena);
 
+    if (count == 0)
+        return ST_OK;
     text_str(&statement, "INSERT INTO link_visits (link_id, visits, bot_visits) VALUES ");
     for (size_t i = 0; i < count; i++)
         sql_add(&statement, i == 0 ? "(?,?,?)" : ",(?,?,?)", sql_int(totals[i].link_id),
@@ -25,13 +27,64 @@ static enum status add_totals(struct task *task, const struct visit_total *total
     return db_run(task, text_slice(&statement));
 }
 
+static bool add_to_byte(uint8_t *byte, int64_t amount)
+{
+    if (amount < 0 || amount > UINT8_MAX - *byte)
+        return false;
+    *byte = (uint8_t)(*byte + amount);
+    return true;
+}
+
+/* Where most links of a range of ids were visited, one pass over its rows costs MariaDB less than
+ * half of what finding each does. The pass takes what to add from strings with a byte for each
+ * id. Totals that have no row yet, or do not fit, are left to upsert. */
+static enum status sweep(struct task *task, const struct visit_total *totals, size_t count)
+{
+    const int64_t first = totals[0].link_id;
+    const int64_t last = totals[count - 1].link_id;
+    const size_t ids = (size_t)(last - first + 1);
+    uint8_t *people = arena_new(task->arena, uint8_t, ids);
+    uint8_t *bots = arena_new(task->arena, uint8_t, ids);
+    bool *has_row = arena_new(task->arena, bool, ids);
+    struct visit_total *rest = arena_new(task->arena, struct visit_total, count);
+    size_t rest_count = 0;
+
+    TRY(db_query(task, "SELECT link_id FROM link_visits WHERE link_id BETWEEN ? AND ?",
+                 sql_int(first), sql_int(last)));
+    while (db_next(task))
+        has_row[db_int(task, 0) - first] = true;
+    for (size_t i = 0; i < count; i++) {
+        struct visit_total left = totals[i];
+        const int64_t at = left.link_id - first;
+        if (has_row[at] && add_to_byte(&people[at], left.visits))
+            left.visits = 0;
+        if (has_row[at] && add_to_byte(&bots[at], left.bot_visits))
+            left.bot_visits = 0;
+        if (left.visits != 0 || left.bot_visits != 0)
+            rest[rest_count++] = left;
+    }
+    TRY(db_query(task,
+                 "UPDATE link_visits SET visits = visits + ASCII(SUBSTR(?, link_id - ?, 1)),"
+                 " bot_visits = bot_visits + ASCII(SUBSTR(?, link_id - ?, 1))"
+                 " WHERE link_id BETWEEN ? AND ?",
+                 sql_bytes((struct slice){ (char *)people, ids }), sql_int(first - 1),
+                 sql_bytes((struct slice){ (char *)bots, ids }), sql_int(first - 1), sql_int(first),
+                 sql_int(last)));
+    return upsert(task, rest, rest_count);
+}
+
 enum status store_visits_add(struct task *task, struct visit_total *totals, size_t count)
 {
     if (count > 1)
         qsort(totals, count, sizeof *totals, by_link);
-    for (size_t done = 0; done < count; done += TOTALS_PER_STATEMENT)
-        TRY(add_totals(task, totals + done,
-                       count - done < TOTALS_PER_STATEMENT ? count - done : TOTALS_PER_STATEMENT));
+    for (size_t done = 0; done < count; done += TOTALS_PER_STATEMENT) {
+        const struct visit_total *part = totals + done;
+        const size_t some =
+            count - done < TOTALS_PER_STATEMENT ? count - done : TOTALS_PER_STATEMENT;
+        const bool is_dense = some >= SWEEP_TOTALS_MIN && part[some - 1].link_id - part[0].link_id <
+                                                              (int64_t)some * SWEEP_IDS_PER_TOTAL;
+        TRY(is_dense ? sweep(task, part, some) : upsert(task, part, some));
+    }
     return ST_OK;
 }
 

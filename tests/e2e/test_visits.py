@@ -12,12 +12,15 @@ import pytest
 
 from harness.cli import runnel
 from harness.lab import Lab
+from harness.rows import insert_links
 from harness.site import LaunchedSite, Site
 from harness.wait import at_once, until
 
 FIREFOX = "Mozilla/5.0 (X11; Linux x86_64; rv:133.0) Gecko/20100101 Firefox/133.0"
 IPHONE = ("Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X) AppleWebKit/605.1.15"
           " (KHTML, like Gecko) Version/17.5 Mobile/15E148 Safari/604.1")
+ALL_TOTALS = ("SELECT code, IFNULL(visits, 0), IFNULL(bot_visits, 0)"
+              " FROM links LEFT JOIN link_visits ON link_id = id")
 
 
 def country_file(path: Path) -> Path:
@@ -184,6 +187,29 @@ def test_totals_are_exact_through_kills_a_reload_an_outage_and_a_stop(lab: Lab) 
     site.master.stop()
     assert stored(site) == (2400, 2400)
     assert site.sql("SELECT COUNT(*) FROM link_visits WHERE visits = 480") == [(5,)]
+
+
+def test_each_of_many_busy_links_gets_its_own_visits(lab: Lab) -> None:
+    site = lab.launch()
+    insert_links(site, "n", 1300)
+    site.sql("INSERT INTO link_visits SELECT id, 7, 3 FROM links WHERE id MOD 3 > 0")
+    expected = {code.decode(): [visits, bots] for code, visits, bots in site.sql(ALL_TOTALS)}
+
+    # Held up, so that they make one batch: with new rows, gaps, large counts and turns to take.
+    with contextlib.closing(site.connect_sql()) as holder, site.fastcgi() as peer:
+        holder.query("LOCK TABLES visit_batches WRITE")
+        for number in [*range(1, 1301), *range(1, 1301, 7), *[500, 501] * 300]:
+            is_bot = number % 5 == 0
+            if number % 11:
+                agent = {"HTTP_USER_AGENT": "curl/8" if is_bot else FIREFOX}
+                assert peer.request("GET", f"/n{number}", params=agent).status == 302
+                expected[f"n{number}"][is_bot] += 1
+
+    seeded = 7 * site.sql("SELECT COUNT(*) FROM links WHERE id MOD 3 > 0")[0][0]
+    total = sum(visits for visits, _ in expected.values())
+    until(lambda: stored(site) == (total, total - seeded), "totals and details")
+    site.master.stop()
+    assert {code.decode(): counts for code, *counts in site.sql(ALL_TOTALS)} == expected
 
 
 def test_a_batch_that_a_dead_keeper_committed_is_not_written_again(lab: Lab) -> None:

@@ -1,0 +1,63 @@
+"""What counting visits costs redirects, and how long a year's report takes."""
+
+import statistics
+import time
+from collections.abc import Callable
+
+from harness.site import LaunchedSite
+from kit import Bench, case, code
+from load import Load, wrk
+
+LINKS = 100_000
+
+# A run must span several of the keeper's rounds, which are up to 5 s apart.
+SECONDS_TO_SETTLE = 4
+RUN_FACTOR = 3
+
+
+def alone(bench: Bench, site: LaunchedSite, links: int) -> Callable[[], Load]:
+    """A contender that leaves no unwritten visits behind to slow the next one."""
+    site.master.stop()
+
+    def run() -> Load:
+        site.master.start()
+        site.settle()
+        wrk(site.origin, links, SECONDS_TO_SETTLE)
+        load = wrk(site.origin, links, bench.seconds * RUN_FACTOR)
+        site.master.stop()
+        return load
+
+    return run
+
+
+@case
+def counting(bench: Bench) -> None:
+    links = bench.scaled(LINKS)
+    on, off = bench.site(links), bench.site(links, count_visits=False)
+    for spread, name in ((1, "one link"), (links, "100,000 links")):
+        got = bench.compare({"off": alone(bench, off, spread), "on": alone(bench, on, spread)})
+        bench.ratio(f"redirects while counting visits, {name}", got["on"], got["off"],
+                    "not counting", 0.95)
+
+
+@case
+def stats(bench: Bench) -> None:
+    """Every day has as many referrers as are kept, and visitors from 60 countries."""
+    site = bench.site(0)
+    bench.fill(site, 1)
+    today = int(time.time()) // 86400
+    for day in range(today - 364, today + 1):
+        values = [("referrer", f"site{day * 7 % 300 + n}.example") for n in range(50)]
+        values += [("country", chr(65 + n // 26) + chr(65 + n % 26)) for n in range(60)]
+        values += [(kind, f"{kind} {n}") for kind in ("browser", "system", "device")
+                   for n in range(8)]
+        site.sql("INSERT INTO visit_days VALUES (1, %s, 5000, 100, 0, '', %s)", day,
+                 "".join(f"{kind}\t{value}\t100\n" for kind, value in values))
+
+    first = time.strftime("%Y-%m-%d", time.gmtime((today - 364) * 86400))
+    replies = [site.get(f"/api/v1/urls/{code(1)}/stats?from={first}", key=site.admin)
+               for _ in range(11)]
+    assert all(reply.json["visits"] == 365 * 5000 for reply in replies)
+    took_ms = statistics.median(reply.elapsed_s for reply in replies) * 1000
+    bench.row("stats for a link with a year of visits", f"{took_ms:.0f} ms", "under 100 ms",
+              took_ms < 100)
