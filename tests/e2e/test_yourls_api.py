@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import secrets
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -246,6 +247,7 @@ const ask = (method, ...given) => require('util').promisify(client[method]).appl
 """
 
 
+@pytest.mark.skipif(not shutil.which("npm"), reason="needs npm")
 def test_the_clients_on_npm(site: Site, tmp_path: Path) -> None:
     subprocess.run(["npm", "install", "--prefix", tmp_path, "--ignore-scripts", "--no-audit",
                     "--prefer-offline", "yourls@1.0.2", "node-yourls@1.0.4"], check=True)
