@@ -27,6 +27,10 @@ uninstall-local:
 	rm -f "$(DESTDIR)$(bindir)/runnel-stack"
 	! cmp -s $(srcdir)/conf/runnel.conf "$(SETTINGS_FILE)" || rm "$(SETTINGS_FILE)"
 
+installcheck-local:
+	"$(bindir)/runnel" --config "$(sysconfdir)/runnel/runnel.conf" settings >/dev/null
+	COLUMNS=999 "$(bindir)/runnel-stack" --help | grep -qF "$(bindir)/runnel)"
+
 # `make tidy` runs clang-tidy on every C file, and `make tidy/src/base/url.c` on one.
 C_FILES = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/src/*/*.c $(srcdir)/tests/*/*.c))
 
