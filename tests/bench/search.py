@@ -1,0 +1,88 @@
+"""Lists and searches among a million links, beside the same among 100,000."""
+
+import csv
+import functools
+import itertools
+import random
+import statistics
+import string
+from datetime import datetime, timezone
+from pathlib import Path
+from urllib.parse import urlencode
+
+from harness.site import Site
+from kit import Bench, case
+
+REQUESTS = 9
+LIMIT_MS, LIMIT_GROWTH = 100, 3
+START_S, SPAN_S = 1_500_000_000, 200_000_000
+RANDOM = random.Random(1)
+WORDS = ["".join(RANDOM.choices(string.ascii_lowercase, k=7)) for _ in range(50_000)]
+ZIPF = list(itertools.accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
+
+# Even the rare ones fill a page of 20 among 100,000 links, so both sizes answer as much.
+QUERIES: dict[str, dict[str, str]] = {
+    "the first page": {},
+    "a page halfway down": {"cursor": f"{(START_S + SPAN_S // 2) * 1000}_0"},
+    "a common tag": {"tag": WORDS[0]},
+    "a rare tag": {"tag": WORDS[200]},
+    "a tag that only the oldest links have": {"tag": "archive"},
+    "a word in every link": {"q": "example"},
+    "a word in 1% of links": {"q": WORDS[40]},
+    "the same, halfway down": {"q": WORDS[40], "cursor": f"{(START_S + SPAN_S // 2) * 1000}_0"},
+    "a rare word": {"q": WORDS[1000]},
+    "a word in no link": {"q": "absentword"},
+    "one letter": {"q": "k"},
+    "the start of a code": {"q": "7"},
+    "two words": {"q": f"{WORDS[2]} {WORDS[10]}"},
+    "a host": {"host": f"{WORDS[30]}.example.com"},
+    "an owner and a word": {"owner": "user7", "q": WORDS[10]},
+    "expired links": {"state": "expired"},
+}
+
+
+def stamp(unix_s: int) -> str:
+    return datetime.fromtimestamp(unix_s, timezone.utc).isoformat()
+
+
+def write_links(path: Path, count: int) -> None:
+    """Words, hosts and tags follow Zipf's law. Codes are left to Runnel."""
+    rng = random.Random(count)
+    with path.open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["url", "title", "tags", "owner", "createdAt", "expireAt"])
+        for number in range(count):
+            host, tag, page, *title = rng.choices(WORDS, cum_weights=ZIPF, k=6)
+            created_s = START_S + SPAN_S * number // count
+            writer.writerow([f"https://{host}.example.com/{page}/{number}", " ".join(title),
+                             "archive" if number < count // 10 else tag, f"user{rng.randrange(20)}",
+                             stamp(created_s), stamp(created_s + 1) if number % 500 == 0 else ""])
+
+
+def imported(bench: Bench, count: int) -> Site:
+    site = bench.prepare(0)
+    write_links(path := site.directory / "links.csv", count)
+    site.cli("import", path, timeout_s=3600)
+    return bench.start(site)
+
+
+def latency_ms(site: Site, query: dict[str, str]) -> float:
+    path = f"/api/v1/urls?{urlencode({**query, 'limit': 20})}"
+    replies = [site.get(path, key=site.admin) for _ in range(REQUESTS)]
+    assert all(reply.status == 200 for reply in replies), replies
+    assert bool(replies[0].json["items"]) != ("absent" in path), path
+    return statistics.median(reply.elapsed_s for reply in replies) * 1000
+
+
+@case
+def search(bench: Bench) -> None:
+    sites = {"few": imported(bench, bench.scaled(100_000)),
+             "many": imported(bench, bench.scaled(1_000_000))}
+    for name, query in QUERIES.items():
+        runs = bench.interleave({size: functools.partial(latency_ms, site, query)
+                                 for size, site in sites.items()})
+        few_ms, many_ms = (statistics.median(runs[size]) for size in sites)
+        bench.row(f"list, 1 million links: {name}",
+                  f"{many_ms:.1f} ms, {many_ms / few_ms:.1f} times that of 100,000",
+                  f"under {LIMIT_MS} ms, at most {LIMIT_GROWTH} times",
+                  many_ms < LIMIT_MS and many_ms <= LIMIT_GROWTH * few_ms)
