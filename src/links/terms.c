@@ -1,9 +1,11 @@
 #include "links/terms.h"
 
+#include <idn2.h>
 #include <inttypes.h>
 #include <string.h>
 #include <unicase.h>
 #include <unictype.h>
+#include <uninorm.h>
 #include <unistr.h>
 
 #include "base/url.h"
@@ -20,12 +22,26 @@ static bool is_word_character(ucs4_t character)
                                                            UC_CATEGORY_MASK_N);
 }
 
+static bool is_accent(ucs4_t character)
+{
+    return character >= 0x300 && character <= 0x36f;
+}
+
+/* By way of upper case, so that both forms of sigma become one. */
+static ucs4_t folded(ucs4_t character)
+{
+    ucs4_t parts[UC_DECOMPOSITION_MAX_LENGTH];
+
+    while (uc_canonical_decomposition(character, parts) == 2 && is_accent(parts[1]))
+        character = parts[0];
+    return uc_tolower(uc_toupper(character));
+}
+
 static void word_add(struct word *word, ucs4_t character)
 {
-    /* By way of upper case, so that both forms of sigma become one. */
-    const int bytes =
-        u8_uctomb((uint8_t *)word->bytes + word->len, uc_tolower(uc_toupper(character)),
-                  word->full ? 0 : (int)(WORD_MAX_BYTES - word->len));
+    const int room = word->full ? 0 : (int)(WORD_MAX_BYTES - word->len);
+    const int bytes = u8_uctomb((uint8_t *)word->bytes + word->len, folded(character), room);
+
     if (bytes > 0)
         word->len += (size_t)bytes;
     else
@@ -44,7 +60,7 @@ static bool next_word(struct slice *rest, struct word *word)
         if (word->len > 0 && (alone || !in_word))
             break;
         *rest = slice_skip(*rest, (size_t)bytes);
-        if (in_word)
+        if (in_word && !is_accent(character))
             word_add(word, character);
         if (alone)
             break;
@@ -105,6 +121,19 @@ static void add_properties(struct text *terms, const struct link *link)
         add_term(terms, "", terms_timed(TERM_VALID_FROM, link->valid_from_ms, terms->arena));
 }
 
+/* People search for a name as they read it, and the host filter for it as it is stored. */
+static void add_host(struct text *terms, struct slice host)
+{
+    const char *stored = arena_copy(terms->arena, host).ptr;
+    char *readable;
+
+    add_words(terms, host, SIZE_MAX);
+    if (strstr(stored, "xn--") && idn2_to_unicode_8z8z(stored, &readable, 0) == IDN2_OK) {
+        add_words(terms, slice_of(readable), SIZE_MAX);
+        idn2_free(readable);
+    }
+}
+
 static void add_target(struct text *terms, struct slice target)
 {
     const struct slice host = url_host_of(target);
@@ -117,7 +146,7 @@ static void add_target(struct text *terms, struct slice target)
 
     struct text decoded = text_in(terms->arena);
     text_percent_decode(&decoded, rest);
-    add_words(terms, host, SIZE_MAX);
+    add_host(terms, host);
     add_words(terms, text_slice(&decoded), TARGET_WORDS_MAX);
 }
 

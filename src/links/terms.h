@@ -1,7 +1,8 @@
 /* terms.h: what a link can be found by. Each term costs a row whenever a link is stored.
  *
- * A word is a run of letters and digits in lower case, or one ideograph, cut to WORD_MAX_BYTES.
- * Other terms start with a sign: tags, and the properties that few links have. */
+ * A word is a run of letters and digits, or one ideograph: in lower case, without accents, and cut
+ * to WORD_MAX_BYTES. Other terms start with a sign: tags, and the properties that few links have.
+ */
 #pragma once
 
 #include "store/links.h"

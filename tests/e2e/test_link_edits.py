@@ -187,7 +187,8 @@ def test_an_author_cannot_undo_a_ban(stack: Site) -> None:
     stack.post(BANS, {"owner": key["owner"], "dryRun": False}, key=stack.admin)
 
     for value in (False, None):
-        assert_problem(stack.patch(f"{URLS}/{kept['id']}", {"disabled": value}, key=key["key"]), 403)
+        enabling = stack.patch(f"{URLS}/{kept['id']}", {"disabled": value}, key=key["key"])
+        assert_problem(enabling, 403, "disabled")
     stack.delete(f"{URLS}/{deleted['id']}", key=key["key"])
     assert_problem(stack.post(URLS, {"url": OLD, "alias": deleted["id"]}, key=key["key"]), 409)
     assert [visit(stack, link).status for link in (kept, deleted)] == [404, 404]

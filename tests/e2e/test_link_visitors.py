@@ -111,7 +111,6 @@ def test_a_link_starts_at_valid_from(stack: Site) -> None:
     ("/p", "?a=1&b=%2f+x", "/p?a=1&b=%2f+x"),
     ("/p?x=%7e&y[]=1+2", "?x=2", "/p?x=%7e&y[]=1+2&x=2"),
     ("/p#top?not-a-query", "?a=1", "/p?a=1#top?not-a-query"),
-    ("/p", "?a=%0d%0aSet-Cookie:x", "/p?a=%0d%0aSet-Cookie:x"),
 ])
 def test_the_visitors_query_is_forwarded(any_stack: Site, target: str, query: str,
                                          expected: str) -> None:
@@ -120,6 +119,12 @@ def test_the_visitors_query_is_forwarded(any_stack: Site, target: str, query: st
     assert visit(any_stack, link, query).location == origin + expected
     edit(any_stack, link, forwardQuery=False)
     assert visit(any_stack, link, query).location == origin + target
+
+
+def test_a_forwarded_query_cannot_add_a_header(stack: Site) -> None:
+    link, query = stack.create(forwardQuery=True), "?a=%0d%0aSet-Cookie:x"
+    reply = visit(stack, link, query)
+    assert (reply.location, reply.headers["Set-Cookie"]) == (link["url"] + query, None)
 
 
 def test_a_long_query_on_a_long_target_is_no_server_error(any_stack: Site) -> None:

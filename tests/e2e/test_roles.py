@@ -37,6 +37,7 @@ CALLS: list[tuple[str, Any, tuple[str, ...], int]] = [
     ("GET /api/v1/buckets", None, ADMINS, 200),
     ("GET /api/v1/buckets/rules", None, ADMINS, 200),
     ("DELETE /api/v1/buckets?all=true", None, ADMINS, 200),
+    ("GET /metrics", None, ADMINS, 200),
     ("GET /leaky-bucket", None, ANYONE, 200),
     ("POST /leaky-bucket", None, ANYONE, 201),
     ("POST /leaky-bucket", {"bucket": "private"}, WRITERS, 201),

@@ -82,7 +82,7 @@ def site(module_lab: Lab) -> Site:
 
 
 def words_of(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.lower())
+    return re.findall(r"[^\W_]+", text.lower().replace("é", "e"))
 
 
 @dataclass
@@ -198,7 +198,7 @@ def test_people_may_paste_what_they_have(stack: Site) -> None:
     word = unique()
     link = stack.create(f"https://bücher.example/{word}/année 2040", title=f"{word} - 年度文档 (v2)")
     for q in (link["shortUrl"], link["url"], link["title"], f"  {word.upper()}  ANNÉE ",
-              f"{word} 文档"):
+              f"{word} 文档", f"{word} annee", f"https://bücher.example/{word}"):
         assert found(stack, q=q) == [link["id"]], q
     assert found(stack, q=word, host="BÜCHER.example") == [link["id"]]
     for q in (word[1:], f"{word}%", "%", f"{word[:-1]}_z", "' OR 1=1 -- nothing"):

@@ -31,19 +31,21 @@ TEST(words_that_only_the_target_has_come_last)
 TEST(a_target_is_decoded_and_loses_its_scheme_and_credentials)
 {
     assert_string_equal(terms_of_target("https://me:secret@a.example:81/%C3%89t%C3%A9%20x%FFy%0Az"),
-                        "||a|example|81|été|x|y|z|");
+                        "||a|example|81|ete|x|y|z|");
     assert_string_equal(terms_of_target("mailto:al@example.com"), "||al|example|com|");
 }
 
 TEST(words_are_found_in_any_script)
 {
     assert_string_equal(terms_of_title("ΟΔΟΣ οδος Привет"), "|οδοσ|привет||");
+    assert_string_equal(terms_of_title("Été e\u0301te\u0301 ete Việt"), "|ete|viet||");
+    assert_string_equal(terms_of_target("https://xn--bcher-kva.de/"), "||xn|bcher|kva|de|bucher|");
     assert_string_equal(terms_of_title("हिन्दी a文档b 🎉"), "|हिन्दी|a|文|档|b||");
 }
 
 TEST(a_long_word_is_cut_between_characters)
 {
-    assert_string_equal(terms_of_title("0123456789012345678901234567890éx next"),
+    assert_string_equal(terms_of_title("0123456789012345678901234567890яx next"),
                         "|0123456789012345678901234567890|next||");
 }
 
