@@ -172,11 +172,8 @@ static enum status finish(struct exchange *x)
     enum status status = ST_OK;
 
     if (throttle->outcome.count > 0) {
-        struct error error = *x->task.error; /* The outcome's own, which memcached's may replace. */
         status = decide(x, throttle->outcome, NULL);
-        if (status == ST_OK)
-            *x->task.error = error;
-        else
+        if (status != ST_OK)
             limiter_refund(&x->task, throttle->entry);
     }
     add_headers(x);

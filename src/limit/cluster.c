@@ -80,9 +80,11 @@ struct pour_result cluster_pour(struct task *task, const struct limit_rule *rule
     struct ledger *ledger = bucket_table_ledger(task->shared->buckets);
     enum status status = ST_CONFLICT;
     struct pour_result result = { 0 };
+    const struct error callers_error = *task->error;
 
     for (int i = 0; i < ATTEMPTS_MAX && status == ST_CONFLICT; i++)
         status = attempt(task, rule, key, pour, &result);
+    *task->error = callers_error;
     if (status == ST_CONFLICT) /* To admit it uncounted would break the allowance. */
         return (struct pour_result){ true, rule->shape.drip_ns, result.backlog_ns };
     if (status != ST_OK) {

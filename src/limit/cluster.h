@@ -6,6 +6,7 @@
 
 #include "limit/table.h"
 
-/* As bucket_table_pour, but never on the event loop. Brings task->now up to date. */
+/* As bucket_table_pour, but never on the event loop. Brings task->now up to date.
+ * It does not fail, and leaves task->error as it was. */
 struct pour_result cluster_pour(struct task *task, const struct limit_rule *rule,
                                 const struct bucket_key *key, struct pour pour);

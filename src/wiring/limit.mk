@@ -20,3 +20,5 @@ check_PROGRAMS += \
     tests/unit/bucket_table \
     tests/unit/limit_rules \
     tests/unit/limiter
+
+EXTRA_PROGRAMS += tests/bench/decide
