@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator
 
 import pytest
 from bursts import QUEUED_S, UNDELAYED_S, assert_ten_at_once, new_client, statuses
+from harness import BINARY
 from harness.client import Client, Reply
 from harness.lab import RUNNEL_STACK, Lab
-from harness.site import Site, StackSite
+from harness.site import LaunchedSite, Site
 from harness.wait import until
+from runnel_stack.instance import Instance
 
 RULES = """
 [limit queue]
@@ -35,12 +37,22 @@ rate = 1r/h
 APP = {"Host": "app.example"}
 
 
+def prepare(lab: Lab, sections: str, server: str, gate: str, **settings: str) -> LaunchedSite:
+    plain = lab.prepare(sections, server=server, **settings)
+    return LaunchedSite(Instance(plain.directory, BINARY, server, plain.port,
+                                 plain.instance.settings, sections, gate), server)
+
+
 @pytest.fixture(scope="module", params=["nginx", "lighttpd", "apache", "apache-proxy"])
-def site(request: pytest.FixtureRequest, session_lab: Lab) -> Iterator[StackSite]:
+def site(request: pytest.FixtureRequest, session_lab: Lab) -> Iterator[Site]:
     """/foo/ is a guarded directory with an index file, which servers reach in several steps."""
     with Lab(session_lab) as lab:
-        (rules := lab.directory() / "rules").write_text(RULES)
-        site = lab.stack("--gate", "/foo/", server=request.param, limits=rules)
+        if request.param == "apache":  # runnel-stack must have warmed the pool by itself.
+            (rules := lab.directory() / "rules").write_text(RULES)
+            site = lab.stack("--gate", "/foo/", server="apache", limits=rules)
+        else:
+            site = lab.start(prepare(lab, RULES, request.param, "/foo/"))
+            site.web.warm_up()
         for name in ("queue", "nodelay"):
             (site.directory / "web" / "htdocs" / "foo" / name).write_text("hi")
         yield site
@@ -96,10 +108,7 @@ def test_a_client_cannot_ask_the_gate_or_name_another_client(site: Site) -> None
 
 @pytest.mark.parametrize("server, status", [("nginx", 200), ("lighttpd", 503)])
 def test_while_runnel_is_down(lab: Lab, server: str, status: int) -> None:
-    site = lab.prepare("[limit once]\nrate = 1r/h", server=server)
-    site.web.mount.gate = "/foo"
-    (site.web.htdocs / "foo").write_text("hi")
-    lab.start(site)
+    site = lab.start(prepare(lab, "[limit once]\nrate = 1r/h", server, "/foo"))
     assert statuses(site.get("/foo") for _ in range(2)) == [200, 429]
     site.master.stop()
     assert site.get("/foo").status == status
@@ -135,14 +144,12 @@ WHOLE_SITES = {
 
 def guard_whole_site(lab: Lab, server: str) -> Client:
     """Everything outside Runnel's /go is another application's. Each client has two requests."""
-    site = lab.prepare("[limit two]\ntraffic = gate\nrate = 1r/h\nburst = 2\nnodelay = true",
-                       server=server, base_url="http://127.0.0.1:{port}/go")
+    site = prepare(lab, "[limit two]\ntraffic = gate\nrate = 1r/h\nburst = 2\nnodelay = true",
+                   server, "/", base_url="http://127.0.0.1:{port}/go")
     web = site.web
-    (web.htdocs / "index.html").write_text("hi")
     (web.htdocs / "closed").touch()
     (web.htdocs / "count").write_text("#!/bin/sh\necho Content-Type: text/plain\necho\nwc -c\n")
     (web.htdocs / "count").chmod(0o755)
-    web.mount.gate = "/"
     web.gate_lines = lambda: WHOLE_SITES[server].format(
         root=web.htdocs, gate=web.snippet(f"{server}/runnel-gate.conf"))
     if server == "apache":

@@ -1,7 +1,4 @@
 #include <sched.h>
-#include <signal.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 
 #include "buckets.h"
 
@@ -31,18 +28,17 @@ static int64_t evictions(const struct task *task)
 }
 
 struct race {
-    _Atomic int64_t started, admitted, client;
+    _Alignas(64) _Atomic int64_t started;
+    _Atomic int64_t admitted, client;
 };
 
 typedef void racer_fn(struct task *task, struct race *race);
 
 static pid_t spawn(struct task *task, struct race *race, racer_fn *racer)
 {
-    pid_t child = fork();
+    pid_t child = fork_child();
 
-    assert_true(child >= 0);
     if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
         racer(task, race);
         _exit(0);
     }
@@ -52,14 +48,12 @@ static pid_t spawn(struct task *task, struct race *race, racer_fn *racer)
 static int64_t run_race(struct task *task, racer_fn *racer)
 {
     struct race *race = shared_memory(sizeof *race);
-    int status;
+    pid_t children[PROCESSES];
 
     for (int i = 0; i < PROCESSES; i++)
-        spawn(task, race, racer);
-    for (int i = 0; i < PROCESSES; i++) {
-        assert_true(wait(&status) > 0);
-        assert_int_equal(status, 0);
-    }
+        children[i] = spawn(task, race, racer);
+    for (int i = 0; i < PROCESSES; i++)
+        assert_int_equal(wait_for(children[i]), 0);
     return race->admitted;
 }
 
@@ -141,7 +135,7 @@ TEST(a_process_killed_or_frozen_in_mid_update_blocks_nobody)
             assert_int_equal(count_admitted(&task, 1, -round * 500 - newcomer, 3), 3);
         if (round % 2 == 0) {
             kill(child, SIGKILL);
-            waitpid(child, NULL, 0);
+            wait_for(child);
         }
     }
 }

@@ -1,23 +1,13 @@
 /* buckets.h: what the limiter's tests share: a task with rules, and a table in shared memory. */
 #pragma once
 
-#include <sys/mman.h>
-
 #include "base/log.h"
 #include "base/metrics.h"
 #include "configured.h"
 #include "limit/table.h"
+#include "shared_memory.h"
 
 #define START_NS (1000 * NS_PER_S)
-
-/* Zeroed, shared with children, and kept until the program ends. */
-static inline void *shared_memory(size_t bytes)
-{
-    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-
-    assert_true(memory != MAP_FAILED);
-    return memory;
-}
 
 /* A task with those rules and an empty table, whose clock stands at START_NS. */
 static inline struct task task_with(const char *text)
