@@ -104,7 +104,8 @@ def test_a_damaged_line_costs_only_its_link(lab: Lab, backup: str, tmp_path: Pat
 
     assert done.returncode == 1 and "scheme javascript" in done.stderr
     assert copy.sql("SELECT COUNT(*) FROM links") == [(605,)]
-    copy.cli("import", "-", input=rejects.read_text().replace("javascript:", "https://example.org/"))
+    mended = rejects.read_text().replace("javascript:", "https://example.org/")
+    copy.cli("import", "-", input=mended)
     assert sorted(backup_of(copy).splitlines()) == sorted(backup.splitlines())
 
 
