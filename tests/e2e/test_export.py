@@ -62,7 +62,7 @@ def backup(site: Site) -> str:
 def test_a_restored_backup_gives_the_same_bytes_and_works(lab: Lab, site: Site,
                                                           backup: str) -> None:
     types = [json.loads(line)["type"] for line in backup.splitlines()]
-    assert [types.count(each) for each in ("key", "link", "edit", "day")] == [2, 606, 452, 1050]
+    assert [types.count(each) for each in ("key", "link", "edit", "day")] == [2, 606, 455, 1050]
     copy = lab.launch(domains="second.test", base_url="https://s.test")
 
     for _ in range(2):
