@@ -8,7 +8,7 @@
 #include "base/clock.h"
 #include "base/endpoint.h"
 
-enum { DEFAULT_PORT = 3306, STALL_S = 30 };
+enum { DEFAULT_PORT = 3306 };
 
 /* The marked comments are run by MariaDB alone: a database that is imported from may be MySQL. */
 static const char *const session[] = {
@@ -51,7 +51,7 @@ unsigned connect_send(MYSQL *mysql, struct slice statement, int patience_ms, str
 static void set_options(MYSQL *mysql, const struct settings *settings, bool is_tcp)
 {
     const unsigned connect_s = (unsigned)((settings->database_timeout - 1) / (2 * MS_PER_S) + 1);
-    const unsigned stall_s = STALL_S, off = 0;
+    const unsigned stall_s = CONNECT_STALL_S, off = 0;
     const unsigned protocol = is_tcp ? MYSQL_PROTOCOL_TCP : MYSQL_PROTOCOL_SOCKET;
     const my_bool on = 1;
 

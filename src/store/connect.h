@@ -8,6 +8,9 @@
 /* How long a transaction may sit idle, so that a frozen writer cannot keep the counter. */
 #define IDLE_TRANSACTION_S "3"
 
+/* How long the library waits in one read or write. */
+enum { CONNECT_STALL_S = 30 };
+
 /* database may be NULL. */
 MUST_CHECK enum status connect_to(const struct settings *settings, struct slice host,
                                   const char *database, struct error *error, MYSQL **out);

@@ -8,9 +8,10 @@
 #include "base/breaker.h"
 #include "base/log.h"
 #include "base/metrics.h"
+#include "store/bulk.h"
 #include "store/connect.h"
 
-enum { DEADLOCK_RETRIES = 20 };
+enum { DEADLOCK_RETRIES = 20, BULK_ROWS_MIN = 100 };
 
 /* How long a connection stays on a later host before the earlier ones are tried again. */
 #define FAILBACK_NS (30 * NS_PER_S)
@@ -132,7 +133,8 @@ static unsigned fetch(struct task *task, struct slice statement)
     return code;
 }
 
-static enum status run_once(struct task *task, struct slice statement)
+/* With rows, statement is not used. */
+static enum status run_once(struct task *task, struct slice statement, const struct sql_rows *rows)
 {
     struct db *db = task->db;
 
@@ -143,7 +145,7 @@ static enum status run_once(struct task *task, struct slice statement)
     if (!db->mysql)
         return ST_UNAVAILABLE; /* The transaction went with the connection. */
 
-    unsigned code = fetch(task, statement);
+    unsigned code = rows ? bulk_send(db->mysql, rows, task->error) : fetch(task, statement);
     if (is_host_failure(code)) {
         disconnect(db, false);
         return host_failed(task, db->host);
@@ -168,14 +170,32 @@ static bool retries_deadlock(const struct db *db, unsigned attempt)
     return true;
 }
 
-enum status db_run(struct task *task, struct slice statement)
+static enum status run(struct task *task, struct slice statement, const struct sql_rows *rows)
 {
     INSIST(task->db != NULL);
     for (unsigned attempt = 0;; attempt++) {
-        enum status status = run_once(task, statement);
+        enum status status = run_once(task, statement, rows);
         if (!retries_deadlock(task->db, attempt))
             return status;
     }
+}
+
+enum status db_run(struct task *task, struct slice statement)
+{
+    return run(task, statement, NULL);
+}
+
+/* The library's wait for arrays cannot be cut short, so they are only for the patient. */
+enum status db_insert(struct task *task, struct sql_rows rows)
+{
+    while (rows.count > 0) {
+        struct sql_rows part = sql_rows_cut(&rows);
+        if (part.count >= BULK_ROWS_MIN && task->db->patience_ms >= CONNECT_STALL_S * MS_PER_S)
+            TRY(run(task, SLICE(""), &part));
+        else
+            TRY(db_run(task, sql_rows_format(task->arena, &part)));
+    }
+    return ST_OK;
 }
 
 bool db_next(struct task *task)

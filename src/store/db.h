@@ -22,6 +22,9 @@ MUST_CHECK enum status db_run(struct task *task, struct slice statement);
 
 #define db_query(task, ...) db_run(task, sql((task)->arena, __VA_ARGS__))
 
+/* Writes any number of rows, in as many statements as that takes. db_row_count means nothing. */
+MUST_CHECK enum status db_insert(struct task *task, struct sql_rows rows);
+
 /* Steps to the next row. False after the last. */
 bool db_next(struct task *task);
 

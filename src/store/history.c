@@ -4,18 +4,13 @@
 
 enum status store_history_add(struct task *task, const struct history_entry *entries, size_t count)
 {
-    if (count == 0)
-        return ST_OK;
+    struct sql_rows rows =
+        sql_rows_new(task->arena, SLICE("INSERT INTO link_history (" COLUMNS ")"), 6, count);
 
-    struct text statement = text_in(task->arena);
-    sql_add(&statement, "INSERT INTO link_history (" COLUMNS ") VALUES ");
-    for (const struct history_entry *entry = entries; entry < entries + count; entry++) {
-        text_str(&statement, entry == entries ? "" : ", ");
-        sql_add(&statement, "(?, ?, ?, ?, ?, ?)", sql_int(entry->link_id), sql_int(entry->change),
-                sql_int(entry->at_ms), sql_bytes(entry->by), sql_bytes(entry->action),
-                sql_bytes(entry->previous));
-    }
-    return db_run(task, text_slice(&statement));
+    for (const struct history_entry *entry = entries; entry < entries + count; entry++)
+        sql_rows_add(&rows, sql_int(entry->link_id), sql_int(entry->change), sql_int(entry->at_ms),
+                     sql_bytes(entry->by), sql_bytes(entry->action), sql_bytes(entry->previous));
+    return db_insert(task, rows);
 }
 
 struct history_entry history_creation(const struct link *link)

@@ -232,24 +232,21 @@ enum status store_link_resolve(struct task *task, struct link_key key, struct co
 
 enum status store_links_insert(struct task *task, struct link *const *links, size_t count)
 {
-    /* Well below max_allowed_packet, which is 16 MiB unless it has been changed. */
-    const size_t statement_bytes = 2 << 20;
+    struct text head = text_in(task->arena);
 
-    for (size_t i = 0; i < count;) {
-        struct text statement = text_in(task->arena);
+    sql_add(&head, "INSERT INTO links (");
+    add_names(&head, "");
+    sql_add(&head, "target_hash,host)");
 
-        sql_add(&statement, "INSERT INTO links (");
-        add_names(&statement, "");
-        sql_add(&statement, "target_hash,host) VALUES ");
-        for (size_t first = i; i < count && statement.len < statement_bytes; i++) {
-            text_str(&statement, i == first ? "(" : ",(");
-            for (const struct column *column = columns; column < columns + COLUMNS; column++)
-                sql_add(&statement, "?,", value_of(links[i], column));
-            sql_add(&statement, "?,?)", hash_of(links[i]->target), host_of(links[i]->target));
-        }
-        TRY(db_run(task, text_slice(&statement)));
+    struct sql_rows rows = sql_rows_new(task->arena, text_slice(&head), COLUMNS + 2, count);
+    for (struct sql_value *value = rows.values; rows.count < count; rows.count++) {
+        const struct link *link = links[rows.count];
+        for (const struct column *column = columns; column < columns + COLUMNS; column++)
+            *value++ = value_of(link, column);
+        *value++ = hash_of(link->target);
+        *value++ = host_of(link->target);
     }
-    return ST_OK;
+    return db_insert(task, rows);
 }
 
 enum status store_link_replace(struct task *task, int64_t old_id, const struct link *link)

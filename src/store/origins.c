@@ -37,15 +37,14 @@ struct origin *origins_find(struct origins origins, int64_t link_id)
 
 enum status store_origins_put(struct task *task, struct origins origins)
 {
-    struct text statement = text_in(task->arena);
+    struct sql_rows rows = sql_rows_new(
+        task->arena,
+        SLICE(
+            "REPLACE INTO link_origins (link_id, digests, visits, bot_visits, log_end, log_read)"),
+        6, origins.count);
 
-    if (origins.count == 0)
-        return ST_OK;
-    sql_add(&statement, "REPLACE INTO link_origins"
-                        " (link_id, digests, visits, bot_visits, log_end, log_read) VALUES ");
     for (const struct origin *o = origins.items; o < origins.items + origins.count; o++)
-        sql_add(&statement, o > origins.items ? ",(?,?,?,?,?,?)" : "(?,?,?,?,?,?)",
-                sql_int(o->link_id), sql_bytes(o->digests), sql_int(o->visits),
-                sql_int(o->bot_visits), sql_int(o->log_end), sql_int(o->log_read));
-    return db_run(task, text_slice(&statement));
+        sql_rows_add(&rows, sql_int(o->link_id), sql_bytes(o->digests), sql_int(o->visits),
+                     sql_int(o->bot_visits), sql_int(o->log_end), sql_int(o->log_read));
+    return db_insert(task, rows);
 }

@@ -38,3 +38,21 @@ void sql_append(struct text *statement, const char *pattern, const struct sql_va
 /* A whole statement in one step. */
 #define sql(arena, pattern, ...) sql_format(arena, pattern, SQL_VALUES(__VA_ARGS__))
 struct slice sql_format(struct arena *arena, const char *pattern, const struct sql_value *values);
+
+/* An INSERT or REPLACE of many rows. Within a column, values are of one kind, or NULL. */
+struct sql_rows {
+    struct slice head, tail; /* What stands before VALUES, and after the rows. */
+    size_t width, count;
+    struct sql_value *values; /* Row after row. */
+};
+
+/* With room for that many rows, and as yet none. */
+struct sql_rows sql_rows_new(struct arena *arena, struct slice head, size_t width, size_t room);
+
+#define sql_rows_add(rows, ...) sql_rows_append(rows, SQL_VALUES(__VA_ARGS__))
+void sql_rows_append(struct sql_rows *rows, const struct sql_value *values);
+
+/* Takes from the start of *rest a row or more, and few enough for one statement. */
+struct sql_rows sql_rows_cut(struct sql_rows *rest);
+
+struct slice sql_rows_format(struct arena *arena, const struct sql_rows *rows);

@@ -61,25 +61,19 @@ static struct row *add_rows(struct row *row, const struct link *link)
     return row;
 }
 
-/* Keeps a statement well below max_allowed_packet, whatever the links hold. */
-enum { STATEMENT_BYTES = 1 << 20 };
-
 static enum status insert_rows(struct task *task, const struct row *rows, const struct row *end)
 {
-    for (const struct row *row = rows; row < end;) {
-        const struct row *first = row;
-        struct text statement = text_in(task->arena);
+    struct sql_rows insert = sql_rows_new(
+        task->arena, SLICE("INSERT INTO link_terms (volume, term, link_id, created_at)"), 4,
+        (size_t)(end - rows));
 
-        sql_add(&statement, "INSERT INTO link_terms (volume, term, link_id, created_at) VALUES ");
-        for (; row < end && statement.len < STATEMENT_BYTES; row++)
-            if (row == first || !same_key(row - 1, row))
-                sql_add(&statement, row == first ? "(?,?,?,?)" : ",(?,?,?,?)", sql_int(row->volume),
-                        sql_bytes(row->term), sql_int(row->link_id), sql_int(row->created_ms));
-        sql_add(&statement,
-                " ON DUPLICATE KEY UPDATE created_at = GREATEST(created_at, VALUES(created_at))");
-        TRY(db_run(task, text_slice(&statement)));
-    }
-    return ST_OK;
+    insert.tail =
+        SLICE(" ON DUPLICATE KEY UPDATE created_at = GREATEST(created_at, VALUES(created_at))");
+    for (const struct row *row = rows; row < end; row++)
+        if (row == rows || !same_key(row - 1, row))
+            sql_rows_add(&insert, sql_int(row->volume), sql_bytes(row->term), sql_int(row->link_id),
+                         sql_int(row->created_ms));
+    return db_insert(task, insert);
 }
 
 enum status store_terms_add(struct task *task, struct link *const *links, size_t count)

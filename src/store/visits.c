@@ -14,17 +14,15 @@ static int by_link(const void *a, const void *b)
 
 static enum status upsert(struct task *task, const struct visit_total *totals, size_t count)
 {
-    struct text statement = text_in(task->arena);
+    struct sql_rows rows = sql_rows_new(
+        task->arena, SLICE("INSERT INTO link_visits (link_id, visits, bot_visits)"), 3, count);
 
-    if (count == 0)
-        return ST_OK;
-    text_str(&statement, "INSERT INTO link_visits (link_id, visits, bot_visits) VALUES ");
     for (size_t i = 0; i < count; i++)
-        sql_add(&statement, i == 0 ? "(?,?,?)" : ",(?,?,?)", sql_int(totals[i].link_id),
-                sql_int(totals[i].visits), sql_int(totals[i].bot_visits));
-    text_str(&statement, " ON DUPLICATE KEY UPDATE visits = visits + VALUE(visits),"
-                         " bot_visits = bot_visits + VALUE(bot_visits)");
-    return db_run(task, text_slice(&statement));
+        sql_rows_add(&rows, sql_int(totals[i].link_id), sql_int(totals[i].visits),
+                     sql_int(totals[i].bot_visits));
+    rows.tail = SLICE(" ON DUPLICATE KEY UPDATE visits = visits + VALUE(visits),"
+                      " bot_visits = bot_visits + VALUE(bot_visits)");
+    return db_insert(task, rows);
 }
 
 static bool add_to_byte(uint8_t *byte, int64_t amount)

@@ -194,54 +194,60 @@ static int64_t take_count(struct rollups *day, enum rollup_kind kind)
     return values.count > 0 ? values.items->count : 0;
 }
 
-static void write_day(struct text *statement, struct rollups day)
+static void write_day(struct sql_rows *rows, struct rollups day, struct arena *arena)
 {
     const struct rollup key = *day.items;
     const int64_t visits = take_count(&day, ROLLUP_VISITS);
     const int64_t bots = take_count(&day, ROLLUP_BOTS);
-    struct slice hours = write_lines(&day, ROLLUP_HOUR, ROLLUP_BOT_HOUR, statement->arena);
-    struct slice breakdowns = write_lines(&day, ROLLUP_REFERRER, ROLLUP_COUNTRY, statement->arena);
+    struct slice hours = write_lines(&day, ROLLUP_HOUR, ROLLUP_BOT_HOUR, arena);
+    struct slice breakdowns = write_lines(&day, ROLLUP_REFERRER, ROLLUP_COUNTRY, arena);
 
-    sql_add(statement, "(?,?,?,?,?,?,?)", sql_int(key.link_id), sql_int(key.day), sql_int(visits),
-            sql_int(bots), sql_int(hours.len > 0), sql_bytes(hours), sql_bytes(breakdowns));
+    sql_rows_add(rows, sql_int(key.link_id), sql_int(key.day), sql_int(visits), sql_int(bots),
+                 sql_int(hours.len > 0), sql_bytes(hours), sql_bytes(breakdowns));
+}
+
+static struct sql_rows day_rows(struct arena *arena, struct slice tail)
+{
+    struct sql_rows rows = sql_rows_new(
+        arena,
+        SLICE(
+            "INSERT INTO visit_days (link_id, day, visits, bot_visits, hourly, hours, breakdowns)"),
+        7, DAYS_PER_STATEMENT);
+
+    rows.tail = tail;
+    return rows;
 }
 
 static enum status write_days(struct task *task, struct rollups rest)
 {
-    struct text statement = text_in(task->arena);
+    struct sql_rows rows =
+        day_rows(task->arena, SLICE(" ON DUPLICATE KEY UPDATE visits = VALUE(visits),"
+                                    " bot_visits = VALUE(bot_visits), hourly = VALUE(hourly),"
+                                    " hours = VALUE(hours), breakdowns = VALUE(breakdowns)"));
 
-    text_str(&statement, "INSERT INTO visit_days"
-                         " (link_id, day, visits, bot_visits, hourly, hours, breakdowns) VALUES ");
-    while (rest.count > 0) {
-        write_day(&statement, take_day(&rest));
-        text_str(&statement, rest.count > 0 ? "," : "");
-    }
-    text_str(&statement, " ON DUPLICATE KEY UPDATE visits = VALUE(visits),"
-                         " bot_visits = VALUE(bot_visits), hourly = VALUE(hourly),"
-                         " hours = VALUE(hours), breakdowns = VALUE(breakdowns)");
-    return db_run(task, text_slice(&statement));
+    while (rest.count > 0)
+        write_day(&rows, take_day(&rest), task->arena);
+    return db_insert(task, rows);
 }
 
 /* Takes some days' rollups from rest, and adds them to their rows. */
 static enum status add_days(struct task *task, struct rollups *rest)
 {
     struct text pile = text_in(task->arena);
-    struct text rows = text_in(task->arena);
+    struct sql_rows rows = day_rows(task->arena, SLICE(" ON DUPLICATE KEY UPDATE day = day"));
     struct text keys = text_in(task->arena);
 
     for (size_t i = 0; i < DAYS_PER_STATEMENT && rest->count > 0; i++) {
         struct rollups day = take_day(rest);
         struct sql_value link_id = sql_int(day.items->link_id);
         struct sql_value number = sql_int(day.items->day);
-        sql_add(&rows, i == 0 ? "(?,?,0,0,1,'','')" : ",(?,?,0,0,1,'','')", link_id, number);
+        sql_rows_add(&rows, link_id, number, sql_int(0), sql_int(0), sql_int(1),
+                     sql_bytes(SLICE("")), sql_bytes(SLICE("")));
         sql_add(&keys, i == 0 ? "link_id=? AND day=?" : " OR link_id=? AND day=?", link_id, number);
         text_add(&pile, (struct slice){ (char *)day.items, day.count * sizeof *day.items });
     }
     /* Locks the rows, new ones too, so that two hosts cannot overwrite each other's sums. */
-    TRY(db_run(task, text_format(task->arena,
-                                 "INSERT INTO visit_days (link_id, day, visits, bot_visits, hourly,"
-                                 " hours, breakdowns) VALUES %s ON DUPLICATE KEY UPDATE day = day",
-                                 text_slice(&rows).ptr)));
+    TRY(db_insert(task, rows));
     TRY(read_days(task, text_slice(&keys), &pile));
     return write_days(task, pile_merge(&pile));
 }

@@ -3,6 +3,7 @@ librunnel_a_SOURCES += \
     src/cli/import.c \
     src/http/transfer.c \
     src/store/backup.c \
+    src/store/bulk.c \
     src/store/origins.c \
     src/store/yourls.c \
     src/transfer/backup.c \

@@ -17,11 +17,29 @@ TEST(bytes_cannot_end_their_literal_or_take_a_place)
                  "a = x'275c3f00bf' AND b = 1");
 }
 
+TEST(rows_are_cut_into_statements_that_a_packet_holds)
+{
+    const struct slice large = { arena_new(&arena, char, 600000), 600000 };
+    struct sql_rows rows = sql_rows_new(&arena, SLICE("INSERT INTO t"), 2, 4);
+
+    rows.tail = SLICE(" TAIL");
+    sql_rows_add(&rows, sql_int(1), sql_bytes(large));
+    sql_rows_add(&rows, sql_int(2), sql_bytes(large));
+    sql_rows_add(&rows, sql_int(3), sql_bytes(SLICE("'")));
+    sql_rows_add(&rows, sql_optional(0), sql_bytes(SLICE("")));
+
+    assert_int_equal(sql_rows_cut(&rows).count, 2);
+    struct sql_rows last = sql_rows_cut(&rows);
+    assert_slice(sql_rows_format(&arena, &last), "INSERT INTO t VALUES (3,x'27'),(NULL,x'') TAIL");
+    assert_int_equal(rows.count, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_take_the_places_in_order),
         cmocka_unit_test(bytes_cannot_end_their_literal_or_take_a_place),
+        cmocka_unit_test(rows_are_cut_into_statements_that_a_packet_holds),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
