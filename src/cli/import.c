@@ -20,6 +20,7 @@ struct session {
     struct report report;
     const char *unit;         /* What findings are numbered by. */
     struct slice source_name; /* Names the rejects, unless the user does. */
+    struct stat input;
     const char *rejects_path;
     FILE *rejects;
     int rejects_errno;
@@ -59,6 +60,15 @@ static void print_finding(struct report *report, enum finding kind, int64_t line
             message);
 }
 
+static bool is_input(const struct session *session, struct slice path)
+{
+    struct stat other;
+
+    return S_ISREG(session->input.st_mode) &&
+           stat(arena_copy(session->invocation->task.arena, path).ptr, &other) == 0 &&
+           other.st_dev == session->input.st_dev && other.st_ino == session->input.st_ino;
+}
+
 /* A run that changes nothing leaves no file behind either, unless one is asked for. */
 static void open_rejects(struct session *session)
 {
@@ -67,9 +77,10 @@ static void open_rejects(struct session *session)
 
     if (path.len == 0 && (session->options.dry_run || session->options.verify))
         return;
-    if (path.len == 0)
-        path = text_format(arena, "%.*s.rejected.%s", SLICE_ARG(session->source_name),
-                           session->report.is_backup ? "jsonl" : "csv");
+    for (struct slice name = session->source_name; path.len == 0 || is_input(session, path);) {
+        name = text_format(arena, "%.*s.rejected", SLICE_ARG(name));
+        path = text_format(arena, "%s.%s", name.ptr, session->report.is_backup ? "jsonl" : "csv");
+    }
     session->rejects_path = arena_copy(arena, path).ptr;
 
     mode_t usual = umask(0077); /* A backup's lines can hold secrets. */
@@ -112,15 +123,13 @@ static enum status read_options(struct invocation *invocation, struct import_opt
 static enum status import_opened(struct session *session, FILE *file)
 {
     struct task *task = &session->invocation->task;
-    struct slice rejects_path = command_value(session->invocation, "rejects");
-    struct stat input, rejects;
+    struct stat *input = &session->input;
 
-    if (fstat(fileno(file), &input) != 0)
+    if (fstat(fileno(file), input) != 0)
         return error_set(task->error, ST_INVALID, "cannot read the file: %s", strerror(errno));
-    if (S_ISREG(input.st_mode) && stat(arena_copy(task->arena, rejects_path).ptr, &rejects) == 0 &&
-        rejects.st_dev == input.st_dev && rejects.st_ino == input.st_ino)
+    if (is_input(session, command_value(session->invocation, "rejects")))
         return error_set(task->error, ST_INVALID, "--rejects would overwrite the file being read");
-    return import_file(task, &session->options, file, S_ISREG(input.st_mode) ? input.st_size : 0,
+    return import_file(task, &session->options, file, S_ISREG(input->st_mode) ? input->st_size : 0,
                        &session->report);
 }
 

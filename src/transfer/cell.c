@@ -89,11 +89,37 @@ static bool read_count(struct slice cell, int64_t max, int64_t *out)
     return *out <= max;
 }
 
+bool cell_is_scientific(struct slice cell)
+{
+    struct slice exponent = cell, mantissa = slice_cut(&exponent, '+');
+    struct slice fraction = slice_skip(slice_head(mantissa, mantissa.len - 1), 2);
+
+    return exponent.len >= 2 && slice_is_digits(exponent) && mantissa.len >= 2 &&
+           slice_is_digits(slice_head(mantissa, 1)) &&
+           slice_equal_nocase(slice_skip(mantissa, mantissa.len - 1), SLICE("e")) &&
+           (mantissa.len == 2 ||
+            (slice_has(SLICE(".,"), mantissa.ptr[1]) && slice_is_digits(fraction)));
+}
+
+static bool read_scientific(struct slice cell, int64_t max, int64_t *out)
+{
+    struct slice fraction = leading_digits(slice_skip(cell, 2));
+    int64_t places;
+
+    *out = cell.ptr[0] - '0';
+    slice_cut(&cell, '+');
+    if (!slice_to_int(cell, &places) || places > 18)
+        return false;
+    for (; places > 0 && *out <= max; places--, fraction = slice_skip(fraction, 1))
+        *out = *out * 10 + (fraction.len > 0 ? fraction.ptr[0] - '0' : 0);
+    return *out <= max && slice_until(fraction, "123456789").len == fraction.len;
+}
+
 enum status cell_count(struct slice cell, int64_t max, struct error *error, int64_t *out)
 {
     int64_t count;
 
-    if (!read_count(cell, max, &count))
+    if (!(cell_is_scientific(cell) ? read_scientific : read_count)(cell, max, &count))
         return error_set(error, ST_INVALID, "is not a whole number from 0 to %" PRId64, max);
     *out = count;
     return ST_OK;

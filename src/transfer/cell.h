@@ -11,7 +11,10 @@ struct slice cell_trim(struct slice cell);
 /* Empty, or a usual way to write that there is no value: NULL, \N, n/a, never, a dash. */
 bool cell_is_void(struct slice cell);
 
-/* A whole number up to max: 1204, 1,204, 1.204, 1 204 or 1204.0. */
+/* Such as 1.204E+03, which a spreadsheet makes of what it takes for a large number. */
+bool cell_is_scientific(struct slice cell);
+
+/* A whole number up to max: 1204, 1,204, 1.204, 1 204, 1204.0 or 1.204E+03. */
 MUST_CHECK enum status cell_count(struct slice cell, int64_t max, struct error *error,
                                   int64_t *out);
 

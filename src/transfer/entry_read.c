@@ -247,7 +247,7 @@ static struct address_parts read_address(const struct reading *r)
     bool code_is_url = slice_ends(slice_until(code, "/"), SLICE(":")) && slice_has(code, '/');
     struct address_parts parts = split_short_url(r, code_is_url ? code : cell(r, COLUMN_SHORT_URL));
     if (code.len > 0 && !code_is_url)
-        parts.code = without_slashes(code);
+        parts.code = slice_starts(code, SLICE("/")) ? without_slashes(code) : code;
     if (!cell_is_void(host))
         parts.host = slice_has(host, '/') ? split_short_url(r, host).host : host;
     return parts;
@@ -263,6 +263,17 @@ static int64_t identity_of(struct task *task, const struct link *link)
     return (int64_t)(hash_digest(parts).low >> 1 | 1);
 }
 
+static void warn_of_code(struct task *task, struct entry *entry)
+{
+    const struct link *link = &entry->link;
+
+    if (cell_is_scientific(link->key.code))
+        entry_warn(task, entry, "its code looks as if a spreadsheet had rewritten it as a number");
+    if (slice_ends(link->target, link->key.code) &&
+        slice_equal(link->target, fields_short_url(task, link->key)))
+        entry_warn(task, entry, "it leads to itself");
+}
+
 static enum status place_at(const struct reading *r, struct address_parts parts, bool is_named,
                             struct entry *entry)
 {
@@ -276,8 +287,10 @@ static enum status place_at(const struct reading *r, struct address_parts parts,
     entry->is_moved = !domain && host.len > 0;
     entry->link.key = (struct link_key){ domain ? domain->name : SLICE(""), parts.code };
     entry->origin = merge_origin_of(entry, task->arena);
-    if (parts.code.len > 0)
+    if (parts.code.len > 0) {
+        warn_of_code(task, entry);
         return entry_check_code(task, parts.code);
+    }
     if (is_named)
         return error_set(task->error, ST_INVALID,
                          "the short link has no code: root_url says where a bare domain leads");

@@ -24,7 +24,8 @@ bool restore_recognises(struct slice start)
 static enum status cut_off(struct task *task, const char *consequence)
 {
     return error_set(task->error, ST_INVALID,
-                     "the backup is cut off: its last line is missing, and %s", consequence);
+                     "the backup is cut off: its last line is missing or damaged, and %s",
+                     consequence);
 }
 
 static enum status check_tail(struct task *task, FILE *file, int64_t size_bytes)

@@ -124,7 +124,6 @@ static enum status read_log(struct yourls *yourls)
     struct slice domain;
 
     TRY(fields_domain(&run->task, run->options->domain, &domain));
-    domain = arena_copy(yourls->task->arena, domain);
     task.arena = run->task.arena;
     for (int64_t after = 0; after < yourls->tables.last_click;) {
         struct log_batch batch = { .run = run };

@@ -117,6 +117,26 @@ def test_rejected_rows_can_be_mended_and_fed_back(site: Site) -> None:
     assert site.head("/mend2").location == "https://example.org/c"
 
 
+def test_rejects_never_overwrite_the_file_being_read(site: Site) -> None:
+    rejects = Path("import.rejected.csv")
+    rejects.write_text("url\nnot a URL\n")
+    assert site.cli("import", rejects, "--rejects", rejects, check=False).returncode == 2
+    with rejects.open() as file:
+        subprocess.run([BINARY, "--config", site.config, "import", "-"], stdin=file, check=False)
+
+    assert rejects.read_text() == "url\nnot a URL\n"
+    assert "not a URL" in Path("import.rejected.rejected.csv").read_text()
+
+
+def test_generated_codes_avoid_those_that_are_taken(lab: Lab) -> None:
+    site = lab.prepare(id_length=3, id_alphabet="abcdefghijklmnop")
+    site.cli("migrate")
+    content = "".join(f"https://example.org/{n}\n" for n in range(2200))
+
+    assert run_import(site, content)["generatedCodes"] == 2200
+    assert site.sql("SELECT COUNT(*) FROM links WHERE LENGTH(code) = 3") == [(2200,)]
+
+
 @pytest.mark.parametrize("mode", [(), ("--sync",)])
 def test_a_code_that_is_taken_is_a_conflict(site: Site, mode: tuple[str, ...]) -> None:
     code = site.create("https://example.org/native")["id"]

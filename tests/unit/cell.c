@@ -90,8 +90,9 @@ TEST(what_is_no_date_is_refused)
 
 TEST(a_count_may_have_its_thousands_marked)
 {
-    static const char *const spellings[] = { "1204",  "1,204",  "1.204",    "1 204",   "1\u202f204",
-                                             "1'204", "1204.0", "1204,000", "1,204.00" };
+    static const char *const spellings[] = { "1204",       "1,204",     "1.204",      "1 204",
+                                             "1\u202f204", "1'204",     "1204.0",     "1204,000",
+                                             "1,204.00",   "1.204E+03", "1,20400e+03" };
 
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
         assert_int_equal(count(spellings[i]), 1204);
@@ -100,11 +101,12 @@ TEST(a_count_may_have_its_thousands_marked)
 
 TEST(a_count_is_whole_and_within_its_bounds)
 {
-    static const char *const others[] = { "12.5",  "-3",
-                                          "1,20",  "3 clicks",
-                                          "1.2K",  "10000001",
-                                          "0.500", "999,999,999,999,999,999,999",
-                                          "7." };
+    static const char *const others[] = {
+        "12.5", "-3",         "1,20",  "3 clicks",
+        "1.2K", "10000001",   "0.500", "999,999,999,999,999,999,999",
+        "7.",   "1.2045E+03", "1E+08", "E+03",
+        "+03"
+    };
 
     for (size_t i = 0; i < COUNT_OF(others); i++)
         assert_int_equal(count(others[i]), -1);

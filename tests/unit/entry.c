@@ -111,6 +111,15 @@ TEST(codes_stay_as_they_were)
     assert_true(entries[1].is_moved);
 }
 
+TEST(a_code_that_cannot_be_meant_is_kept_with_a_warning)
+{
+    links("code,url\n1.23E+11,http://x/\nloop,https://s.example/go/loop\ndir/,http://x/dir/\n");
+    assert_contains(entries[0].warning.ptr, "spreadsheet");
+    assert_slice(entries[1].warning, "it leads to itself");
+    assert_slice(entries[2].warning, "");
+    assert_slice(entries[2].link.key.code, "dir/");
+}
+
 TEST(a_bad_row_is_named_by_line_and_cause)
 {
     static const char *const cases[][2] = {
@@ -218,6 +227,7 @@ int main(void)
         cmocka_unit_test(a_single_column_needs_no_header_and_may_hold_commas),
         cmocka_unit_test(the_map_names_columns_by_header_or_position),
         cmocka_unit_test(codes_stay_as_they_were),
+        cmocka_unit_test(a_code_that_cannot_be_meant_is_kept_with_a_warning),
         cmocka_unit_test(a_bad_row_is_named_by_line_and_cause),
         cmocka_unit_test(a_row_of_any_length_costs_only_itself),
         cmocka_unit_test(tags_are_split_as_their_source_joins_them),
