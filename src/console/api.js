@@ -1,0 +1,92 @@
+// The API's routes, called with the session's key.
+/** @import * as T from "./types.js" */
+import { Problem, request } from "./http.js";
+import { endSession, sessionKey } from "./session.js";
+
+/** @type {typeof request} */
+async function send(method, path, options) {
+  const key = sessionKey();
+  try {
+    return await request(method, path, { ...options, key });
+  } catch (error) {
+    if (error instanceof Problem && error.status === 401 && key && key === sessionKey()) {
+      endSession("Your key no longer works. Sign in with another.");
+    }
+    throw error;
+  }
+}
+
+/** @param {Parameters<typeof request>} call */
+async function ask(...call) {
+  return (await send(...call)).json();
+}
+
+/**
+ * @param {T.LinkKey} link
+ * @param {string} part
+ * @param {{ query?: T.Query, json?: object }} options
+ * @returns {[string, import("./http.js").Options]}
+ */
+function at({ id, domain }, part = "", { query, json } = {}) {
+  return [`urls/${encodeURIComponent(id)}${part}`, { query: { ...query, domain }, json }];
+}
+
+/** @type {() => Promise<T.Me>} */
+export const getMe = () => ask("GET", "me", {});
+
+/** @type {(query: T.Query) => Promise<T.Page<T.Link>>} */
+export const listLinks = (query) => ask("GET", "urls", { query });
+
+/** @type {(json: object) => Promise<T.Link>} */
+export const createLink = (json) => ask("POST", "urls", { json });
+
+/** @type {(link: T.LinkKey) => Promise<T.Link>} */
+export const getLink = (link) => ask("GET", ...at(link));
+
+/** @type {(link: T.LinkKey, json: object) => Promise<T.Link>} */
+export const editLink = (link, json) => ask("PATCH", ...at(link, "", { json }));
+
+/** @type {(link: T.LinkKey, free?: boolean) => Promise<unknown>} */
+export const deleteLink = (link, free) => send("DELETE", ...at(link, "", { query: { free } }));
+
+/** @type {(link: T.LinkKey, cursor?: string) => Promise<T.Page<T.Change>>} */
+export const getHistory = (link, cursor) =>
+  ask("GET", ...at(link, "/history", { query: { cursor } }));
+
+/** @type {(link: T.LinkKey, query: T.Query) => Promise<Blob>} */
+export const getQr = async (link, query) =>
+  (await send("GET", ...at(link, "/qr", { query }))).blob();
+
+/** @type {(link: T.LinkKey, query: T.Query) => Promise<T.LinkStats>} */
+export const getLinkStats = (link, query) => ask("GET", ...at(link, "/stats", { query }));
+
+/** @type {(query: T.Query) => Promise<T.Stats>} */
+export const getStats = (query) => ask("GET", "stats", { query });
+
+/** @type {(filter: T.Query, dryRun: boolean) => Promise<T.Ban>} */
+export const ban = (filter, dryRun) => ask("POST", "bans", { json: { ...filter, dryRun } });
+
+/** @type {() => Promise<{ items: T.Key[] }>} */
+export const listKeys = () => ask("GET", "keys", {});
+
+/** @type {(json: object) => Promise<T.Key & { key: string }>} */
+export const createKey = (json) => ask("POST", "keys", { json });
+
+/** @type {(key: T.Key) => Promise<unknown>} */
+export const revokeKey = ({ id }) => send("DELETE", `keys/${encodeURIComponent(id)}`, {});
+
+/** @type {() => Promise<{ items: T.Rule[] }>} */
+export const listRules = () => ask("GET", "buckets/rules", {});
+
+/** @type {(query: T.Query) => Promise<T.Page<T.Bucket>>} */
+export const listBuckets = (query) => ask("GET", "buckets", { query });
+
+/** @type {(query: T.Query) => Promise<unknown>} */
+export const resetBuckets = (query) => send("DELETE", "buckets", { query });
+
+/** @type {(body: Blob, query: T.Query) => Promise<T.ImportReport>} */
+export const importFile = (body, query) => ask("POST", "import", { body, query });
+
+/** @type {(format: string) => Promise<Blob>} */
+export const exportFile = async (format) =>
+  (await send("GET", "export", { query: { format } })).blob();

@@ -1,0 +1,53 @@
+// Builds the page from nodes. A string is always text: nothing in the console parses HTML.
+
+/** @typedef {Node | string | null | undefined | false} Child */
+/** @typedef {string | number | boolean | null | undefined | EventListener} Attribute */
+/** @typedef {Record<string, Attribute>} Attributes */
+
+/**
+ * An attribute that is false or nullish is left out, and a function listens for the event of its
+ * name. Children that are false or nullish are left out too.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {...(Child | Child[])} children
+ */
+export function h(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, value);
+    else if (value === true) element.setAttribute(name, "");
+    else if (value || value === 0) element.setAttribute(name, String(value));
+  }
+  fill(element, ...children);
+  return element;
+}
+
+/**
+ * Replaces an element's children.
+ * @param {Element} element
+ * @param {...(Child | Child[])} children
+ */
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat().flatMap((child) => child || []));
+}
+
+/**
+ * @param {ParentNode} parent
+ * @param {string} selector
+ */
+export function find(parent, selector) {
+  const element = parent.querySelector(selector);
+  return element instanceof HTMLElement ? element : null;
+}
+
+/**
+ * Hands a file to the browser's downloads.
+ * @param {string} name
+ * @param {Blob} blob
+ */
+export function save(name, blob) {
+  const href = URL.createObjectURL(blob);
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,121 @@
+// Forms whose errors appear beside their fields. A control is named as the API names its field.
+/** @import { Attributes, Child } from "./dom.js" */
+import { find, h } from "./dom.js";
+import { messageOf, Problem } from "./http.js";
+import { whileBusy } from "./widgets.js";
+
+let lastId = 0;
+
+/**
+ * @param {string} name
+ * @param {Attributes} attributes
+ */
+export function input(name, attributes = {}) {
+  return h("input", { name, autocomplete: "off", autocapitalize: "off", ...attributes });
+}
+
+/**
+ * @param {string} name
+ * @param {string[][]} choices Each is a value and its label.
+ */
+export function select(name, choices, chosen = "") {
+  return h("select", { name }, choices.map(([value, label]) => {
+    return new Option(label, value, value === chosen, value === chosen);
+  }));
+}
+
+/**
+ * @param {string} label
+ * @param {HTMLElement} control
+ */
+export function field(label, control, hint = "", className = "") {
+  const id = control.id = `field-${++lastId}`;
+  control.setAttribute("aria-describedby", `${id}-error ${id}-hint`);
+  return h("div", { class: `field ${className}` },
+    h("label", { for: id }, label),
+    control,
+    h("p", { id: `${id}-error`, class: "error", role: "alert" }),
+    h("p", { id: `${id}-hint`, class: "hint" }, hint));
+}
+
+/**
+ * @param {string} name
+ * @param {string} label
+ */
+export function checkbox(name, label, checked = false) {
+  return h("label", { class: "check" }, h("input", { type: "checkbox", name, checked }), label);
+}
+
+/**
+ * @param {string} label
+ * @param {...(Child | Child[])} content
+ */
+export function fold(label, ...content) {
+  return h("details", {}, h("summary", {}, label), h("div", { class: "fields" }, ...content));
+}
+
+/** @param {string} label */
+export function submit(label, className = "primary") {
+  return h("button", { class: className }, label);
+}
+
+/**
+ * The text of each control; an unticked box has none.
+ * @param {HTMLFormElement} node
+ * @returns {Record<string, string>}
+ */
+export function valuesOf(node) {
+  return Object.fromEntries([...new FormData(node)].map(([name, value]) => [name, String(value)]));
+}
+
+/**
+ * @param {HTMLFormElement} node
+ * @param {unknown} error
+ */
+export function showError(node, error) {
+  const name = error instanceof Problem ? error.field : "";
+  const control = find(node, `.field > [name="${CSS.escape(name)}"]`);
+  const place = control?.nextElementSibling ?? find(node, ":scope > .error");
+  place?.replaceChildren(messageOf(error));
+  if (!control) return;
+  control.ariaInvalid = "true";
+  control.closest("details")?.setAttribute("open", "");
+  control.focus();
+}
+
+/** @param {Element} part */
+function clearErrors(part) {
+  for (const error of part.querySelectorAll(".error")) error.replaceChildren();
+  for (const control of part.querySelectorAll("[aria-invalid]")) control.ariaInvalid = null;
+}
+
+/**
+ * A half-typed date reads as empty, and would quietly make a link that never expires.
+ * @param {HTMLFormElement} node
+ */
+function checkControls(node) {
+  const invalid = [...node.querySelectorAll("input")].find(({ validity }) => !validity.valid);
+  if (invalid) throw new Problem(invalid.validationMessage, invalid.name);
+}
+
+/**
+ * @param {(values: Record<string, string>) => unknown} send May fail with a Problem.
+ * @param {...(Child | Child[])} content
+ */
+export function form(send, ...content) {
+  const node = h("form", { class: "stack", novalidate: true },
+    ...content, h("p", { class: "error", role: "alert" }));
+
+  node.addEventListener("input", ({ target }) => {
+    if (target instanceof Element) clearErrors(target.closest(".field") ?? target);
+  });
+  node.addEventListener("submit", (event) => {
+    event.preventDefault();
+    whileBusy(node, () => {
+      clearErrors(node);
+      checkControls(node);
+      return send(valuesOf(node));
+    }).catch((error) => showError(node, error));
+  });
+  return node;
+}

@@ -1,0 +1,42 @@
+// Numbers and times in the browser's own locale and time zone.
+import { h } from "./dom.js";
+
+export const number = new Intl.NumberFormat().format;
+export const compact = new Intl.NumberFormat(undefined, { notation: "compact" }).format;
+export const percent = new Intl.NumberFormat(undefined, { style: "percent" }).format;
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {string} time */
+export function moment(time) {
+  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+/**
+ * The date alone, with the time of day on hover.
+ * @param {string} time
+ */
+export function dateOf(time) {
+  return h("time", { datetime: time, title: moment(time) },
+    new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" }));
+}
+
+/**
+ * As a datetime-local input holds it.
+ * @param {string} time
+ */
+export function localInput(time) {
+  const date = new Date(time);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
+/** @param {string} url */
+export function withoutScheme(url) {
+  return url.replace(/^https?:\/\//, "");
+}

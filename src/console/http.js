@@ -1,0 +1,68 @@
+// Requests to the API, which lies beside the folder that this module came from.
+/** @import { Query } from "./types.js" */
+
+const API = new URL("../api/v1/", import.meta.url);
+
+/** A failure with a message for the user, and perhaps the name of the field at fault. */
+export class Problem extends Error {
+  /** @param {string} message */
+  constructor(message, field = "", status = 0) {
+    super(message.charAt(0).toUpperCase() + message.slice(1) + (/[.?]$/.test(message) ? "" : "."));
+    this.field = field;
+    this.status = status;
+  }
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/**
+ * Values that are empty, false or undefined are left out.
+ * @param {Query} query
+ */
+export function paramsOf(query) {
+  return new URLSearchParams(
+    Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : [])));
+}
+
+/** @param {Response} response */
+async function problemOf(response) {
+  const { status, statusText, headers } = response;
+  if (status === 429) {
+    const seconds = headers.get("Retry-After") ?? "a few";
+    return new Problem(`Too many requests. Try again in ${seconds} s.`, "", status);
+  }
+  if (headers.get("Content-Type") !== "application/problem+json") {
+    return new Problem(`The web server answered ${status} ${statusText}`.trim(), "", status);
+  }
+  /** @type {{ detail: string, field?: string }} */
+  const { detail, field } = await response.json();
+  return new Problem(field ? detail.replace(`${field}: `, "") : detail, field, status);
+}
+
+/** @typedef {{ key?: string, query?: Query, json?: object, body?: Blob }} Options */
+
+/**
+ * Resolves only to a success, and otherwise rejects with a Problem.
+ * @param {string} method
+ * @param {string} path
+ * @param {Options} options
+ */
+export async function request(method, path, { key, query = {}, json, body }) {
+  const url = new URL(path, API);
+  url.search = String(paramsOf(query));
+  const response = await fetch(url, {
+    method,
+    headers: {
+      ...(key && { Authorization: `Bearer ${key}` }),
+      ...(json && { "Content-Type": "application/json" }),
+    },
+    body: json ? JSON.stringify(json) : body,
+  }).catch(() => {
+    throw new Problem("The server cannot be reached. Check the connection and try again.");
+  });
+  if (!response.ok) throw await problemOf(response);
+  return response;
+}

@@ -1,0 +1,35 @@
+// Line drawings on a grid of 24, in the colour of the text around them.
+
+const PATHS = {
+  back: "M15 5l-7 7 7 7",
+  ban: "M12 3a9 9 0 100 18 9 9 0 000-18zM5.7 5.7l12.6 12.6",
+  chart: "M5 20v-8M12 20V4M19 20V9",
+  check: "M4.5 12.5l5 5 10-11",
+  close: "M6 6l12 12M18 6L6 18",
+  copy: "M9 9h11v11H9zM5 15H4V4h11v1",
+  download: "M12 4v11M7 10l5 5 5-5M5 20h14",
+  drop: "M12 3c3 4 6.5 7.5 6.5 11.5a6.5 6.5 0 01-13 0C5.5 10.5 9 7 12 3z",
+  edit: "M4 20l1-5L16 4l4 4L9 19zM13 7l4 4",
+  filter: "M4 7h16M7 12h10M10 17h4",
+  link: "M9 15l6-6M11 6l1-1a4.9 4.9 0 017 7l-1 1M13 18l-1 1a4.9 4.9 0 01-7-7l1-1",
+  lock: "M5 11h14v9H5zM8 11V8a4 4 0 018 0v3",
+  pause: "M8.5 5v14M15.5 5v14",
+  play: "M7 5l12 7-12 7z",
+  plus: "M12 5v14M5 12h14",
+  search: "M11 4a7 7 0 100 14 7 7 0 000-14zM16 16l4.5 4.5",
+  trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
+  warning: "M12 4l9.5 16h-19zM12 10v4M12 17v.01",
+};
+
+/** @typedef {keyof typeof PATHS} IconName */
+
+/** @param {IconName} name */
+export function icon(name) {
+  const namespace = "http://www.w3.org/2000/svg";
+  const svg = document.createElementNS(namespace, "svg");
+  svg.setAttribute("viewBox", "0 0 24 24");
+  svg.setAttribute("class", "icon");
+  svg.setAttribute("aria-hidden", "true");
+  svg.appendChild(document.createElementNS(namespace, "path")).setAttribute("d", PATHS[name]);
+  return svg;
+}

@@ -1,0 +1,49 @@
+// A part of a screen whose content is fetched: placeholders, then the content or the failure.
+/** @import { Child } from "./dom.js" */
+import { fill, h } from "./dom.js";
+import { messageOf } from "./http.js";
+import { button, emptyState } from "./widgets.js";
+
+export function skeleton() {
+  return h("div", { class: "skeleton", role: "img", "aria-label": "Loading" },
+    Array.from({ length: 6 }, () => h("span")));
+}
+
+/**
+ * Loads at once. During a reload the old content stays, and only the latest reload counts.
+ * @param {() => Promise<Child | Child[]>} load
+ */
+export function region(load, className = "") {
+  const node = h("div", { class: `region ${className}`, tabindex: -1 }, skeleton());
+  let latest = 0;
+
+  /** @param {unknown} error */
+  const failure = (error) => h("div", { role: "alert" }, emptyState(
+    "warning", "That could not be loaded", messageOf(error), button("Try again", reload)));
+
+  async function reload() {
+    const turn = ++latest;
+    node.ariaBusy = "true";
+    const content = await load().catch(failure);
+    if (turn !== latest) return;
+    keepingFocus(node, () => fill(node, content));
+    node.ariaBusy = null;
+  }
+
+  reload();
+  return { node, reload };
+}
+
+/**
+ * If the change removes the focused control, focus goes to the one that took its place.
+ * @param {HTMLElement} node
+ * @param {() => void} change
+ */
+function keepingFocus(node, change) {
+  const controls = () => [...node.querySelectorAll("a, button")];
+  const place = controls().findIndex((control) => control === document.activeElement);
+  change();
+  if (place < 0) return;
+  const heir = controls()[place];
+  (heir instanceof HTMLElement ? heir : node).focus({ preventScroll: true });
+}

@@ -1,0 +1,49 @@
+// Paste a URL, press Enter, and the short link is ready to copy.
+/** @import { Child } from "./dom.js" */
+/** @import { Link } from "./types.js" */
+import { fill, find, h } from "./dom.js";
+import { field, fold, form, input, submit } from "./form.js";
+import { copyButton } from "./widgets.js";
+
+/**
+ * @param {object} parts
+ * @param {Child[]} parts.options The fields that fold away.
+ * @param {(values: Record<string, string>) => Promise<Link>} parts.create
+ * @param {(link: Link) => { picture: Child, buttons: Child[] }} [parts.extras] For the result.
+ */
+export function shortener({ options, create, extras }) {
+  const result = h("div", { class: "result", "aria-live": "polite" });
+  const url = input("url", {
+    inputmode: "url", placeholder: "https://example.com/a/long/address", required: true,
+    spellcheck: "false", autofocus: true,
+  });
+
+  /** @param {Link} link */
+  function show(link) {
+    const { picture, buttons } = extras?.(link) ?? {};
+    const short = h("a", { class: "short", href: link.shortUrl, target: "_blank" }, link.shortUrl);
+    fill(result,
+      h("div", { class: "stack tight" },
+        short,
+        h("p", { class: "muted clip" }, link.url),
+        h("div", { class: "buttons" }, copyButton(link.shortUrl), buttons)),
+      picture);
+
+    // Now Enter copies it, and so does Ctrl+C.
+    getSelection()?.selectAllChildren(short);
+    find(result, ".copy")?.focus();
+  }
+
+  /** @type {HTMLFormElement} */
+  const node = form(
+    async (values) => {
+      fill(result);
+      const link = await create(values);
+      node.reset();
+      find(node, "details")?.removeAttribute("open");
+      show(link);
+    },
+    h("div", { class: "lead" }, field("Shorten a long URL", url), submit("Shorten")),
+    fold("More options", options));
+  return h("section", { class: "card padded shortener" }, node, result);
+}
