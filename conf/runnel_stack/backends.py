@@ -33,7 +33,9 @@ class MariaDB(Server):
         draft = self.directory / "mariadb.new"
         shutil.rmtree(draft, ignore_errors=True)
         run(program("mariadb-install-db"), "--no-defaults", f"--datadir={draft}", "--skip-test-db",
-            "--auth-root-authentication-method=normal", "--skip-name-resolve", *self.options)
+            "--auth-root-authentication-method=normal", "--skip-name-resolve",
+            "--force",  # Or it insists on looking up the machine's name.
+            *self.options)
         draft.rename(self.data)
 
     def command(self) -> list[str | Path]:

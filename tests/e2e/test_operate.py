@@ -43,7 +43,7 @@ def test_the_version_is_that_of_the_package() -> None:
 
 
 @pytest.mark.parametrize("arguments, named", [
-    (["frobnicate"], "no such command"),
+    (["frobnicate"], "frobnicate"),
     (["check", "--frobnicate"], "frobnicate"),
     (["--config", "/no/such/file", "check"], "/no/such/file"),
     ([], "--help"),
