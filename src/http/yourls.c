@@ -132,7 +132,9 @@ static enum status shorten(struct exchange *x, struct yourls_answer *answer)
         json_add_str(answer->fields, "status", "fail");
         json_add_str(answer->fields, "code", failure_code(x));
     }
-    return status;
+    if (status == ST_OK || strcmp(x->task.error->field, "alias") != 0)
+        return status;
+    return error_set(x->task.error, status, "keyword%s", x->task.error->detail + strlen("alias"));
 }
 
 /* A keyword of the domain that was called, or a short URL with any scheme or none. */

@@ -11,7 +11,7 @@ from load import Load, wrk
 LINKS = 100_000
 
 # A run must span several of the keeper's rounds, which are up to 5 s apart.
-SECONDS_TO_SETTLE = 4
+SECONDS_TO_SETTLE = 3
 RUN_FACTOR = 3
 
 
@@ -34,8 +34,9 @@ def alone(bench: Bench, site: LaunchedSite, links: int) -> Callable[[], Load]:
 def counting(bench: Bench) -> None:
     links = bench.scaled(LINKS)
     on, off = bench.site(links), bench.site(links, count_visits=False)
-    for spread, name in ((1, "one link"), (links, "100,000 links")):
-        got = bench.compare({"off": alone(bench, off, spread), "on": alone(bench, on, spread)})
+    one = bench.compare({"off": bench.wrk(off, 1), "on": bench.wrk(on, 1)})
+    many = bench.compare({"off": alone(bench, off, links), "on": alone(bench, on, links)})
+    for got, name in ((one, "one link"), (many, "100,000 links")):
         bench.ratio(f"redirects while counting visits, {name}", got["on"], got["off"],
                     "not counting", 0.95)
 

@@ -126,6 +126,7 @@ def test_failures_have_yourls_codes(site: Site) -> None:
         reply = call(site, "shorturl", **given)
         assert (reply.status, reply.json["status"], reply.json["code"], reply.json["errorCode"]) \
             == (400, "fail", f"error:{code}", "400")
+        assert reply.json["message"].startswith("keyword: " if code == "keyword" else "url: ")
     assert call(site, "shorturl", url=new_url(), title=b"\xff").status == 400
     assert call(site, "expand", shorturl="absent").json["keyword"] == "absent"
     assert call(site, "expand", shorturl=b"\xff\x00").json["errorCode"] == "404"
