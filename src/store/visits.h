@@ -62,6 +62,9 @@ void rollups_merge(struct rollups *rollups);
 /* Takes those of that kind from the start of rest. */
 struct rollups rollups_take_kind(struct rollups *rest, enum rollup_kind kind);
 
+/* The same for a kind without values: its count, or 0. */
+int64_t rollups_take_count(struct rollups *rest, enum rollup_kind kind);
+
 /* Sorts the values of one kind by count, and sums up all but the first as a final ROLLUP_OTHER. */
 void rollups_keep_largest(struct rollups *rollups, size_t most);
 

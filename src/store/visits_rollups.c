@@ -187,9 +187,9 @@ static struct slice write_lines(struct rollups *day, enum rollup_kind first, enu
     return text_slice(&lines);
 }
 
-static int64_t take_count(struct rollups *day, enum rollup_kind kind)
+int64_t rollups_take_count(struct rollups *rest, enum rollup_kind kind)
 {
-    struct rollups values = rollups_take_kind(day, kind);
+    struct rollups values = rollups_take_kind(rest, kind);
 
     return values.count > 0 ? values.items->count : 0;
 }
@@ -197,8 +197,8 @@ static int64_t take_count(struct rollups *day, enum rollup_kind kind)
 static void write_day(struct sql_rows *rows, struct rollups day, struct arena *arena)
 {
     const struct rollup key = *day.items;
-    const int64_t visits = take_count(&day, ROLLUP_VISITS);
-    const int64_t bots = take_count(&day, ROLLUP_BOTS);
+    const int64_t visits = rollups_take_count(&day, ROLLUP_VISITS);
+    const int64_t bots = rollups_take_count(&day, ROLLUP_BOTS);
     struct slice hours = write_lines(&day, ROLLUP_HOUR, ROLLUP_BOT_HOUR, arena);
     struct slice breakdowns = write_lines(&day, ROLLUP_REFERRER, ROLLUP_COUNTRY, arena);
 

@@ -197,15 +197,15 @@ struct visit_total visit_buffer_total(struct tally_entry entry)
 
 int64_t visit_buffer_link(const struct tally *details, struct tally_entry entry)
 {
-    return (union details){ details->notes[entry.slot] }.link_id;
+    return (int64_t)(union details){ details->notes[entry.slot] }.link_id;
 }
 
 struct visit visit_buffer_visit(const struct task *task, struct tally_entry entry)
 {
     const union details details = { visit_buffer_details(task->shared->visits).notes[entry.slot] };
     struct visit visit = {
-        .link_id = details.link_id,
-        .hour = details.hour,
+        .link_id = (int64_t)details.link_id,
+        .hour = (int64_t)details.hour,
         .agent = { details.is_bot, details.browser, details.system, details.device },
         .country = details.country,
     };

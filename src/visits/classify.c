@@ -122,8 +122,9 @@ static void fold(struct slice user_agent, struct folded *out)
 static bool has_any(const char *text, const char *const *marks)
 {
     for (; *marks; marks++) {
-        const char *mark = *marks;
-        if (mark[0] == '^' ? strncmp(text, mark + 1, strlen(mark + 1)) == 0 : !!strstr(text, mark))
+        const bool at_start = **marks == '^';
+        const char *found = strstr(text, *marks + at_start);
+        if (found && (!at_start || found == text))
             return true;
     }
     return false;

@@ -39,13 +39,6 @@ static struct visit_sums sums_over_time(struct rollups rollups, bool hourly, str
     return sums;
 }
 
-static int64_t take_sum(struct rollups *rest, enum rollup_kind kind)
-{
-    const struct rollups values = rollups_take_kind(rest, kind);
-
-    return values.count > 0 ? values.items->count : 0;
-}
-
 /* Uses rollups up. */
 static void write_sums(struct rollups rollups, json_object *object)
 {
@@ -53,8 +46,8 @@ static void write_sums(struct rollups rollups, json_object *object)
         rollups.items[i].day = 0;
     rollups_merge(&rollups);
 
-    const int64_t visits = take_sum(&rollups, ROLLUP_VISITS);
-    period_write_counts(visits, take_sum(&rollups, ROLLUP_BOTS), object);
+    const int64_t visits = rollups_take_count(&rollups, ROLLUP_VISITS);
+    period_write_counts(visits, rollups_take_count(&rollups, ROLLUP_BOTS), object);
     for (enum rollup_kind kind = ROLLUP_HOUR; kind < ROLLUP_KINDS; kind++) {
         struct rollups values = rollups_take_kind(&rollups, kind);
         if (!report_breakdowns[kind])

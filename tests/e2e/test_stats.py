@@ -16,8 +16,8 @@ from harness.site import Site
 def add_visits(site: Site, code: str, date: str, visits: int, bots: int = 0) -> None:
     day = (datetime.date.fromisoformat(date) - datetime.date(1970, 1, 1)).days
     [(link_id,)] = site.sql("SELECT id FROM links WHERE code = %s", code)
-    site.sql("INSERT INTO visit_days VALUES (%s, %s, %s, %s, 0, '', %s)", link_id, day, visits, bots,
-             f"referrer\tnews.example\t{visits}\ncountry\t\t{visits}\n")
+    site.sql("INSERT INTO visit_days VALUES (%s, %s, %s, %s, 0, '', %s)",
+             link_id, day, visits, bots, f"referrer\tnews.example\t{visits}\ncountry\t\t{visits}\n")
     site.sql("INSERT INTO link_visits VALUES (%s, %s, %s) ON DUPLICATE KEY UPDATE"
              " visits = visits + VALUE(visits), bot_visits = bot_visits + VALUE(bot_visits)",
              link_id, visits, bots)

@@ -4,9 +4,8 @@
 #define BLINK "AppleWebKit/537.36 (KHTML, like Gecko) "
 #define CHROME "Mozilla/5.0 (Windows NT 10.0; Win64; x64) " BLINK "Chrome/131.0.0.0 Safari/537.36"
 #define ANDROID(model) "Mozilla/5.0 (Linux; Android 14; " model ") " BLINK "Chrome/131.0.0.0 "
-#define IOS(device)                                                                          \
-    "Mozilla/5.0 (" device "; CPU OS 17_5 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like " \
-                           "Gecko) "
+#define WEBKIT "AppleWebKit/605.1.15 (KHTML, like Gecko) "
+#define IOS(device) "Mozilla/5.0 (" device "; CPU OS 17_5 like Mac OS X) " WEBKIT
 
 static const struct {
     const char *header, *browser, *system, *device;
@@ -85,7 +84,7 @@ TEST(link_previews_are_bots)
 {
     expect_bots((const char *const[]){ "WhatsApp/2.24.1 A", "facebookexternalhit/1.1",
                                        "TelegramBot (like TwitterBot)", "Slack-ImgProxy",
-                                       CHROME " SkypeUriPreview", "Viber/22.0", NULL },
+                                       (CHROME " SkypeUriPreview"), "Viber/22.0", NULL },
                 true);
 }
 

@@ -127,8 +127,10 @@ static void count_a_million_while_collectors_die(bool has_notes)
         start_writer(&tally);
     for (int writers = WRITERS; writers > 0;) {
         const pid_t collector = fork();
-        while (collector == 0)
-            collect_once(&tally, world);
+        if (collector == 0)
+            for (;;)
+                collect_once(&tally, world);
+        assert_true(collector > 0);
         clock_sleep((int64_t)(next_random(&seed) % (uint64_t)NS_PER_MS));
         kill(collector, SIGKILL);
         waitpid(collector, NULL, 0);
