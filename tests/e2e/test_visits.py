@@ -214,19 +214,22 @@ def test_each_of_many_busy_links_gets_its_own_visits(lab: Lab) -> None:
 def test_a_batch_that_a_dead_keeper_committed_is_not_written_again(lab: Lab) -> None:
     site = lab.launch()
     code = site.create()["id"]
-    visit(site, code)
+    with contextlib.closing(site.connect_sql()) as holder:
+        holder.query("LOCK TABLES visit_days WRITE")
+        visit(site, code)
+        [(totals,)] = until(lambda: site.sql("SELECT buffer_id FROM visit_batches"), "the totals")
     until(lambda: stored(site) == (1, 1))
 
-    # The keeper waits for these rows with a sealed batch, which the test commits in its stead.
+    # The keeper waits for this row with a sealed batch, which the test commits in its stead.
     with contextlib.closing(site.connect_sql()) as holder, holder.cursor() as cursor:
         cursor.execute("BEGIN")
-        cursor.execute("SELECT * FROM visit_batches FOR UPDATE")
+        cursor.execute("SELECT * FROM visit_batches WHERE buffer_id = %s FOR UPDATE", totals)
         visit(site, code)
         until(lambda: site.sql("SELECT 1 FROM information_schema.PROCESSLIST WHERE db = %s"
-                               " AND info LIKE 'INSERT INTO visit_batches%%'", site.database))
+                               " AND info LIKE %s", site.database, f"INSERT%{totals}%"))
         for worker in site.workers():
             os.kill(worker, signal.SIGKILL)
-        cursor.execute("UPDATE visit_batches SET batch = batch + 1")
+        cursor.execute("UPDATE visit_batches SET batch = batch + 1 WHERE buffer_id = %s", totals)
         cursor.execute("UPDATE link_visits SET visits = visits + 1")
         cursor.execute("COMMIT")
 
