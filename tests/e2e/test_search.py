@@ -184,11 +184,12 @@ def test_common_matches_are_found_behind_many_newer_links(lab: Lab) -> None:
     assert [link["id"] for link in page(site, q="old", limit=2)["items"]] == old
 
 
-def test_a_link_that_matches_several_times_is_listed_once(stack: Site) -> None:
+def test_a_link_that_matches_several_times_is_listed_once(site: Site) -> None:
+    """Among many links, so that the index is used."""
     word = unique()
-    codes = [stack.create(title=f"{word}a {word}b {word}c")["id"] for _ in range(4)]
-    codes.append(stack.create(title=word, alias=word)["id"])
-    assert found(stack, q=word, limit=2) == codes[::-1]
+    codes = [site.create(title=f"{word}a {word}b {word}c")["id"] for _ in range(4)]
+    codes.append(site.create(title=word, alias=word)["id"])
+    assert found(site, q=word, limit=2) == codes[::-1]
 
 
 def test_paging_is_not_upset_by_changes(stack: Site) -> None:
