@@ -11,15 +11,8 @@ enum { BODY_DEFAULT_MAX_BYTES = 64 << 10 };
 
 enum stage { ROUTE, ENTER, CHECK_ACCESS, HANDLE, LEAVE, ACCOUNT, STAGE_COUNT };
 
-static enum status route(struct exchange *x)
+static enum status find_route(struct exchange *x)
 {
-    request_read(&x->request, &x->task);
-    if (x->request.is_gate)
-        return ST_OK;
-    if (access_share(x)) {
-        x->stage = ACCOUNT;
-        return ST_OK;
-    }
     TRY(routes_match(x));
 
     size_t max_bytes = x->route->body_max_bytes ? x->route->body_max_bytes : BODY_DEFAULT_MAX_BYTES;
@@ -28,6 +21,25 @@ static enum status route(struct exchange *x)
             x->task.error, "body",
             error_set(x->task.error, ST_TOO_LARGE, "may have up to %zu KiB", max_bytes >> 10));
     return ST_OK;
+}
+
+/* A failure is held back until the limiter has seen the request, which would else escape it. */
+static enum status route(struct exchange *x)
+{
+    request_read(&x->request, &x->task);
+    if (x->request.is_gate)
+        return ST_OK;
+    if (access_share(x))
+        x->stage = ACCOUNT;
+    else
+        x->status = find_route(x);
+    return ST_OK;
+}
+
+static enum status check_access(struct exchange *x)
+{
+    TRY(x->status);
+    return access_check(x);
 }
 
 static enum status handle(struct exchange *x)
@@ -59,7 +71,7 @@ static enum status account(struct exchange *x)
 }
 
 static step_fn *const stages[STAGE_COUNT] = {
-    [ROUTE] = route,   [ENTER] = throttle_enter, [CHECK_ACCESS] = access_check,
+    [ROUTE] = route,   [ENTER] = throttle_enter, [CHECK_ACCESS] = check_access,
     [HANDLE] = handle, [LEAVE] = throttle_leave, [ACCOUNT] = account,
 };
 

@@ -52,13 +52,15 @@ static enum status refusal(struct exchange *x)
 
 static enum status decide(struct exchange *x, struct charges charges, int64_t *until_ns)
 {
-    struct ruling ruling = limiter_charge(&x->task, charges, x->may_park);
+    /* The body of a request that has already failed may be of any size, and is not to be held. */
+    const bool may_wait = x->may_park && (x->status == ST_OK || x->request.body_bytes == 0);
+    struct ruling ruling = limiter_charge(&x->task, charges, may_wait);
 
     /* Another process may have charged by a clock read later than task.now, and then a bucket
      * looks fuller than it is. If the refusal rests on no more than that, its time is up. */
     if (ruling.refusal && clock_ns() >= ruling.until_ns) {
         x->task.now = clock_now();
-        ruling = limiter_charge(&x->task, charges, x->may_park);
+        ruling = limiter_charge(&x->task, charges, may_wait);
     }
     limiter_record(&x->task, charges, ruling);
     if (until_ns)

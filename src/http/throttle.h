@@ -4,7 +4,8 @@
 #include "http/exchange.h"
 #include "limit/limiter.h"
 
-/* After routing, before the key is checked. Delays the request, or refuses it with ST_LIMITED. */
+/* After routing, even if x->status says that it failed, and before the key is checked. Delays the
+ * request, or refuses it with ST_LIMITED. */
 step_fn throttle_enter;
 
 /* After the handler, or after any failure, which x->status then tells. May fail with ST_LIMITED,

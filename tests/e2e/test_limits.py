@@ -210,6 +210,11 @@ def test_the_yourls_protocol_is_no_way_round_a_limit_on_creation(lab: Lab) -> No
     assert get_all(site, api + "shorturl", api + "shorturl", api + "db-stats") == [200, 429, 200]
 
 
+def test_a_request_that_no_route_takes_is_limited_too(site: Site) -> None:
+    source = new_client()
+    assert statuses(site.put("/once", source=source) for _ in range(2)) == [405, 429]
+
+
 def test_the_shipped_rules_stop_abuse_but_no_link_or_valid_key(lab: Lab) -> None:
     site = lab.launch(sections_of(ROOT / "conf" / "runnel.conf"), not_found_url="https://e.com/")
     link = site.create()["id"]

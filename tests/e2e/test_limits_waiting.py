@@ -60,6 +60,11 @@ def test_past_max_parked_a_request_is_refused_and_not_charged(lab: Lab) -> None:
         park(site, peers, 3)
 
 
+def test_an_oversized_body_is_refused_rather_than_held(lab: Lab) -> None:
+    site = lab.launch(SLOW_QUEUE)
+    assert statuses(site.post("/slow", body=b"x" * 100_000) for _ in range(2)) == [413, 429]
+
+
 def rule(rate: str, burst: int) -> str:
     return f"[limit a]\npath = /a\nnodelay = true\nrate = {rate}\nburst = {burst}\n"
 
