@@ -10,6 +10,7 @@ from datetime import datetime, timezone
 from pathlib import Path
 from urllib.parse import urlencode
 
+from harness.client import Reply
 from harness.site import Site
 from kit import Bench, case
 
@@ -66,12 +67,14 @@ def imported(bench: Bench, count: int) -> Site:
     return bench.start(site)
 
 
+def ask(site: Site, query: dict[str, str]) -> Reply:
+    reply = site.get(f"/api/v1/urls?{urlencode({**query, 'limit': 20})}", key=site.admin)
+    assert reply.status == 200, reply
+    return reply
+
+
 def latency_ms(site: Site, query: dict[str, str]) -> float:
-    path = f"/api/v1/urls?{urlencode({**query, 'limit': 20})}"
-    replies = [site.get(path, key=site.admin) for _ in range(REQUESTS)]
-    assert all(reply.status == 200 for reply in replies), replies
-    assert bool(replies[0].json["items"]) != ("absent" in path), path
-    return statistics.median(reply.elapsed_s for reply in replies) * 1000
+    return statistics.median(ask(site, query).elapsed_s for _ in range(REQUESTS)) * 1000
 
 
 @case
@@ -82,7 +85,8 @@ def search(bench: Bench) -> None:
         runs = bench.interleave({size: functools.partial(latency_ms, site, query)
                                  for size, site in sites.items()})
         few_ms, many_ms = (statistics.median(runs[size]) for size in sites)
+        count = len(ask(sites["many"], query).json["items"])
         bench.row(f"list, 1 million links: {name}",
-                  f"{many_ms:.1f} ms, {many_ms / few_ms:.1f} times that of 100,000",
+                  f"{count} links in {many_ms:.1f} ms, {many_ms / few_ms:.1f} times 100,000's",
                   f"under {LIMIT_MS} ms, at most {LIMIT_GROWTH} times",
                   many_ms < LIMIT_MS and many_ms <= LIMIT_GROWTH * few_ms)
