@@ -142,6 +142,15 @@ static const char *fault_of(const struct source *source, struct sheet_record rec
     return NULL;
 }
 
+/* A spreadsheet can save a million of these, which must take no memory. */
+static bool is_empty_row(struct slice line, char delimiter)
+{
+    for (size_t i = 0; i < line.len; i++)
+        if (line.ptr[i] != delimiter && !slice_has(SLICE(" \t\r\n\""), line.ptr[i]))
+            return false;
+    return slice_count(line, '"') % 2 == 0;
+}
+
 static enum status next_row(struct source *source, struct arena *arena, struct error *error,
                             struct row *out)
 {
@@ -152,6 +161,10 @@ static enum status next_row(struct source *source, struct arena *arena, struct e
         TRY(window_view(csv->window, error, &text));
         if (text.len == 0)
             return ST_NOT_FOUND;
+        if (is_empty_row(window_first_line(text), csv->delimiter)) {
+            window_skip(csv->window, window_first_line(text).len);
+            continue;
+        }
 
         struct sheet_record record =
             sheet_read(slice_head(text, ROW_MAX_BYTES), csv->delimiter, arena);
