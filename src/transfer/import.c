@@ -1,5 +1,6 @@
 #include "transfer/import.h"
 
+#include "transfer/feed.h"
 #include "transfer/restore.h"
 
 /* A title such as "[draft] Links" starts with a bracket too. */
@@ -29,5 +30,5 @@ enum status import_file(struct task *task, const struct import_options *options,
         return restore(run, &window, size_bytes);
     else
         source = source_from_kutt(&window, &options->map, task->arena);
-    return run_source(run, source, &window.offset, size_bytes);
+    return feed_rows(run, source, &window.offset, size_bytes);
 }

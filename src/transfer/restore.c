@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "config/settings.h"
+#include "transfer/feed.h"
 
 struct restore {
     struct run *run;
@@ -67,21 +68,20 @@ static enum status check_line(struct task *task, const struct backup_line *line)
 }
 
 /* Leaves the window at the start of the line. ST_NOT_FOUND at the end of the file. */
-static enum status peek_line(struct restore *r, struct restoring *out)
+static enum status peek_line(struct task *task, struct window *window, struct restoring *out)
 {
-    struct task *task = &r->run->task;
     struct slice text;
 
     for (;;) {
-        TRY(window_view(r->window, task->error, &text));
+        TRY(window_view(window, task->error, &text));
         if (text.len == 0)
             return ST_NOT_FOUND;
         text = window_first_line(slice_head(text, ROW_MAX_BYTES));
         if (slice_trim(text).len > 0)
             break;
-        window_skip(r->window, text.len);
+        window_skip(window, text.len);
     }
-    *out = (struct restoring){ .line_number = r->window->line,
+    *out = (struct restoring){ .line_number = window->line,
                                .text = arena_copy(task->arena, slice_trim(text)) };
     if (backup_read(task, text, &out->line) != ST_OK || check_line(task, &out->line) != ST_OK)
         out->fault = arena_copy(task->arena, slice_of(task->error->detail));
@@ -89,17 +89,20 @@ static enum status peek_line(struct restore *r, struct restoring *out)
 }
 
 /* Takes the lines that follow, for as long as they are of one type. */
-static enum status read_batch(struct restore *r, struct restoring *batch, size_t *count)
+static enum status read_lines(struct task *task, void *context, struct load *out)
 {
-    for (size_t bytes = 0; *count < BATCH_ROWS && bytes < BATCH_BYTES;) {
-        struct restoring *next = &batch[*count];
-        enum status status = peek_line(r, next);
-        if (status == ST_NOT_FOUND || (status == ST_OK && next->line.type != batch->line.type))
+    struct window *window = ((struct restore *)context)->window;
+    struct restoring *batch = arena_take(task->arena, BATCH_ROWS * sizeof *batch);
+
+    *out = (struct load){ batch, 0, window->offset };
+    for (size_t bytes = 0; out->count < BATCH_ROWS && bytes < BATCH_BYTES; out->count++) {
+        struct restoring *next = &batch[out->count];
+        TRY(peek_line(task, window, next));
+        if (next->line.type != batch->line.type)
             break;
-        TRY(status);
-        TRY(window_skip_line(r->window, r->run->task.error));
+        TRY(window_skip_line(window, task->error));
+        out->done = window->offset;
         bytes += next->text.len;
-        ++*count;
     }
     return ST_OK;
 }
@@ -197,8 +200,11 @@ static enum status misplaced(struct restore *r, const struct restoring *item, co
                      item->fault.len > 0 ? item->fault.ptr : cause);
 }
 
-static enum status take_batch(struct restore *r, struct restoring *batch, size_t count)
+static enum status settle_lines(void *context, struct load load)
 {
+    struct restore *r = context;
+    struct restoring *batch = load.items;
+    const size_t count = load.count;
     const struct backup_line *first = &batch->line;
     bool is_frame = first->type == LINE_START || first->type == LINE_END;
 
@@ -220,21 +226,6 @@ static enum status take_batch(struct restore *r, struct restoring *batch, size_t
                                     : restore_parts(r, batch, count);
 }
 
-static enum status take_all(struct restore *r, int64_t size_bytes)
-{
-    for (;;) {
-        run_next_batch(r->run);
-
-        struct restoring *batch = arena_take(r->run->task.arena, BATCH_ROWS * sizeof *batch);
-        size_t count = 0;
-        TRY(read_batch(r, batch, &count));
-        if (count == 0)
-            return r->ended ? ST_OK : cut_off(&r->run->task, "only a part was restored");
-        TRY(take_batch(r, batch, count));
-        report_progress(r->run->report, r->window->offset, size_bytes);
-    }
-}
-
 enum status restore(struct run *run, struct window *window, int64_t size_bytes)
 {
     const struct import_options *options = run->options;
@@ -247,8 +238,9 @@ enum status restore(struct run *run, struct window *window, int64_t size_bytes)
     run->report->format = "Runnel backup";
     run->report->is_backup = true;
 
-    enum status status = take_all(&r, size_bytes);
+    enum status status = feed_run(run, &(struct feed){ read_lines, settle_lines, &r, size_bytes });
     if (r.rejects > 0)
         write_line(&r, &(struct backup_line){ .type = LINE_END, .number = r.rejects });
-    return status;
+    TRY(status);
+    return r.ended ? ST_OK : cut_off(&run->task, "only a part was restored");
 }

@@ -7,7 +7,6 @@
 #include "links/fields.h"
 #include "transfer/merge.h"
 #include "transfer/place.h"
-#include "transfer/sheet.h"
 
 /* Leaves room for the notes that come last. */
 enum { DOMAIN_NOTES_MAX = REPORT_NOTES_MAX - 8 };
@@ -147,99 +146,4 @@ enum status run_settle(struct run *run, struct entry *entries, size_t count)
         }
     }
     return ST_OK;
-}
-
-/* The problem gets a column of its own, or that which an earlier import gave it. Cells beyond the
- * header stay beyond it, so that the row is rejected again unless it is mended. */
-static void write_reject(struct run *run, const struct source *source, struct slices cells,
-                         struct slice problem)
-{
-    struct text line = text_in(run->task.arena);
-    size_t width = source->header.count;
-    size_t problem_at = width - slice_equal(source->header.items[width - 1], COLUMN_OF_PROBLEMS);
-    struct slices out = { arena_new(line.arena, struct slice, width + cells.count + 1), 0 };
-
-    for (size_t i = 0; i < problem_at; i++)
-        out.items[out.count++] = i < cells.count ? cells.items[i] : SLICE("");
-    out.items[out.count++] = problem;
-    for (size_t i = width; i < cells.count; i++)
-        out.items[out.count++] = cells.items[i];
-    sheet_write(&line, out);
-    run->report->on_rejects(run->report, text_slice(&line));
-}
-
-static void write_rejects(struct run *run, const struct source *source, const struct entry *entries,
-                          size_t count, bool *has_header)
-{
-    const struct slice *last_written = NULL;
-
-    for (const struct entry *entry = entries; entry < entries + count; entry++) {
-        if (entry->outcome != TALLY_REJECTED || entry->row.cells.items == last_written)
-            continue;
-        if (!*has_header) {
-            run->report->on_rejects(run->report, SHEET_START);
-            write_reject(run, source, source->header, COLUMN_OF_PROBLEMS);
-        }
-        *has_header = true;
-        write_reject(run, source, entry->row.cells, entry->message);
-        last_written = entry->row.cells.items;
-    }
-}
-
-/* ST_OK if the batch is full. Otherwise *count entries have been read all the same. */
-static enum status read_batch(struct run *run, struct source *source, struct entry *entries,
-                              size_t *count)
-{
-    for (size_t bytes = 0; *count < BATCH_ROWS && bytes < BATCH_BYTES;) {
-        struct row row;
-        TRY(source->next(source, run->task.arena, run->task.error, &row));
-        run->report->tally[TALLY_ROWS]++;
-        for (size_t i = 0; i < row.cells.count; i++)
-            bytes += row.cells.items[i].len + sizeof *row.cells.items;
-        for (size_t made = entry_read(&run->task, run->options, source, row, entries + *count);
-             made > 0; made--)
-            entries[(*count)++].origin.log_end = run->log_end;
-    }
-    return ST_OK;
-}
-
-static void note_source(struct run *run, const struct source *source)
-{
-    struct slice unused = columns_unused(&source->columns, source->header, run->task.arena);
-
-    if (source->remark.detail[0])
-        report_note(run->report, "%s", source->remark.detail);
-    if (unused.len > 0)
-        report_note(run->report, "columns that were not read: %.*s", SLICE_ARG(unused));
-    if (source->columns.dialect->caveat)
-        report_note(run->report, "%s", source->columns.dialect->caveat);
-    if (run->behind > 0)
-        report_note(run->report,
-                    "the source has newer edits or clicks for %" PRId64
-                    " of these links: --sync brings them in",
-                    run->behind);
-}
-
-enum status run_source(struct run *run, struct source *source, const int64_t *done, int64_t total)
-{
-    bool has_header = false;
-    enum status reading = ST_OK;
-    struct error why_it_ended;
-
-    run->report->format = source->columns.dialect->name;
-    while (reading == ST_OK) {
-        run_next_batch(run);
-
-        struct entry *entries =
-            arena_take(run->task.arena, (BATCH_ROWS + ROW_ENTRIES_MAX) * sizeof *entries);
-        size_t count = 0;
-        reading = read_batch(run, source, entries, &count);
-        why_it_ended = *run->task.error;
-        TRY(run_settle(run, entries, count));
-        write_rejects(run, source, entries, count, &has_header);
-        report_progress(run->report, *done, total);
-    }
-    note_source(run, source);
-    *run->task.error = why_it_ended;
-    return reading == ST_NOT_FOUND ? ST_OK : reading;
 }

@@ -4,7 +4,7 @@
 #include "transfer/entry.h"
 #include "transfer/seen.h"
 
-enum { BATCH_ROWS = 1000, BATCH_BYTES = 512 << 10 };
+enum { BATCH_ROWS = 1000, BATCH_BYTES = 320 << 10 };
 
 struct run {
     struct task task; /* Its arena is emptied after each batch. */
@@ -26,9 +26,5 @@ void run_next_batch(struct run *run);
 
 /* Gives every entry that is still open its outcome, writes what that takes, and reports it. */
 MUST_CHECK enum status run_settle(struct run *run, struct entry *entries, size_t count);
-
-/* Reads and settles all of a source. *done, out of total, is how far it has been read. */
-MUST_CHECK enum status run_source(struct run *run, struct source *source, const int64_t *done,
-                                  int64_t total);
 
 struct hash run_hash(struct run *run, struct link_key key);

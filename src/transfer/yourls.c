@@ -7,8 +7,8 @@
 #include "base/metrics.h"
 #include "links/change.h"
 #include "links/fields.h"
+#include "transfer/feed.h"
 #include "transfer/merge.h"
-#include "transfer/run.h"
 #include "transfer/stock.h"
 #include "visits/visit.h"
 
@@ -36,6 +36,7 @@ static enum status next_row(struct source *source, struct arena *arena, struct e
     struct task task = *yourls->task;
 
     task.arena = arena;
+    task.error = error;
     if (yourls->rows == 0 || !db_next(&task)) {
         struct slice cursor = yourls->rows > 0 ? text_slice(&yourls->cursor) : (struct slice){ 0 };
         TRY(blame_yourls(error,
@@ -158,7 +159,7 @@ static enum status read_snapshot(struct task *task, void *context)
     yourls->task = task;
     TRY(store_yourls_find(task, yourls->prefix, &yourls->tables));
     run->log_end = yourls->tables.last_click;
-    TRY(run_source(run, &yourls->source, &yourls->rows, yourls->tables.links));
+    TRY(feed_rows(run, &yourls->source, &yourls->rows, yourls->tables.links));
     if (!yourls->tables.has_log)
         report_note(run->report, "there is no table %.*slog that this account can read",
                     SLICE_ARG(yourls->tables.prefix));
@@ -171,7 +172,8 @@ enum status import_yourls(struct task *task, const struct import_options *option
                           const struct settings *settings, struct slice prefix,
                           struct report *report)
 {
-    struct yourls yourls = { .prefix = prefix, .cursor = text_in(task->arena) };
+    struct arena of_reader = { 0 }; /* Rows are read by another thread. */
+    struct yourls yourls = { .prefix = prefix, .cursor = text_in(&of_reader) };
 
     TRY(run_begin(task, options, report, &yourls.run));
 
@@ -188,5 +190,6 @@ enum status import_yourls(struct task *task, const struct import_options *option
 
     enum status status = db_snapshot(&reader, read_snapshot, &yourls);
     db_free(reader.db);
+    arena_free(&of_reader);
     return report->format ? status : blame_yourls(task->error, status);
 }

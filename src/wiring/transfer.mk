@@ -13,6 +13,8 @@ librunnel_a_SOURCES += \
     src/transfer/entry.c \
     src/transfer/entry_read.c \
     src/transfer/export.c \
+    src/transfer/feed.c \
+    src/transfer/feed_rows.c \
     src/transfer/import.c \
     src/transfer/merge.c \
     src/transfer/place.c \

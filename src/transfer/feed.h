@@ -1,0 +1,28 @@
+/* feed.h: takes a source batch by batch. While one is being written, a thread reads the next. */
+#pragma once
+
+#include "transfer/run.h"
+
+struct load {
+    void *items;
+    size_t count;
+    int64_t done; /* How far the source has been read, out of feed.total. */
+};
+
+struct feed {
+    /* Fills *out from task->arena, and must leave the run and task->db alone. ST_NOT_FOUND: this
+     * load is the last. One that ends in a failure is settled all the same. */
+    enum status (*read)(struct task *task, void *context, struct load *out);
+
+    /* Called in order, by the caller's thread, and never for an empty load. */
+    enum status (*settle)(void *context, struct load load);
+
+    void *context;
+    int64_t total;
+};
+
+MUST_CHECK enum status feed_run(struct run *run, const struct feed *feed);
+
+/* Feeds all of a source's rows. *done, out of total, is how far it has been read. */
+MUST_CHECK enum status feed_rows(struct run *run, struct source *source, const int64_t *done,
+                                 int64_t total);

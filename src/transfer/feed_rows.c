@@ -1,0 +1,112 @@
+#include <inttypes.h>
+
+#include "transfer/feed.h"
+#include "transfer/sheet.h"
+
+struct rows {
+    struct run *run;
+    struct source *source;
+    const int64_t *done;
+    bool has_rejects;
+};
+
+static enum status read_rows(struct task *task, void *context, struct load *out)
+{
+    const struct rows *rows = context;
+    struct entry *entries =
+        arena_take(task->arena, (BATCH_ROWS + ROW_ENTRIES_MAX) * sizeof *entries);
+
+    out->items = entries;
+    for (size_t bytes = 0; out->count < BATCH_ROWS && bytes < BATCH_BYTES;) {
+        struct row row;
+        enum status status = rows->source->next(rows->source, task->arena, task->error, &row);
+        out->done = *rows->done;
+        TRY(status);
+
+        size_t made = entry_read(task, rows->run->options, rows->source, row, entries + out->count);
+        for (size_t i = 0; i < row.cells.count; i++)
+            bytes += made * (row.cells.items[i].len + sizeof *row.cells.items);
+        out->count += made;
+    }
+    return ST_OK;
+}
+
+/* The problem gets a column of its own, or that which an earlier import gave it. Cells beyond the
+ * header stay beyond it, so that the row is rejected again unless it is mended. */
+static void write_reject(struct run *run, const struct source *source, struct slices cells,
+                         struct slice problem)
+{
+    struct text line = text_in(run->task.arena);
+    size_t width = source->header.count;
+    size_t problem_at = width - slice_equal(source->header.items[width - 1], COLUMN_OF_PROBLEMS);
+    struct slices out = { arena_new(line.arena, struct slice, width + cells.count + 1), 0 };
+
+    for (size_t i = 0; i < problem_at; i++)
+        out.items[out.count++] = i < cells.count ? cells.items[i] : SLICE("");
+    out.items[out.count++] = problem;
+    for (size_t i = width; i < cells.count; i++)
+        out.items[out.count++] = cells.items[i];
+    sheet_write(&line, out);
+    run->report->on_rejects(run->report, text_slice(&line));
+}
+
+static void reject(struct rows *rows, const struct entry *entry)
+{
+    struct run *run = rows->run;
+
+    if (!rows->has_rejects) {
+        run->report->on_rejects(run->report, SHEET_START);
+        write_reject(run, rows->source, rows->source->header, COLUMN_OF_PROBLEMS);
+    }
+    rows->has_rejects = true;
+    write_reject(run, rows->source, entry->row.cells, entry->message);
+}
+
+/* The entries of one row share its cells. */
+static enum status settle_rows(void *context, struct load load)
+{
+    struct rows *rows = context;
+    struct entry *entries = load.items;
+    const struct slice *counted = NULL, *rejected = NULL;
+
+    for (size_t i = 0; i < load.count; i++)
+        entries[i].origin.log_end = rows->run->log_end;
+    TRY(run_settle(rows->run, entries, load.count));
+    for (const struct entry *entry = entries; entry < entries + load.count; entry++) {
+        rows->run->report->tally[TALLY_ROWS] += entry->row.cells.items != counted;
+        counted = entry->row.cells.items;
+        if (entry->outcome == TALLY_REJECTED && counted != rejected) {
+            reject(rows, entry);
+            rejected = counted;
+        }
+    }
+    return ST_OK;
+}
+
+static void note_source(struct run *run, const struct source *source)
+{
+    struct slice unused = columns_unused(&source->columns, source->header, run->task.arena);
+
+    if (source->remark.detail[0])
+        report_note(run->report, "%s", source->remark.detail);
+    if (unused.len > 0)
+        report_note(run->report, "columns that were not read: %.*s", SLICE_ARG(unused));
+    if (source->columns.dialect->caveat)
+        report_note(run->report, "%s", source->columns.dialect->caveat);
+    if (run->behind > 0)
+        report_note(run->report,
+                    "the source has newer edits or clicks for %" PRId64
+                    " of these links: --sync brings them in",
+                    run->behind);
+}
+
+enum status feed_rows(struct run *run, struct source *source, const int64_t *done, int64_t total)
+{
+    struct rows rows = { run, source, done, false };
+
+    run->report->format = source->columns.dialect->name;
+
+    enum status status = feed_run(run, &(struct feed){ read_rows, settle_rows, &rows, total });
+    note_source(run, source);
+    return status;
+}
