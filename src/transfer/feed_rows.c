@@ -50,16 +50,31 @@ static void write_reject(struct run *run, const struct source *source, struct sl
     run->report->on_rejects(run->report, text_slice(&line));
 }
 
+/* A row that was cut off or misquoted would look sound once it has been written anew. */
+static struct slices mark_as_unmended(struct slices cells, size_t width, struct arena *arena)
+{
+    struct slices marked = { arena_new(arena, struct slice, width + 1), width + 1 };
+
+    for (size_t i = 0; i < cells.count; i++)
+        marked.items[i] = cells.items[i];
+    marked.items[width] = SLICE("Delete this cell once the row is mended.");
+    return marked;
+}
+
 static void reject(struct rows *rows, const struct entry *entry)
 {
     struct run *run = rows->run;
+    struct slices cells = entry->row.cells;
+    size_t width = rows->source->header.count;
 
+    if (entry->row.fault && cells.count <= width)
+        cells = mark_as_unmended(cells, width, run->task.arena);
     if (!rows->has_rejects) {
         run->report->on_rejects(run->report, SHEET_START);
         write_reject(run, rows->source, rows->source->header, COLUMN_OF_PROBLEMS);
     }
     rows->has_rejects = true;
-    write_reject(run, rows->source, entry->row.cells, entry->message);
+    write_reject(run, rows->source, cells, entry->message);
 }
 
 /* The entries of one row share its cells. */

@@ -157,7 +157,7 @@ static enum status place(struct placing *p, struct entry *entry, struct link *li
     else if (stored && stored->deleted == link->deleted &&
              slice_equal(stored->target, link->target))
         entry->outcome = TALLY_UNCHANGED;
-    else if (!stored || (stored->deleted && stored->freed && !is_ours))
+    else if (!stored || (stored->deleted && stored->freed))
         return create(p, entry, link, stored);
     else
         conflict(p, entry, stored, is_ours);

@@ -117,6 +117,16 @@ def test_rejected_rows_can_be_mended_and_fed_back(site: Site) -> None:
     assert site.head("/mend2").location == "https://example.org/c"
 
 
+def test_broken_rows_stay_rejected_until_they_are_mended(site: Site) -> None:
+    content = ('code,url,title\nq1,https://example.org/,"Open\nq2,https://example.org/?a,b,c\n'
+               "q3,https://example.org/cut-of")
+    for _ in range(3):
+        result = run_import(site, content, status=1)
+        assert (result["created"], result["rejected"]) == (0, 3)
+        content = Path("import.rejected.csv").read_text()
+    assert content.count("importProblem") == 1
+
+
 def test_rejects_never_overwrite_the_file_being_read(site: Site) -> None:
     rejects = Path("import.rejected.csv")
     rejects.write_text("url\nnot a URL\n")
