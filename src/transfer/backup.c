@@ -219,7 +219,7 @@ static enum status read_tags(struct task *task, json_object *json, struct slice 
 
     TRY(count_items(task, json, &count));
     for (size_t i = 0; i < count; i++) {
-        struct slice tag;
+        struct slice tag = { 0 };
         TRY(read_text(task, json_object_array_get_idx(json, i), TAG_MAX_BYTES, &tag));
         TRY(fields_add_tag(task, tag, &link));
     }

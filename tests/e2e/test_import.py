@@ -156,6 +156,18 @@ def test_a_code_that_is_taken_is_a_conflict(site: Site, mode: tuple[str, ...]) -
     assert site.head(f"/{code}").location == "https://example.org/native"
 
 
+def test_a_deleted_code_comes_back_only_once_it_is_freed(site: Site) -> None:
+    content = "code,url\nfreed,https://example.org/back\n"
+    run_import(site, content)
+    site.cli("link", "delete", "freed")
+    assert "was deleted in Runnel" in run_import(site, content, status=1)["findings"]
+
+    site.cli("link", "delete", "--free", "freed")
+    assert run_import(site, content, "--sync")["unchanged"] == 1
+    assert run_import(site, content)["created"] == 1
+    assert site.head("/freed").location == "https://example.org/back"
+
+
 def test_links_that_collide_on_the_default_domain_are_both_reported(site: Site) -> None:
     filler = "".join(f"a.test/fill{n},https://example.org/\n" for n in range(2100))
     content = (f"shortUrl,longUrl\na.test/clash,https://example.org/a\n{filler}"

@@ -70,8 +70,7 @@ TEST(a_file_as_people_save_it_gives_the_same_links)
         "url,alias\nhttp://x/1,a\nhttp://x/2,b\n",
         "\xef\xbb\xbfURL;Alias\r\nhttp://x/1;a\r\nhttp://x/2;b",
         "Alias\tLong URL\ra\thttp://x/1\rb\thttp://x/2\r",
-        "Links\nURL:,http://made.example\n\n\"url\",\"alias\"\n,\n  "
-        "\nhttp://x/1,a\n\nhttp://x/2,b\n\n",
+        "Links\nURL:,http://x/\n\n\"url\",\"alias\"\n,\n  \nhttp://x/1,a\n\nhttp://x/2,b\n\n",
         "sep=;\n;LONG_URL (required); Short code ;;\n;http://x/1; a ;;\n;http://x/2;b;;\n",
         "url,alias\nhttp://x/1,a\nurl,alias\nhttp://x/2,b\n",
         "source,target,hits\n/a/,http://x/1,0\n/b/,http://x/2,0\n",
