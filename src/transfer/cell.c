@@ -2,35 +2,9 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <unictype.h>
 #include <unistr.h>
 
 #include "base/text.h"
-
-static bool is_gap(ucs4_t character)
-{
-    return uc_is_property_white_space(character) || character == 0x200b || character == 0xfeff;
-}
-
-struct slice cell_trim(struct slice cell)
-{
-    ucs4_t character;
-
-    while (cell.len > 0) {
-        int bytes = u8_mbtouc(&character, (const uint8_t *)cell.ptr, cell.len);
-        if (!is_gap(character))
-            break;
-        cell = slice_skip(cell, (size_t)bytes);
-    }
-    while (cell.len > 0) {
-        const uint8_t *start = (const uint8_t *)cell.ptr;
-        const uint8_t *last = u8_prev(&character, start + cell.len, start);
-        if (!last || !is_gap(character))
-            break;
-        cell.len = (size_t)(last - start);
-    }
-    return cell;
-}
 
 bool cell_is_among(struct slice cell, const char *words)
 {

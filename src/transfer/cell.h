@@ -5,9 +5,6 @@
 #include "base/arena.h"
 #include "base/status.h"
 
-/* Without white space at either end, no-break and zero-width spaces included. */
-struct slice cell_trim(struct slice cell);
-
 /* Empty, or a usual way to write that there is no value: NULL, \N, n/a, never, a dash. */
 bool cell_is_void(struct slice cell);
 

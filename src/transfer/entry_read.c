@@ -29,7 +29,7 @@ static struct slice cell(const struct reading *r, enum column column)
     return r->dialect->verbatim &&
                    (column == COLUMN_CODE || column == COLUMN_TITLE || column == COLUMN_OWNER)
                ? raw_cell(r, column)
-               : cell_trim(raw_cell(r, column));
+               : slice_trim_typed(raw_cell(r, column));
 }
 
 /* Passes status on, and has a failure name the column and quote the cell. */
@@ -102,7 +102,7 @@ static void read_tags(const struct reading *r)
     for (struct slice rest = cell(r, COLUMN_TAGS); rest.len > 0;) {
         struct slice tag = slice_until(rest, r->dialect->tag_separators);
         rest = slice_skip(rest, tag.len + 1);
-        tag = cell_flatten(cell_trim(tag), r->task->arena);
+        tag = cell_flatten(slice_trim_typed(tag), r->task->arena);
         if (tag.len > 0 && fields_add_tag(r->task, tag, &r->entry->link) != ST_OK) {
             error_set(r->task->error, ST_OK, "the tag '%.*s' was left out: %s", SLICE_BRIEF(tag),
                       r->task->error->detail);

@@ -226,7 +226,7 @@ static enum status write_sheet(struct task *task, void *context)
     struct exporting *e = context;
     struct slice header[COLUMNS_EXPORTED];
 
-    for (size_t column = 0; column < COUNT_OF(header); column++)
+    for (enum column column = 0; column < COUNT_OF(header); column++)
         header[column] = slice_of(column_name(column));
     text_add(&e->page, SHEET_START);
     sheet_write(&e->page, (struct slices){ header, COUNT_OF(header) });

@@ -53,7 +53,7 @@ static enum status alternate(struct run *run, struct slot slots[static 2])
 
 enum status feed_run(struct run *run, const struct feed *feed)
 {
-    const struct slot empty = { feed, .task = { run->task.settings, run->task.shared } };
+    const struct slot empty = { feed, .task.settings = run->task.settings };
     struct slot slots[] = { empty, empty };
     enum status status = alternate(run, slots);
 

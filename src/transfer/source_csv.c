@@ -63,7 +63,7 @@ static struct layout by_content(struct slice text, char delimiter, const struct 
         layout.delimiter = SHEET_NO_DELIMITER;
         columns.position[COLUMN_URL] = 1;
     }
-    for (size_t column = 0; column < COLUMN_COUNT; column++)
+    for (enum column column = 0; column < COLUMN_COUNT; column++)
         if (columns.position[column] > 0 && (column == COLUMN_URL || map->given[column]))
             layout.header.items[columns.position[column] - 1] = slice_of(column_name(column));
     if (columns.position[COLUMN_URL] > 0 && is_url(cells.items[columns.position[COLUMN_URL] - 1]))
