@@ -3,7 +3,12 @@ import { h } from "./dom.js";
 
 export const number = new Intl.NumberFormat().format;
 export const compact = new Intl.NumberFormat(undefined, { notation: "compact" }).format;
-export const percent = new Intl.NumberFormat(undefined, { style: "percent" }).format;
+const percentage = new Intl.NumberFormat(undefined, { style: "percent" }).format;
+
+/** @param {number} share */
+export function percent(share) {
+  return share > 0 && share < 0.005 ? `<${percentage(0.01)}` : percentage(share);
+}
 
 /**
  * @param {number} count

@@ -4,7 +4,7 @@ import { field, input } from "./form.js";
 import { request } from "./http.js";
 import { shortener } from "./shorten.js";
 
-const expiry = input("expireAt", { type: "datetime-local", max: "9999-12-30T00:00" });
+const expiry = input("expireAt", { type: "datetime-local", max: "9999-12-31T23:59" });
 
 find(document, "h1")?.after(shortener({
   options: [field("Expires", expiry, "In your local time. Empty: never.")],

@@ -8,7 +8,6 @@ const PATHS = {
   close: "M6 6l12 12M18 6L6 18",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   download: "M12 4v11M7 10l5 5 5-5M5 20h14",
-  drop: "M12 3c3 4 6.5 7.5 6.5 11.5a6.5 6.5 0 01-13 0C5.5 10.5 9 7 12 3z",
   edit: "M4 20l1-5L16 4l4 4L9 19zM13 7l4 4",
   filter: "M4 7h16M7 12h10M10 17h4",
   link: "M9 15l6-6M11 6l1-1a4.9 4.9 0 017 7l-1 1M13 18l-1 1a4.9 4.9 0 01-7-7l1-1",

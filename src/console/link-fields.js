@@ -54,7 +54,9 @@ export function nameFields({ domains }) {
 export function optionFields(me, link) {
   const password = input("password", { type: "password", autocomplete: "new-password" });
   const maxVisits = input("maxVisits", { type: "number", min: 1, value: link?.maxVisits });
-  const owner = input("owner", { value: link?.owner, placeholder: link ? "" : me.owner });
+  const owner = input("owner", {
+    value: link?.owner, required: Boolean(link?.owner), placeholder: !link && me.owner,
+  });
   return [
     field("Title", input("title", { value: link?.title, autocapitalize: "sentences" })),
     field("Tags", input("tags", { value: joinTags(link?.tags ?? []) }), "Separated by commas."),

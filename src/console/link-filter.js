@@ -40,7 +40,9 @@ export function linkFilter(me, params, changed, tool) {
   const further = furtherFields(me, params);
   const toggle = button([icon("filter"), "Filters"], () => unfold(further.hidden));
   const searchField = field("Search", search, "", "bare search");
-  const node = form(changed,
+
+  // It does not wait for the list, so that what is typed meanwhile is searched for too.
+  const node = form(() => void changed(),
     h("div", { class: "toolbar" }, searchField, field("State", state, "", "bare"), toggle, tool),
     further,
     h("button", { hidden: true }));
@@ -60,6 +62,7 @@ export function linkFilter(me, params, changed, tool) {
   }
 
   let timer = 0;
+  node.addEventListener("submit", () => clearTimeout(timer));
   node.addEventListener("input", () => {
     clearTimeout(timer);
     timer = setTimeout(() => node.isConnected && node.requestSubmit(), TYPING_PAUSE_MS);

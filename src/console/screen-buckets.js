@@ -44,16 +44,16 @@ function liveList(parent, identify, build) {
  */
 function bucketView({ rule, key }) {
   const water = h("span"), level = h("span", { class: "level" });
-  const name = key ?? "everyone";
+  const name = key ?? "(shared)";
   const tank = h("div", { class: "tank", role: "meter", "aria-label": name }, water);
-  const empty = async () => {
+  const reset = async () => {
     await resetBuckets({ rule, key: key ?? undefined });
-    toast("Emptied");
+    toast("Reset");
   };
   return {
     node: h("li", {},
       h("code", { class: "clip", title: name }, name), tank, level,
-      button("Empty", empty, { class: "quiet small" })),
+      button(key === null ? "Reset all" : "Reset", reset, { class: "quiet small" })),
     update({ level: requests, capacity, emptyInMs, intervalNs, hasRefused }) {
       const share = emptyInMs * 1e6 / intervalNs / capacity;
       fill(level, `${number(requests)} / ${number(capacity)}`);
@@ -82,10 +82,10 @@ function describe({ rate, capacity, keyedBy, scope }) {
 /** @returns {View<Rule & { buckets: Bucket[] }>} */
 function ruleView() {
   const head = h("header", { class: "heading" });
-  const list = h("ul", { class: "tanks" }), note = h("p", { class: "muted" });
+  const list = h("ul", { class: "tanks" }), note = h("p", { class: "hint" });
   const showBuckets = liveList(list, (bucket) => bucket.key ?? "", bucketView);
   return {
-    node: h("section", { class: "card padded stack rule" }, head, list, note),
+    node: h("section", { class: "card padded stack rule" }, head, h("div", {}, list, note)),
     update({ buckets, ...rule }) {
       const unshown = buckets.length - BUCKETS_SHOWN;
       fill(head,
@@ -98,15 +98,15 @@ function ruleView() {
           [rule.dryRun ? "Would delay" : "Delayed", number(rule.delayed + rule.dryRunDelayed)],
           [rule.dryRun ? "Would refuse" : "Refused", number(rule.refused + rule.dryRunRefused)]]));
       showBuckets(buckets.sort((a, b) => b.emptyInMs - a.emptyInMs).slice(0, BUCKETS_SHOWN));
-      fill(note, buckets.length === 0 && "All its buckets are empty.",
-        unshown > 0 && `And ${counted(unshown, "emptier bucket")}.`);
+      fill(note, buckets.length === 0 && ["All empty", h("span", { class: "tank" })],
+        unshown > 0 && `and ${counted(unshown, "emptier bucket")}`);
     },
   };
 }
 
 /** @param {Context} context */
 export function bucketsScreen({ signal }) {
-  const placeholder = skeleton(), rules = h("div", { class: "stack" }, placeholder);
+  const placeholder = skeleton(), rules = h("div", { class: "rules" }, placeholder);
   const state = h("span"), notice = h("p", { class: "notice", role: "alert" });
   const showRules = liveList(rules, ruleId, ruleView);
 

@@ -10,8 +10,8 @@ import { region } from "./region.js";
 import { badge, button, copyButton, heading } from "./widgets.js";
 
 const ROLES = [
-  ["author", "Author: makes and manages its owner's links"],
-  ["reader", "Reader: sees all links, and changes nothing"],
+  ["author", "Author: manages its own links"],
+  ["reader", "Reader: only sees all links"],
   ["admin", "Admin: may do everything"],
 ];
 

@@ -120,7 +120,7 @@ function tombstone(me, key, isFreed, changed) {
   ) && changed();
 
   return h("div", { class: "card" }, emptyState("trash", `${key.id} was deleted`,
-    isFreed ? "Its code is free for anyone to take." : "Nobody but its owner can take its code.",
+    isFreed ? "Its code is free for anyone to take." : "Strangers cannot take its code.",
     me.role === "admin" && !isFreed && button("Free the code…", free)));
 }
 

@@ -4,7 +4,9 @@ import { linkAddress, remember } from "./address.js";
 import { createLink, listLinks } from "./api.js";
 import { banMatching } from "./ban.js";
 import { h } from "./dom.js";
+import { showError } from "./form.js";
 import { counted, dateOf } from "./format.js";
+import { Problem } from "./http.js";
 import { icon } from "./icons.js";
 import { linkActions } from "./link-actions.js";
 import { membersOf, nameFields, optionFields } from "./link-fields.js";
@@ -12,7 +14,7 @@ import { linkFilter } from "./link-filter.js";
 import { qrButtons, qrImage, shortName, stateBadge, tagLinks, targetText } from "./link-parts.js";
 import { region } from "./region.js";
 import { shortener } from "./shorten.js";
-import { button, copy, emptyState, iconButton } from "./widgets.js";
+import { button, copy, emptyState, iconButton, toast } from "./widgets.js";
 
 const PAGE_LINKS = 20;
 
@@ -23,6 +25,7 @@ const PAGE_LINKS = 20;
  */
 function linkRow(me, link, changed) {
   const href = linkAddress(link);
+  const copyIt = () => copy(link.shortUrl).then(() => toast("Copied"));
   return h("li", { class: "row link" },
     h("div", { class: "grow" },
       h("p", { class: "line" },
@@ -32,11 +35,11 @@ function linkRow(me, link, changed) {
         link.state !== "active" && stateBadge(link),
         tagLinks(link)),
       h("p", { class: "muted clip", title: link.url },
-        link.title && h("bdi", { class: "title" }, link.title), targetText(link))),
+        link.title && h("span", { class: "title" }, h("bdi", {}, link.title)), targetText(link))),
     h("div", { class: "facts" },
       h("a", { href }, counted(link.visits, "visit")), dateOf(link.createdAt)),
     h("div", { class: "actions", role: "group", "aria-label": link.id },
-      link.state !== "deleted" && iconButton("copy", "Copy", () => copy(link.shortUrl)),
+      link.state !== "deleted" && iconButton("copy", "Copy", copyIt),
       linkActions(me, link, changed).map(({ icon, label, run }) => iconButton(icon, label, run))));
 }
 
@@ -64,6 +67,20 @@ function creator(me, created) {
   });
 }
 
+/**
+ * @param {Me} me
+ * @param {(() => void) | false} clearFilters False if there are none.
+ */
+function noLinks(me, clearFilters) {
+  return clearFilters
+    ? emptyState("search", "No link matches",
+      "Search looks at how codes begin, and at the words of titles and targets.",
+      button("Clear the filters", clearFilters))
+    : emptyState("link", "No links yet", me.role === "reader"
+      ? "Links appear here as others make them."
+      : "Paste a URL above and press Enter to make the first.");
+}
+
 /** @param {Context} context */
 export function linksScreen({ me, params, signal }) {
   let cursors = params.get("pages")?.split(" ") ?? [];
@@ -87,35 +104,33 @@ export function linksScreen({ me, params, signal }) {
     list.node.focus({ preventScroll: true });
   }
 
-  /** @param {boolean} isFiltered */
-  function nothing(isFiltered) {
-    if (cursors.length > 0) return emptyState("link", "No older links", "That was all of them.");
-    return isFiltered
-      ? emptyState("search", "No link matches",
-        "Search looks at how codes begin, and at the words of titles and targets.",
-        button("Clear the filters", filter.clear))
-      : emptyState("link", "No links yet", me.role === "reader"
-        ? "Links appear here as others make them."
-        : "Paste a URL above and press Enter to make the first.");
+  /** @param {unknown} error */
+  function blameFilter(error) {
+    if (!(error instanceof Problem && error.field in filter.values())) throw error;
+    showError(filter.node, error);
+    return { items: [], next: null };
   }
 
   /** @type {ReturnType<typeof region>} */
   const list = region(async () => {
     const values = filter.values();
     const isFiltered = Object.values(values).some((value) => value.trim());
-    const cursor = cursors.at(-1);
-    const { items, next } = await listLinks({ ...values, cursor, limit: PAGE_LINKS });
+    const query = { ...values, cursor: cursors.at(-1), limit: PAGE_LINKS };
+    const { items, next } = await listLinks(query).catch(blameFilter);
+
+    // The last link of the last page has been deleted.
+    if (items.length === 0 && cursors.length > 0) return void show(cursors.slice(0, -1));
     banButton.hidden = !isFiltered || items.length === 0 || values.state === "deleted";
     return [
       items.length > 0
         ? h("ul", { class: "rows" }, items.map((link) => linkRow(me, link, list.reload)))
-        : nothing(isFiltered),
+        : noLinks(me, isFiltered && filter.clear),
       pager(cursors, next, turn),
     ];
   }, "card");
 
   return [
-    h("h1", { class: "unseen", tabindex: -1 }, "Links"),
+    h("h1", { class: "unseen" }, "Links"),
     creator(me, () => show([])),
     h("section", { class: "stack" }, filter.node, list.node),
   ];

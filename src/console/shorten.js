@@ -21,7 +21,8 @@ export function shortener({ options, create, extras }) {
   /** @param {Link} link */
   function show(link) {
     const { picture, buttons } = extras?.(link) ?? {};
-    const short = h("a", { class: "short", href: link.shortUrl, target: "_blank" }, link.shortUrl);
+    const short = h("a", { class: "short", href: link.shortUrl, target: "_blank" },
+      link.shortUrl.slice(0, -link.id.length), h("span", {}, link.id));
     fill(result,
       h("div", { class: "stack tight" },
         short,

@@ -56,12 +56,16 @@ export function iconButton(name, label, action) {
 export async function copy(text) {
   if (!isSecureContext) throw new Error("Without HTTPS, select the text and copy it yourself.");
   await navigator.clipboard.writeText(text);
-  toast("Copied");
 }
 
 /** @param {string} text */
 export function copyButton(text) {
-  return button([icon("copy"), "Copy"], () => copy(text), { class: "primary copy" });
+  const node = button([icon("copy"), "Copy"], async () => {
+    await copy(text);
+    fill(node, icon("check"), "Copied");
+    setTimeout(() => fill(node, icon("copy"), "Copy"), 2000);
+  }, { class: "primary copy" });
+  return node;
 }
 
 /** @param {string} text */
@@ -76,7 +80,7 @@ export function badge(text, tone = "") {
  */
 export function heading(title, lead, ...tools) {
   return h("header", { class: "heading" },
-    h("div", {}, h("h1", { tabindex: -1 }, title), h("p", { class: "muted" }, lead)), tools);
+    h("div", {}, h("h1", {}, title), h("p", { class: "muted" }, lead)), tools);
 }
 
 /**
