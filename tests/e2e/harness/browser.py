@@ -4,7 +4,6 @@ import contextlib
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any, TypeVar
 
 from selenium import webdriver
@@ -13,6 +12,7 @@ from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.remote.webelement import WebElement
 
+from .lab import Lab
 from .wait import until
 
 T = TypeVar("T")
@@ -30,7 +30,10 @@ VISIBLE = """
 
 
 class Browser:
-    def __init__(self, directory: Path) -> None:
+    """Ends with its lab."""
+
+    def __init__(self, lab: Lab) -> None:
+        directory = lab.directory()
         self.downloads = directory / "downloads"
         options = webdriver.ChromeOptions()
         options.binary_location = shutil.which("chromium")
@@ -39,16 +42,14 @@ class Browser:
         if os.geteuid() == 0:
             options.add_argument("--no-sandbox")
         options.set_capability("goog:loggingPrefs", {"browser": "WARNING"})
-        self.driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")),
-                                       options=options)
+        service = Service(shutil.which("chromedriver"), port=lab.port())
+        self.driver = webdriver.Chrome(service=service, options=options)
+        lab.callback(self.driver.quit)
         self.devtools("Browser.setDownloadBehavior", behavior="allow",
                       downloadPath=str(self.downloads))
         self.devtools("Browser.grantPermissions",
                       permissions=["clipboardReadWrite", "clipboardSanitizedWrite"])
         self.emulate()
-
-    def close(self) -> None:
-        self.driver.quit()
 
     def devtools(self, command: str, **parameters: object) -> Any:
         return self.driver.execute_cdp_cmd(command, parameters)
@@ -135,4 +136,4 @@ class Browser:
         assert self.complaints() == []
         yield
         complaints = until(self.complaints, f"a reply with status {status}")
-        assert all(f"responded with a status of {status}" in text for text in complaints), complaints
+        assert all(f"with a status of {status}" in text for text in complaints), complaints

@@ -1,0 +1,402 @@
+"""The console's flows in Chromium, under a base_url with a path, three hours east of UTC."""
+
+import base64
+import subprocess
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+from selenium.webdriver.common.keys import Keys
+
+from harness.browser import Browser
+from harness.lab import Lab
+from harness.site import LaunchedSite, Site
+from harness.wait import until
+
+URL = "Shorten a long URL"
+MARKUP = "<img src=x onerror=alert(1)>"
+FIREFOX = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0"
+BUCKETS = """
+    [bucket slow]
+    rate = 1r/h
+    burst = 10
+    [bucket quick]
+    rate = 1r/s
+    burst = 1000
+"""
+
+
+@pytest.fixture(scope="module")
+def site(module_lab: Lab) -> Site:
+    return module_lab.launch(BUCKETS, base_url="http://127.0.0.1:{port}/go", anonymous_create=True,
+                             domains="two.example.com")
+
+
+@pytest.fixture(scope="module")
+def chromium(module_lab: Lab) -> Browser:
+    browser = Browser(module_lab)
+    browser.devtools("Emulation.setTimezoneOverride", timezoneId="Africa/Nairobi")
+    return browser
+
+
+@pytest.fixture
+def page(chromium: Browser, site: Site) -> Iterator[Browser]:
+    """Signed out. Any script error, policy violation or unexpected failure fails the test."""
+    yield chromium
+    chromium.run("sessionStorage.clear(); localStorage.clear()")
+    chromium.driver.get("about:blank")
+    chromium.emulate()
+    assert chromium.complaints() == []
+
+
+def sign_in(page: Browser, site: Site, screen: str = "links", key: str = "") -> None:
+    page.driver.get(f"{site.url}/admin#/{screen}")
+    page.type("API key", key or site.admin, Keys.ENTER)
+    page.see("Sign out", ".bar")
+    page.idle()
+
+
+def stored(site: Site, code: str) -> dict[str, Any]:
+    return site.get(f"/api/v1/urls/{code}", key=site.admin).json
+
+
+def codes(page: Browser) -> list[str]:
+    return page.texts(".row .name bdi")
+
+
+def test_a_key_signs_in_until_the_user_signs_out(page: Browser, site: Site) -> None:
+    page.driver.get(f"{site.url}/admin")
+    with page.refused(401):
+        page.type("API key", "wrong", Keys.ENTER)
+        assert page.error_beside("API key") == "The key is unknown or revoked."
+    page.type("API key", "ключ", Keys.ENTER)
+    assert "only ASCII" in page.error_beside("API key")
+
+    page.type("API key", f" {site.key('author', 'newcomer')} ", Keys.ENTER)
+    page.see("No links yet")
+    assert page.texts(".bar nav a") == ["Links", "Visits"]
+    assert page.run("return localStorage.length") == 0
+    page.driver.refresh()
+    page.click("Sign out")
+    assert page.run("return sessionStorage.length") == 0
+
+    page.click("Stay signed in on this device")
+    page.type("API key", site.admin, Keys.ENTER)
+    page.see("Keys", ".bar")
+    page.run("sessionStorage.clear()")
+    page.driver.refresh()
+    page.see("Keys", ".bar")
+
+
+def test_the_keyboard_alone_shortens_and_copies(page: Browser, site: Site, tmp_path: Path) -> None:
+    sign_in(page, site)
+    page.press("https://example.com/by keyboard", Keys.ENTER)
+    page.see("Copy", ".result")
+    page.press(Keys.ENTER)
+    page.see("Copied", ".result")
+    short_url = page.clipboard()
+    code = short_url.removeprefix(f"{site.url}/")
+    assert site.get(f"/{code}").location == "https://example.com/by%20keyboard"
+    assert page.run("return String(getSelection())") == short_url
+    until(lambda: codes(page)[0] == code, "the new link to head the list")
+
+    page.count(".result img", 1)
+    [picture] = page.run("return visible('.result img')")
+    page.click("PNG")
+    for image in (base64.b64decode(picture.screenshot_as_base64), page.download(f"{code}.png")):
+        (tmp_path / "qr.png").write_bytes(image)
+        scan = subprocess.run(["zbarimg", "-q", "--raw", tmp_path / "qr.png"], capture_output=True)
+        assert scan.stdout.decode().strip() == short_url
+
+
+def test_the_options_reach_the_link_and_times_are_local(page: Browser, site: Site) -> None:
+    sign_in(page, site)
+    page.click("More options")
+    for label, text in {URL: "https://example.com/all", "Custom code": " all ", "Title": "All",
+                        "Tags": 'a, "b, c",, d ', "Visit limit": "5", "Password": " secret",
+                        "Owner": "ann"}.items():
+        page.type(label, text)
+    page.choose("Domain", "two.example.com")
+    page.choose("Redirect", "307")
+    page.choose("Expires", "2040-06-01T12:00")
+    page.click("Pass the visitor's query string on")
+    page.click("Shorten")
+    page.see("two.example.com", ".result")
+
+    assert stored(site, "all?domain=two.example.com").items() >= {
+        "title": "All", "tags": ["a", "b, c", "d"], "maxVisits": 5, "hasPassword": True,
+        "owner": "ann", "redirectStatus": 307, "forwardQuery": True,
+        "expireAt": "2040-06-01T09:00:00Z"}.items()
+    page.click(f"two.example.com:{site.port}/go/all")
+    page.see("Jun 1, 2040, 12:00", ".details")
+
+
+def test_errors_appear_beside_their_fields(page: Browser, site: Site) -> None:
+    site.create(alias="taken")
+    sign_in(page, site)
+    with page.refused(400):
+        page.type(URL, "example.com/a", Keys.ENTER)
+        assert page.error_beside(URL).startswith("The scheme is missing")
+
+    page.click("More options")
+    page.type("Custom code", "taken")
+    page.click("More options")
+    with page.refused(409):
+        page.type(URL, "https://example.com/a", Keys.ENTER)
+        assert "taken" in page.error_beside("Custom code")
+
+    page.type("Custom code", "half-dated")
+    page.field("Expires").send_keys("06", Keys.ENTER)
+    assert "incomplete" in page.error_beside("Expires")
+    assert stored(site, "half-dated")["status"] == 404
+
+    page.click("Filters")
+    with page.refused(400):
+        page.choose("Target host", "a|b")
+        assert "host" in page.error_beside("Target host")
+
+
+def test_links_are_searched_filtered_and_paged(page: Browser, site: Site) -> None:
+    key = site.key("author", "pager")
+    for n in range(21):
+        site.create(f"https://example.com/{n}", key, alias=f"p{n}", disabled=n == 3,
+                    title="Needle" if n in (3, 7) else "Hay", tags=["odd"] * (n % 2))
+    sign_in(page, site, key=key)
+    assert codes(page) == [f"p{n}" for n in range(20, 0, -1)]
+    page.click("Older")
+    until(lambda: codes(page) == ["p0"], "the second page")
+    page.driver.refresh()
+    page.see("Page 2")
+    page.click("Delete")
+    page.click("Delete")
+    page.count(".row", 20)
+
+    page.click("odd")
+    page.count(".row", 10)
+    page.type("Search", "needl")
+    until(lambda: codes(page) == ["p7", "p3"], "the search")
+    page.choose("State", "disabled")
+    until(lambda: codes(page) == ["p3"], "the filter")
+    page.choose("State", "expired")
+    page.click("Clear the filters")
+    page.count(".row", 20)
+
+
+def test_an_edit_changes_only_what_was_touched(page: Browser, site: Site) -> None:
+    site.create("https://example.com/old", alias="edited", tags=['a,"b"'], password="secret",
+                title="Old", forwardQuery=True, expireAt="2040-06-01T09:00:30Z")
+    sign_in(page, site, "link?id=edited")
+    page.click("Edit")
+    assert page.field("Expires").get_attribute("value") == "2040-06-01T12:00"
+    site.patch("/api/v1/urls/edited", {"maxVisits": 9}, key=site.admin)
+    page.field("Tags").send_keys(", new")
+    page.type("Title")
+    page.click("Remove the password")
+    page.click("Pass the visitor's query string on")
+    page.type("Target URL", "https://example.com/new", Keys.ENTER)
+
+    page.see("Target was https://example.com/old", ".history")
+    assert stored(site, "edited").items() >= {
+        "url": "https://example.com/new", "title": None, "tags": ['a,"b"', "new"], "maxVisits": 9,
+        "hasPassword": False, "forwardQuery": False, "expireAt": "2040-06-01T09:00:30Z"}.items()
+    assert page.texts(".history strong") == ["Edited", "Edited", "Created"]
+
+
+def test_a_link_is_disabled_enabled_deleted_and_freed(page: Browser, site: Site) -> None:
+    site.create(alias="doomed")
+    sign_in(page, site, "links?q=doomed")
+    page.click("Disable")
+    page.see("Disabled", ".row")
+    assert site.get("/doomed").status == 404
+    page.press(Keys.ENTER)  # Focus has stayed on the button, which now enables.
+    page.count(".row .badge", 0)
+
+    page.press(Keys.TAB, Keys.ENTER)
+    page.see("cannot be undone", "p")
+    page.press(Keys.ENTER)  # On Cancel.
+    page.count(".row", 1)
+    assert site.get("/doomed").status == 302
+
+    page.click("0 visits")
+    page.see("No visits in this period")
+    with page.refused(404):
+        page.click("Delete")
+        page.click("Delete")
+        page.see("doomed was deleted")
+        assert site.get("/doomed").status == 404
+        page.click("Free the code…")
+        page.click("Free the code")
+        page.see("Code freed", ".history")
+    site.create(alias="doomed", key=site.key("author", "heir"))
+
+
+def test_visits_are_charted_and_broken_down(page: Browser, site: Site) -> None:
+    site.create(alias="seen", tags=["seen"])
+    for agent in (FIREFOX, FIREFOX, FIREFOX, "curl/8.0"):
+        site.get("/seen", headers={"User-Agent": agent, "Referer": "https://news.example.com/a"})
+    until(lambda: stored(site, "seen")["botVisits"] == 1 and stored(site, "seen")["visits"] == 3)
+    site.sql("INSERT INTO visit_days SELECT id, %s, 40, 0, FALSE, '', 'country\tNZ\t40\n'"
+             " FROM links WHERE code = 'seen'", int(time.time()) // 86400 - 200)
+
+    sign_in(page, site, "visits?tag=seen")
+    assert page.texts(".figures dd") == ["3", "1", "1"]
+    page.click(f"127.0.0.1:{site.port}/go/seen")
+    page.see("Referrers")
+    assert [row.split() for row in page.texts(".ranking li")] == [
+        [name, "3", "100%"]
+        for name in ("news.example.com", "Unknown", "Firefox", "Linux", "Desktop")]
+    page.count(".plot > div", 30)
+
+    page.click("Year")
+    page.see("New Zealand")
+    page.count(".plot > div", 53)
+    heights = page.run("return visible('.plot .people').map((bar) => bar.style.height)")
+    assert heights == ["100%", "7.5%"]
+    page.run("visible('.plot')[0].focus()")
+    page.see("3 visits, 1 bot", ".readout")
+    page.press(Keys.ARROW_LEFT)
+    page.see("0 visits, 0 bots", ".readout")
+    page.click("Hourly")
+    page.see("in your local time", ".readout")
+
+
+def test_users_text_stays_text_and_fits_a_phone(page: Browser, site: Site) -> None:
+    code = "ü/<b>?#%"
+    site.cli("import", "-", "--owner", MARKUP, input=(
+        f"code,url,title,tags\n{code},https://example.com/{'w' * 500},{MARKUP},{MARKUP}\n"))
+    site.key("reader", MARKUP)
+    site.post("/leaky-bucket", {"bucket": "slow", "key": MARKUP}, key=site.admin)
+    page.emulate(360, 700, "dark")
+    sign_in(page, site)
+
+    for place in (f"127.0.0.1:{site.port}/go/{code}", "Keys", "Buckets", "Links"):
+        page.click(place)
+        page.idle()
+        page.see(MARKUP)
+        assert page.texts("main img:not(.qr img), main b") == []
+        assert page.run("return document.documentElement.scrollWidth") == 360
+    assert page.run("return getComputedStyle(document.body).color") == "rgb(229, 237, 238)"
+
+
+def test_the_browser_itself_refuses_markup_and_inline_styles(page: Browser, site: Site) -> None:
+    sign_in(page, site)
+    assert page.run("try { document.body.innerHTML = 'x' } catch { return 'refused' }") == "refused"
+    page.run("document.body.setAttribute('style', 'color: red')")
+    complaints = " ".join(page.complaints())
+    assert "TrustedHTML" in complaints and "Content Security Policy" in complaints
+
+
+def test_a_reader_is_offered_no_change_and_no_guarded_target(page: Browser, site: Site) -> None:
+    site.create("https://example.com/guarded-target", alias="guarded", password="secret")
+    sign_in(page, site, "links?q=guarded", site.key("reader"))
+    page.see("Hidden by a password", ".row")
+    assert page.run("return visible('main button').map(words)") == ["Filters", "Copy"]
+    page.driver.get(f"{site.url}/admin/#/keys")
+    page.see("needs an admin's key")
+
+
+def test_bulk_disabling_begins_with_a_dry_run(page: Browser, site: Site) -> None:
+    bad = [site.create(f"https://spam.example.net/{n}")["id"] for n in range(3)]
+    good = site.create("https://example.net/")["id"]
+    sign_in(page, site, "links?host=spam.example.net")
+    page.click("Disable all…")
+    page.count(".sample li", 3)
+    assert {site.get(f"/{code}").status for code in bad} == {302}
+    page.click("Disable 3 links")
+    page.count(".row .badge", 3)
+    assert [site.get(f"/{code}").status for code in (*bad, good)] == [404, 404, 404, 302]
+
+
+def test_a_key_is_shown_once_and_revoking_it_ends_its_session(page: Browser, site: Site) -> None:
+    sign_in(page, site, "keys")
+    page.click("New key")
+    page.choose("Role", "admin")
+    page.type("Owner", "deputy", Keys.ENTER)
+    page.click("Copy")
+    page.see("Copied", "button")
+    secret = page.clipboard()
+    page.press(Keys.ESCAPE)
+    page.see("deputy", ".row")
+    assert secret not in page.driver.page_source
+
+    page.click("Sign out")
+    sign_in(page, site, "keys", secret)
+    with page.refused(401):
+        page.click("Revoke")
+        page.see("Revoke this key of deputy?", "h2")
+        page.click("Revoke")
+        page.see("Your key no longer works")
+    assert site.get("/api/v1/me", key=secret).status == 401
+
+
+def test_buckets_fill_and_drain_live(page: Browser, site: Site) -> None:
+    def pour(bucket: str, cost: int) -> int:
+        return site.post("/leaky-bucket", {"bucket": bucket, "key": "k", "cost": cost},
+                         key=site.admin).status
+
+    site.delete("/api/v1/buckets?all=true", key=site.admin)
+    sign_in(page, site, "buckets")
+    assert pour("slow", 5) == 201
+    page.see("5 / 10", ".level")
+    share = page.run("const [tank] = visible('[role=meter]');"
+                     "return tank.firstChild.offsetWidth / tank.offsetWidth")
+    assert share == pytest.approx(0.5, abs=0.02)
+    page.click("Reset")
+    page.count(".level", 0)
+
+    assert pour("quick", 500) == 201
+    [first] = until(lambda: page.texts(".level"))
+    until(lambda: int(page.texts(".level")[0].split()[0]) < int(first.split()[0]), "it to drain")
+
+
+def test_a_file_is_tried_imported_and_exported(page: Browser, site: Site, tmp_path: Path) -> None:
+    file, large = tmp_path / "links.csv", tmp_path / "large.csv"
+    file.write_text("keyword;url;clicks\nmoved;https://example.com/moved;7\nbroken;nowhere;1\n")
+    large.write_bytes(b"x" * (8 * 2**20 + 1))
+    sign_in(page, site, "transfer")
+    page.field("File").send_keys(str(large))
+    page.click("Import")
+    assert "larger than 8 MiB" in page.error_beside("File")
+
+    page.field("File").send_keys(str(file))
+    page.click("Import")
+    page.see("Line 3", ".outcome")
+    assert site.get("/moved").status == 404
+    page.click("Import for real")
+    page.see("Imported", ".outcome h2")
+    assert stored(site, "moved")["visits"] == 7
+    page.click("Download 1 rejected row")
+    assert b"broken" in page.download("rejected.csv")
+
+    page.click("Links as CSV")
+    assert b"https://example.com/moved" in page.download("runnel-links.csv")
+    page.click("Full backup")
+    assert page.download("runnel-backup.jsonl").startswith(b'{"type":"runnel-backup"')
+
+
+def test_an_outage_is_explained_and_can_be_retried(page: Browser, site: LaunchedSite) -> None:
+    sign_in(page, site)
+    site.master.stop()
+    try:
+        with page.refused(502):
+            page.click("Keys")
+            page.see("The web server answered 502")
+    finally:
+        site.master.start()
+        site.settle()
+    page.click("Try again")
+    page.see("admin", ".row")
+
+
+def test_the_simple_form_needs_no_key(page: Browser, site: Site) -> None:
+    page.driver.get(site.url)
+    page.click("More options")
+    page.choose("Expires", "2040-06-01T12:00")
+    page.type(URL, "https://example.com/anonymous", Keys.ENTER)
+    page.click("Copy")
+    page.see("Copied", ".result")
+    assert stored(site, page.clipboard().removeprefix(f"{site.url}/")).items() >= {
+        "url": "https://example.com/anonymous", "owner": None,
+        "expireAt": "2040-06-01T09:00:00Z"}.items()
