@@ -209,7 +209,7 @@ def test_a_link_is_disabled_enabled_deleted_and_freed(page: Browser, site: Site)
     sign_in(page, site, "links?q=doomed")
     page.click("Disable")
     page.see("Disabled", ".row")
-    assert site.get("/doomed").status == 404
+    assert site.head("/doomed").status == 404
     page.press(Keys.ENTER)  # Focus has stayed on the button, which now enables.
     page.count(".row .badge", 0)
 
@@ -217,7 +217,7 @@ def test_a_link_is_disabled_enabled_deleted_and_freed(page: Browser, site: Site)
     page.see("cannot be undone", "p")
     page.press(Keys.ENTER)  # On Cancel.
     page.count(".row", 1)
-    assert site.get("/doomed").status == 302
+    assert site.head("/doomed").status == 302
 
     page.click("0 visits")
     page.see("No visits in this period")
@@ -225,7 +225,7 @@ def test_a_link_is_disabled_enabled_deleted_and_freed(page: Browser, site: Site)
         page.click("Delete")
         page.click("Delete")
         page.see("doomed was deleted")
-        assert site.get("/doomed").status == 404
+        assert site.head("/doomed").status == 404
         page.click("Free the code…")
         page.click("Free the code")
         page.see("Code freed", ".history")
