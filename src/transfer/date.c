@@ -167,8 +167,8 @@ static bool take_offset(struct slice *rest, struct parts *parts)
 
 static int full_year(struct number year)
 {
-    if (year.digits == 4)
-        return year.value;
+    if (year.digits != 2)
+        return year.digits == 4 ? year.value : -1;
     return year.value + (year.value < 70 ? 2000 : 1900);
 }
 
@@ -215,7 +215,7 @@ static bool read_count(struct slice text, int64_t *unix_ms)
                                (billionths * SECONDS_PER_DAY + NS_PER_S / 2) / NS_PER_S);
     else if (digits.len == 9 || digits.len == 10)
         *unix_ms = whole * MS_PER_S + billionths / NS_PER_MS;
-    else if (digits.len == 12 || digits.len == 13 || whole == 0)
+    else if (digits.len == 13 || whole == 0)
         *unix_ms = whole;
     else
         return false;
@@ -255,6 +255,8 @@ enum status date_parse(struct slice text, enum date_order order, struct error *e
     snprintf(standard, sizeof standard, "%04d-%02d-%02dT%02d:%02d:%02d.%.*s0%c%02d:%02d",
              parts.year, parts.month, parts.day, parts.hour, parts.minute, parts.second,
              SLICE_ARG(parts.fraction), parts.sign, parts.offset_hours, parts.offset_minutes);
+    if (parts.year < 0)
+        return error_set(error, ST_INVALID, "has no year of two or four digits");
     if (rfc3339_parse(slice_of(standard), error, unix_ms) != ST_OK)
         return error_set(error, ST_INVALID, "is no day or time that the calendar has");
     return ST_OK;

@@ -162,7 +162,8 @@ static enum status read_state(const struct reading *r)
     TRY(read_flag(r, COLUMN_FORWARD_QUERY, &entry->link.forward_query));
     TRY(read_flag(r, COLUMN_DISABLED, &entry->link.disabled));
     TRY(read_flag(r, COLUMN_BANNED, &entry->link.banned));
-    if (cell_is_among(cell(r, COLUMN_STATUS), "disabled inactive deactivated deleted blocked")) {
+    if (cell_is_among(cell(r, COLUMN_STATUS),
+                      "disabled inactive deactivated deleted blocked expired paused suspended")) {
         entry->link.disabled = true;
         entry_warn(r->task, entry, "its status says that it is off, so it arrives disabled");
     }
@@ -186,6 +187,14 @@ static uint32_t told_by(const struct columns *columns)
     for (unsigned column = 0; column < COLUMN_COUNT; column++)
         told |= (uint32_t)(columns->position[column] > 0) << column;
     return told & disabling ? told | 1U << COLUMN_DISABLED : told;
+}
+
+static bool has_collided(const struct source *source, struct slices cells)
+{
+    size_t last = source->header.count - 1;
+
+    return last < cells.count && slice_equal(source->header.items[last], COLUMN_OF_PROBLEMS) &&
+           slice_starts(cells.items[last], SLICE(ENTRY_COLLIDES));
 }
 
 /* All but where the link is. */
@@ -329,6 +338,7 @@ size_t entry_read(struct task *task, const struct import_options *options,
     const struct reading r = { task, options, source, source->columns.dialect, out };
 
     *out = (struct entry){ .row = row, .told = told_by(&source->columns) };
+    out->is_rival = has_collided(source, row.cells);
     if (read_fields(&r) != ST_OK) {
         entry_conclude(task, out, TALLY_REJECTED);
         return 1;

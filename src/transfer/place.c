@@ -117,6 +117,8 @@ static enum status synchronise(struct placing *p, struct entry *entry, struct li
         entry->message = text_format(
             p->task->arena, "%.*s was edited both here and at the source; Runnel's %.*s is kept",
             SLICE_ARG(fields_short_url(p->task, stored->key)), SLICE_ARG(merged.contested));
+    else if (merged.link_changed)
+        entry->message = entry->warning;
     if (!merged.link_changed || !p->change)
         return ST_OK;
     *link = merged.link;
@@ -132,6 +134,9 @@ static void conflict(struct placing *p, struct entry *entry, const struct link *
     if (stored->deleted)
         error_set(task->error, ST_CONFLICT, "conflict: %.*s was deleted in Runnel",
                   SLICE_ARG(short_url));
+    else if (entry->is_rival)
+        error_set(task->error, ST_CONFLICT, ENTRY_COLLIDES " %.*s, which leads to %.*s",
+                  SLICE_ARG(short_url), SLICE_ARG(slice_head(stored->target, 150)));
     else
         error_set(task->error, ST_CONFLICT, "conflict: %.*s exists, and leads to %.*s",
                   SLICE_ARG(short_url), SLICE_ARG(slice_head(stored->target, 150)));
@@ -141,6 +146,22 @@ static void conflict(struct placing *p, struct entry *entry, const struct link *
     entry_conclude(task, entry, TALLY_REJECTED);
 }
 
+/* A link that was made here, or came from elsewhere, takes nothing from the source. */
+static void leave(struct placing *p, struct entry *entry, const struct link *stored, bool is_ours)
+{
+    struct arena *arena = p->task->arena;
+
+    entry->outcome = TALLY_UNCHANGED;
+    if (is_ours || entry->is_exact)
+        return;
+
+    struct origin as_stored = merge_origin_of(&(struct entry){ .link = *stored }, arena);
+    if (merge(stored, &as_stored, entry, arena).source_changed)
+        entry->message = text_format(
+            arena, "%.*s exists with this target, so the row's clicks and details are left out",
+            SLICE_ARG(fields_short_url(p->task, stored->key)));
+}
+
 static enum status place(struct placing *p, struct entry *entry, struct link *link)
 {
     const struct import_options *options = p->batch->run->options;
@@ -148,7 +169,7 @@ static enum status place(struct placing *p, struct entry *entry, struct link *li
                                     ? stock_by_key(&p->stock, link->key)
                                     : stock_by_request(&p->stock, link->request_key);
     const struct origin *origin = stock_origin(&p->stock, stored);
-    bool is_ours = !entry->is_exact && merge_is_same_source(origin, entry);
+    bool is_ours = !entry->is_exact && !entry->is_rival && merge_is_same_source(origin, entry);
 
     if (options->verify)
         verify_entry(p->task, entry, stored);
@@ -156,7 +177,7 @@ static enum status place(struct placing *p, struct entry *entry, struct link *li
         return synchronise(p, entry, link, stored, origin);
     else if (stored && stored->deleted == link->deleted &&
              slice_equal(stored->target, link->target))
-        entry->outcome = TALLY_UNCHANGED;
+        leave(p, entry, stored, is_ours);
     else if (!stored || (stored->deleted && stored->freed))
         return create(p, entry, link, stored);
     else

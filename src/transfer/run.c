@@ -65,7 +65,7 @@ static void report_collision(struct run *run, struct entry *entry, int64_t other
               entry->row.line, SLICE_ARG(short_url));
     run->report->on_finding(run->report, FINDING_WARNING, other_line, task->error->detail);
     error_set(task->error, ST_CONFLICT,
-              "collides with line %" PRId64 ", which has %.*s for another target", other_line,
+              ENTRY_COLLIDES " line %" PRId64 ", which has %.*s for another target", other_line,
               SLICE_ARG(short_url));
     if (entry->is_moved)
         error_set(task->error, ST_CONFLICT, "%s: add %.*s to the setting domains",

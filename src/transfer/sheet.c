@@ -19,9 +19,29 @@ static bool needs_guard(struct slice cell)
 {
     size_t at = 0;
 
-    while (at < cell.len && (cell.ptr[at] == '\'' || cell.ptr[at] == ' '))
+    while (at < cell.len && slice_has(SLICE("' \""), cell.ptr[at]))
         at++;
     return at < cell.len && slice_has(SLICE("=+-@\t\r\n"), cell.ptr[at]);
+}
+
+/* Where semicolons or tabs separate cells, a spreadsheet takes no notice of quotes after a comma,
+ * so that each piece of a cell can become a cell. */
+static size_t piece_bytes(struct slice cell)
+{
+    return slice_head(cell, slice_until(cell, ";\t\r\n").len + 1).len;
+}
+
+static struct slice without_guards(struct slice cell, struct arena *arena)
+{
+    struct text bare = text_in(arena);
+
+    if (!slice_has(cell, '\''))
+        return arena_copy(arena, cell);
+    for (; cell.len > 0; cell = slice_skip(cell, piece_bytes(cell))) {
+        struct slice piece = slice_head(cell, piece_bytes(cell));
+        text_add(&bare, slice_skip(piece, piece.ptr[0] == '\'' && needs_guard(piece)));
+    }
+    return text_slice(&bare);
 }
 
 static void on_cell(void *bytes, size_t len, void *context)
@@ -37,9 +57,7 @@ static void on_cell(void *bytes, size_t len, void *context)
             memcpy(grown, cells->items, cells->count * sizeof *grown);
         cells->items = grown;
     }
-    if (slice_starts(cell, SLICE("'")) && needs_guard(cell))
-        cell = slice_skip(cell, 1);
-    cells->items[cells->count++] = arena_copy(reading->arena, cell);
+    cells->items[cells->count++] = without_guards(cell, reading->arena);
 }
 
 static void on_record(int terminator, void *context)
@@ -102,6 +120,17 @@ bool sheet_is_blank(struct slices cells)
     return true;
 }
 
+static void write_piece(struct text *text, struct slice piece)
+{
+    if (needs_guard(piece))
+        text_char(text, '\'');
+    while (slice_has(piece, '"')) {
+        text_add(text, slice_cut(&piece, '"'));
+        text_add(text, SLICE("\"\""));
+    }
+    text_add(text, piece);
+}
+
 /* Semicolons and tabs are quoted too: some spreadsheets split at them. */
 static void write_cell(struct text *text, struct slice cell)
 {
@@ -109,13 +138,8 @@ static void write_cell(struct text *text, struct slice cell)
 
     if (quoted)
         text_char(text, '"');
-    if (needs_guard(cell))
-        text_char(text, '\'');
-    while (slice_has(cell, '"')) {
-        text_add(text, slice_cut(&cell, '"'));
-        text_add(text, SLICE("\"\""));
-    }
-    text_add(text, cell);
+    for (; cell.len > 0; cell = slice_skip(cell, piece_bytes(cell)))
+        write_piece(text, slice_head(cell, piece_bytes(cell)));
     if (quoted)
         text_char(text, '"');
 }

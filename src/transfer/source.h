@@ -20,7 +20,7 @@ struct source {
                         struct row *out);
 };
 
-/* Both allocate *out in arena, and keep the window. */
+/* Both allocate *out in arena, and keep the window and the map. */
 
 /* Finds the delimiter, and the header within the first 50 lines. ST_INVALID: there is no column of
  * URLs. */

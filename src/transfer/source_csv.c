@@ -11,6 +11,7 @@ static const char delimiters[] = { ',', ';', '\t', '|' };
 struct csv_source {
     struct source source;
     struct window *window;
+    const struct column_map *map;
     char delimiter;
 };
 
@@ -20,6 +21,7 @@ struct layout {
     struct slices header;
     size_t rows_at; /* In bytes. */
     size_t score;   /* 0: it does not fit. */
+    size_t url_at;  /* From 1. */
 };
 
 static bool is_url(struct slice cell)
@@ -29,6 +31,11 @@ static bool is_url(struct slice cell)
     return scheme.len > 0 && slice_starts(slice_skip(slice_trim(cell), scheme.len), SLICE("://"));
 }
 
+static bool has_url_at(struct slices cells, size_t position)
+{
+    return position > 0 && position <= cells.count && is_url(cells.items[position - 1]);
+}
+
 /* Takes the first line of text for a header. */
 static struct layout by_names(struct slice text, char delimiter, const struct column_map *map,
                               struct arena *arena)
@@ -36,7 +43,7 @@ static struct layout by_names(struct slice text, char delimiter, const struct co
     struct sheet_record record = sheet_read(text, delimiter, arena);
     struct columns columns = columns_recognise(record.cells, map);
     size_t url_at = columns.position[COLUMN_URL];
-    struct layout layout = { delimiter, record.cells, record.bytes, 0 };
+    struct layout layout = { delimiter, record.cells, record.bytes, 0, url_at };
 
     if (url_at == 0 || (slice_is_digits(map->header[COLUMN_URL]) &&
                         !columns_is_url_header(record.cells.items[url_at - 1])))
@@ -54,7 +61,8 @@ static struct layout by_content(struct slice text, char delimiter, const struct 
     struct slices cells = sheet_read(text, delimiter, arena).cells;
     struct columns columns = columns_recognise(cells, map);
     struct layout layout = {
-        delimiter, { arena_new(arena, struct slice, cells.count), cells.count }, 0, 0
+        .delimiter = delimiter,
+        .header = { arena_new(arena, struct slice, cells.count), cells.count },
     };
 
     if (!map->given[COLUMN_URL]) {
@@ -66,7 +74,8 @@ static struct layout by_content(struct slice text, char delimiter, const struct 
     for (enum column column = 0; column < COLUMN_COUNT; column++)
         if (columns.position[column] > 0 && (column == COLUMN_URL || map->given[column]))
             layout.header.items[columns.position[column] - 1] = slice_of(column_name(column));
-    if (columns.position[COLUMN_URL] > 0 && is_url(cells.items[columns.position[COLUMN_URL] - 1]))
+    layout.url_at = columns.position[COLUMN_URL];
+    if (has_url_at(cells, layout.url_at))
         layout.score = cells.count;
     return layout;
 }
@@ -74,25 +83,32 @@ static struct layout by_content(struct slice text, char delimiter, const struct 
 typedef struct layout guess_fn(struct slice text, char delimiter, const struct column_map *map,
                                struct arena *arena);
 
-/* The best of the first lines, or with at_first_fit the first that fits at all. */
-static struct layout search(struct slice text, guess_fn *guess, bool at_first_fit,
-                            const struct column_map *map, struct arena *arena)
+/* The best of the first lines. The search ends at a table's first link, which a later line that
+ * looks more like a header would otherwise hide. A header of one cell may be only a title. */
+static struct layout search(struct slice text, guess_fn *guess, const struct column_map *map,
+                            struct arena *arena)
 {
     struct arena scratch = { 0 };
-    size_t best = 0, best_at = 0, at = 0;
+    struct layout best = { .delimiter = delimiters[0] };
+    size_t best_at = 0, at = 0;
     char best_delimiter = delimiters[0];
 
-    for (int lines = 0; lines < HEADER_LINES_MAX && !(at_first_fit && best > 0); lines++) {
+    for (int lines = 0; lines < HEADER_LINES_MAX; lines++) {
         struct slice rest = slice_skip(text, at);
+        if (best.header.count > 1 &&
+            has_url_at(sheet_read(rest, best.delimiter, &scratch).cells, best.url_at))
+            break;
         for (size_t i = 0; i < COUNT_OF(delimiters); i++) {
-            size_t score = guess(rest, delimiters[i], map, &scratch).score;
-            if (score > best) {
-                best = score;
+            struct layout layout = guess(rest, delimiters[i], map, &scratch);
+            if (layout.score > best.score) {
+                best = layout;
                 best_at = at;
                 best_delimiter = delimiters[i];
             }
             arena_reset(&scratch);
         }
+        if (best.score > 0 && best.rows_at == 0)
+            break;
         at += window_first_line(rest).len;
     }
     arena_free(&scratch);
@@ -117,22 +133,59 @@ static enum status explain_absence(struct slice text, struct error *error)
                      HEADER_LINES_MAX, SLICE_ARG(slice_head(first, 150)));
 }
 
-static bool repeats_header(const struct source *source, struct slices cells)
+/* Files that were joined have a header each. *out tells whether cells are one. */
+static enum status check_header(const struct csv_source *csv, struct row row, struct error *error,
+                                bool *out)
 {
-    size_t at = source->columns.position[COLUMN_URL] - 1;
+    const struct source *source = &csv->source;
+    size_t url_at = source->columns.position[COLUMN_URL];
 
-    return at < cells.count && slice_equal(cells.items[at], source->header.items[at]);
+    *out = false;
+    for (size_t i = 0; i < row.cells.count; i++)
+        if (slice_has(row.cells.items[i], ':'))
+            return ST_OK;
+
+    struct columns columns = columns_recognise(row.cells, csv->map);
+    *out = url_at <= row.cells.count &&
+           slice_equal(row.cells.items[url_at - 1], source->header.items[url_at - 1]);
+    if (!*out && (columns.position[COLUMN_URL] == 0 || columns.known < 2))
+        return ST_OK;
+    *out = true;
+    if (memcmp(columns.position, source->columns.position, sizeof columns.position) == 0)
+        return ST_OK;
+    return error_set(error, ST_INVALID,
+                     "line %" PRId64 ": a table with other columns begins here: import it and what "
+                     "follows as a file of its own",
+                     row.line);
 }
 
-static const char *fault_of(const struct source *source, struct sheet_record record,
+/* Two stray quotes make one sound cell of all the rows between them. */
+static bool hides_rows(const struct csv_source *csv, struct slice record)
+{
+    struct arena scratch = { 0 };
+    bool found = false;
+
+    while (!found && (record = slice_skip(record, window_first_line(record).len)).len > 0) {
+        struct slices cells = sheet_read(window_first_line(record), csv->delimiter, &scratch).cells;
+        found = cells.count == csv->source.header.count &&
+                has_url_at(cells, csv->source.columns.position[COLUMN_URL]);
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
+    return found;
+}
+
+static const char *fault_of(const struct csv_source *csv, struct sheet_record record,
                             struct slice text)
 {
-    size_t width = source->header.count;
+    size_t width = csv->source.header.count;
 
     if (record.bytes >= ROW_MAX_BYTES)
         return "the row is longer than 128 KiB";
     if (record.unclosed)
         return "a quote is opened and never closed";
+    if (hides_rows(csv, slice_head(text, record.bytes)))
+        return "a quote is closed only on a later line, and hides the rows between";
     if (record.cells.count > width &&
         !sheet_is_blank((struct slices){ record.cells.items + width, record.cells.count - width }))
         return "the row has more cells than the header: put quotes around a cell that holds the "
@@ -168,11 +221,14 @@ static enum status next_row(struct source *source, struct arena *arena, struct e
 
         struct sheet_record record =
             sheet_read(slice_head(text, ROW_MAX_BYTES), csv->delimiter, arena);
-        *out = (struct row){ csv->window->line, record.cells, fault_of(source, record, text) };
+        *out = (struct row){ csv->window->line, record.cells, fault_of(csv, record, text) };
         window_skip(csv->window, record.bytes);
         if (record.bytes >= ROW_MAX_BYTES)
             return window_skip_line(csv->window, error);
-        if (!sheet_is_blank(record.cells) && !repeats_header(source, record.cells))
+
+        bool is_header;
+        TRY(check_header(csv, *out, error, &is_header));
+        if (!is_header && !sheet_is_blank(record.cells))
             return ST_OK;
     }
 }
@@ -186,10 +242,10 @@ enum status source_from_csv(struct window *window, const struct column_map *map,
     TRY(window_view(window, error, &text));
     text = slice_head(text, ROW_MAX_BYTES);
 
-    struct layout layout = search(text, by_names, false, map, arena);
+    struct layout layout = search(text, by_names, map, arena);
     bool has_header = layout.score > 0;
     if (!has_header)
-        layout = search(text, by_content, true, map, arena);
+        layout = search(text, by_content, map, arena);
     if (layout.score == 0)
         return explain_absence(text, error);
 
@@ -197,10 +253,11 @@ enum status source_from_csv(struct window *window, const struct column_map *map,
     *csv = (struct csv_source){
         .source = { layout.header, columns_recognise(layout.header, map), .next = next_row },
         .window = window,
+        .map = map,
         .delimiter = layout.delimiter,
     };
-    if (!has_header && window->line > 1)
-        error_set(&csv->source.remark, ST_OK, "the lines before line %" PRId64 " were not read",
+    if (has_header ? memmem(text.ptr, layout.rows_at, "://", 3) != NULL : window->line > 1)
+        error_set(&csv->source.remark, ST_OK, "no link was read from before line %" PRId64,
                   window->line);
     TRY(columns_check(&csv->source.columns, layout.header, map, error));
     *out = &csv->source;

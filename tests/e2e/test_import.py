@@ -183,6 +183,32 @@ def test_links_that_collide_on_the_default_domain_are_both_reported(site: Site) 
     assert site.head("/clash", headers={"Host": "second.test"}).location == "https://example.org/s"
 
 
+def test_a_collision_that_is_fed_back_unmended_is_no_edit(site: Site) -> None:
+    content = "code,url\nrival,https://example.org/first\nrival,https://example.org/second\n"
+    for _ in range(3):
+        assert "collides with" in run_import(site, content, "--sync", status=1)["findings"]
+        content = Path("import.rejected.csv").read_text()
+
+    assert site.head("/rival").location == "https://example.org/first"
+    assert run_import(site, content.replace("\nrival,", "\nrival2,"), "--sync")["created"] == 1
+
+
+def test_clicks_that_a_native_link_does_not_take_are_reported(site: Site) -> None:
+    code = site.create("https://example.org/native")["id"]
+    row = f"code,url,clicks\n{code},https://example.org/native,"
+
+    assert run_import(site, row + "0\n")["findings"] == ""
+    assert "clicks and details are left out" in run_import(site, row + "31\n")["findings"]
+
+
+def test_sync_says_when_it_disables_a_link(site: Site) -> None:
+    row = "code,url,password\nshut,https://example.org/,"
+    run_import(site, row + "false\n")
+
+    assert "has a password" in run_import(site, row + "true\n", "--sync")["findings"]
+    assert site.head("/shut").status == 404
+
+
 def test_what_would_behave_otherwise_is_reported(site: Site) -> None:
     content = json.dumps([{"address": "pw", "target": "https://example.org/", "password": True},
                           {"address": "ban", "target": "https://example.org/", "banned": True},

@@ -77,6 +77,7 @@ TEST(what_is_no_date_is_refused)
                                           "2025",
                                           "2025-01",
                                           "12345678901",
+                                          "202501281430",
                                           "2025-01-28 14",
                                           "2025-01-28 14:30 CET",
                                           "2025-01-28 13:00 pm",
@@ -86,6 +87,7 @@ TEST(what_is_no_date_is_refused)
     for (size_t i = 0; i < COUNT_OF(others); i++)
         assert_contains(date(others[i], DATE_ORDER_UNKNOWN), "is not a date");
     assert_contains(date("2025-02-30", DATE_ORDER_UNKNOWN), "calendar");
+    assert_contains(date("Jan 28 202", DATE_ORDER_UNKNOWN), "no year");
 }
 
 TEST(a_count_may_have_its_thousands_marked)

@@ -64,6 +64,40 @@ static const char *links(const char *content)
     return mapped(content, "");
 }
 
+TEST(a_second_table_neither_hides_the_first_nor_is_misread)
+{
+    assert_contains(links("code,url\na,http://x/1\ncode,url,title\nb,http://x/2,T\n"),
+                    "line 3: a table with other columns");
+    assert_int_equal(count, 1);
+    assert_contains(links("code,url,title\na,http://x/1,T\ntitle,url,code\nT,http://x/2,b\n"),
+                    "line 3: a table with other columns");
+    assert_string_equal(links("url,alias\nhttp://x/1,a\nLong URL,Code\nhttp://x/2,b\n"),
+                        "/a>http://x/1 /b>http://x/2");
+    assert_string_equal(links("url,x,y\nhttp://x/1,,\nhttp://x/2,Website,Name\n"),
+                        "/>http://x/1 />http://x/2");
+}
+
+TEST(a_url_above_the_header_is_mentioned)
+{
+    assert_string_equal(links("Links\nhttp://x/\nurl,alias\nhttp://x/1,a\n"), "/a>http://x/1");
+    assert_contains(source->remark.detail, "before line 4");
+}
+
+TEST(two_stray_quotes_do_not_hide_the_rows_between_them)
+{
+    assert_contains(links("code,url,title\na,http://x/1,\"Big\nb,http://x/2,12\"\n"),
+                    "line 2: a quote is closed only on a later line");
+    assert_string_equal(links("code,url,title\na,http://x/1,\"See\nhttp://x/2\"\n"),
+                        "/a>http://x/1");
+}
+
+TEST(a_link_whose_status_is_expired_arrives_disabled)
+{
+    links("url,status\nhttp://x/1,Expired\nhttp://x/2,Active\n");
+    assert_true(entries[0].link.disabled);
+    assert_false(entries[1].link.disabled);
+}
+
 TEST(a_file_as_people_save_it_gives_the_same_links)
 {
     static const char *const files[] = {
@@ -222,6 +256,10 @@ TEST(a_column_that_a_later_file_lacks_clears_nothing)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_second_table_neither_hides_the_first_nor_is_misread),
+        cmocka_unit_test(a_url_above_the_header_is_mentioned),
+        cmocka_unit_test(two_stray_quotes_do_not_hide_the_rows_between_them),
+        cmocka_unit_test(a_link_whose_status_is_expired_arrives_disabled),
         cmocka_unit_test(a_file_as_people_save_it_gives_the_same_links),
         cmocka_unit_test(a_single_column_needs_no_header_and_may_hold_commas),
         cmocka_unit_test(the_map_names_columns_by_header_or_position),

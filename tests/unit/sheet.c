@@ -56,9 +56,11 @@ TEST(formulas_are_written_as_text)
     assert_string_equal(written("+49"), "'+49\r\n");
     assert_string_equal(written("-x"), "'-x\r\n");
     assert_string_equal(written("@SUM(A1)"), "'@SUM(A1)\r\n");
-    assert_string_equal(written("\t=1"), "\"'\t=1\"\r\n");
+    assert_string_equal(written("\t=1"), "\"'\t'=1\"\r\n");
     assert_string_equal(written(" =1"), "\"' =1\"\r\n");
-    assert_string_equal(written("a;=1"), "\"a;=1\"\r\n");
+    assert_string_equal(written("a;=1;b"), "\"a;'=1;b\"\r\n");
+    assert_string_equal(written("a\n@b"), "\"a\n'@b\"\r\n");
+    assert_string_equal(written("a;\"=1"), "\"a;'\"\"=1\"\r\n");
     assert_string_equal(written("'tis"), "'tis\r\n");
 }
 
