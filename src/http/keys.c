@@ -3,10 +3,13 @@
 #include "http/input.h"
 #include "keys/keys.h"
 
+static const char *const no_parameters[] = { NULL };
+
 enum status handle_list_keys(struct exchange *x)
 {
     json_object *result = json_root_object(x->task.arena);
 
+    TRY(input_expect(x, no_parameters));
     TRY(keys_list(&x->task, result));
     return reply_json(x, 200, result);
 }
@@ -15,6 +18,7 @@ enum status handle_create_key(struct exchange *x)
 {
     json_object *members, *result = json_root_object(x->task.arena);
 
+    TRY(input_expect(x, no_parameters));
     TRY(input_json(x, &members));
     TRY(keys_create(&x->task, members, SLICE(""), result));
     return reply_json(x, 201, result);
@@ -22,6 +26,7 @@ enum status handle_create_key(struct exchange *x)
 
 enum status handle_revoke_key(struct exchange *x)
 {
+    TRY(input_expect(x, no_parameters));
     TRY(keys_revoke(&x->task, x->argument));
     return reply_empty(x, 204);
 }
@@ -31,6 +36,7 @@ enum status handle_me(struct exchange *x)
     const struct domain *first = x->task.settings->served.first;
     json_object *me = json_root_object(x->task.arena);
 
+    TRY(input_expect(x, no_parameters));
     json_add_str(me, "role", role_name(x->caller.role));
     json_add_text(me, "owner", x->caller.owner);
     json_add_text(me, "baseUrl", slice_head(first->prefix, first->prefix.len - 1));

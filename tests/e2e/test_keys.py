@@ -142,3 +142,12 @@ def test_only_listed_origins_may_call_the_api(lab: Lab) -> None:
         for method in ("OPTIONS", "GET"):
             reply = site.request(method, URLS, headers={"Origin": stranger, **asking})
             assert reply.headers[allow + "Origin"] is None
+
+
+def test_key_routes_refuse_parameters_that_they_would_ignore(stack: Site) -> None:
+    key = new_key(stack, "reader")
+    for reply in (stack.get("/api/v1/keys?role=admin", key=stack.admin),
+                  stack.get("/api/v1/me?role=admin", key=stack.admin),
+                  stack.post("/api/v1/keys?role=reader", {"owner": "alice"}, key=stack.admin),
+                  stack.delete(f"/api/v1/keys/{key['id']}?role=admin", key=stack.admin)):
+        assert_problem(reply, 400, "role")
