@@ -21,7 +21,8 @@ static struct search read_search(const struct invocation *invocation)
     struct search search = { 0 };
 
     for (size_t i = 0; search_names[i]; i++)
-        *search_field(&search, i) = command_value(invocation, search_names[i]);
+        if (command_has(invocation, search_names[i]))
+            *search_field(&search, i) = command_value(invocation, search_names[i]);
     return search;
 }
 

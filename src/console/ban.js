@@ -20,8 +20,9 @@ function sampleOf({ matched, sample }) {
       && h("li", { class: "muted" }, `and ${number(matched - sample.length)} more`));
 }
 
-/** @param {Record<string, string>} filter */
-export async function banMatching(filter) {
+/** @param {Record<string, string>} fields */
+export async function banMatching(fields) {
+  const filter = Object.fromEntries(Object.entries(fields).filter(([, value]) => value.trim()));
   const trial = await ban(filter, true);
   const links = counted(trial.matched, "link");
   if (trial.matched === 0) return toast("No link matches");
@@ -29,7 +30,7 @@ export async function banMatching(filter) {
   await askDialog({ title: `Disable ${links}?`, verb: `Disable ${links}`, danger: true },
     async () => toast(`Disabled ${counted((await ban(filter, false)).matched, "link")}`),
     h("p", { class: "buttons" }, Object.entries(filter).map(([name, value]) => {
-      return value && badge(`${LABELS[name] ?? name}: ${value}`);
+      return badge(`${LABELS[name] ?? name}: ${value}`);
     })),
     h("p", {}, "Nothing has changed yet. These links will stop working at once, ",
       "and only an admin can enable them again, one by one."),

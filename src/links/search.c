@@ -131,12 +131,23 @@ static enum status ban_all(struct task *task, struct ban *ban)
     return status;
 }
 
-static bool is_empty(struct search search)
+/* A list ignores a blank filter. Here, an unset variable in a script would widen the ban. */
+static enum status expect_filters(struct error *error, struct search search)
 {
-    for (size_t i = 0; search_names[i]; i++)
-        if (slice_trim(*search_field(&search, i)).len > 0)
-            return false;
-    return true;
+    bool has_any = false;
+
+    for (size_t i = 0; search_names[i]; i++) {
+        const struct slice value = *search_field(&search, i);
+
+        if (value.ptr && slice_trim(value).len == 0)
+            return error_blame(error, search_names[i],
+                               error_set(error, ST_INVALID, "is empty; fill it or leave it out"));
+        has_any |= value.len > 0;
+    }
+    if (!has_any)
+        return error_set(error, ST_INVALID,
+                         "give at least one of q, tag, owner, domain, host and state");
+    return ST_OK;
 }
 
 enum status search_ban(struct task *task, const struct caller *caller, const struct search *search,
@@ -144,9 +155,7 @@ enum status search_ban(struct task *task, const struct caller *caller, const str
 {
     if (caller->role != ROLE_ADMIN)
         return error_set(task->error, ST_FORBIDDEN, "only an admin may disable links in bulk");
-    if (is_empty(*search))
-        return error_set(task->error, ST_INVALID,
-                         "give at least one of q, tag, owner, domain, host and state");
+    TRY(expect_filters(task->error, *search));
 
     struct ban ban = { .caller = caller, .dry_run = dry_run, .after = PLACE_TOP };
     struct places newest;

@@ -5,7 +5,7 @@
 
 enum { SEARCH_PAGE_DEFAULT = 50, SEARCH_PAGE_MAX = 1000 };
 
-/* As the caller wrote them; each may be empty. */
+/* As the caller wrote them; each may be empty, and has no ptr if it was left out. */
 struct search {
     struct slice q; /* Each word must start the code, or a word of the title or target. */
     struct slice tag, owner, domain;
@@ -33,6 +33,6 @@ void search_write_page(const struct task *task, const struct caller *caller,
                        const struct search_page *page, json_object *object);
 
 /* For an admin: disables every link that matches, such that authors cannot undo it, and adds
- * {"matched", "dryRun", "sample"} to result. An empty search is refused. */
+ * {"matched", "dryRun", "sample"} to result. It needs a filter, and refuses a blank one. */
 MUST_CHECK enum status search_ban(struct task *task, const struct caller *caller,
                                   const struct search *search, bool dry_run, json_object *result);

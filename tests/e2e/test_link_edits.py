@@ -202,3 +202,12 @@ def test_an_author_cannot_undo_a_ban(stack: Site) -> None:
                                      {"state": "gone"}, {"tag": "x", "dryRun": "no"}])
 def test_a_ban_needs_a_clear_filter(stack: Site, members: dict[str, Any]) -> None:
     assert_problem(stack.post(BANS, members, key=stack.admin), 400)
+
+
+def test_a_blank_filter_does_not_widen_a_ban(stack: Site) -> None:
+    link = stack.create(OLD, tags=[tag := unique()])
+    reply = stack.post(BANS, {"tag": tag, "host": " ", "dryRun": False}, key=stack.admin)
+    assert_problem(reply, 400, "host")
+    result = stack.cli("link", "disable", "--tag", tag, "--host", "", "--apply", check=False)
+    assert result.returncode == 2 and "host" in result.stderr
+    assert visit(stack, link).location == OLD
