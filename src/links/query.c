@@ -15,11 +15,9 @@ static void add_clue(struct query *query, struct clue clue)
         query->clues[query->clue_count++] = clue;
 }
 
-static void add_term_clue(struct task *task, struct query *query, struct slice term)
+static void add_term_clue(struct query *query, struct slice term)
 {
-    const struct slice successor = text_format(task->arena, "%.*s\x01", SLICE_ARG(term));
-
-    add_clue(query, (struct clue){ .low = term, .high = successor });
+    add_clue(query, (struct clue){ .low = term, .is_exact = true });
 }
 
 static void add_time_clue(struct task *task, struct query *query, const char *marker,
@@ -42,11 +40,11 @@ static enum status read_state(struct task *task, struct slice name, struct query
 
     query->match.state = state;
     if (state == MATCH_DELETED)
-        add_term_clue(task, query, SLICE(TERM_DELETED));
+        add_term_clue(query, SLICE(TERM_DELETED));
     else if (state == MATCH_DISABLED)
-        add_term_clue(task, query, SLICE(TERM_DISABLED));
+        add_term_clue(query, SLICE(TERM_DISABLED));
     else if (state == MATCH_EXHAUSTED)
-        add_term_clue(task, query, SLICE(TERM_MAX_VISITS));
+        add_term_clue(query, SLICE(TERM_MAX_VISITS));
     else if (state == MATCH_EXPIRED)
         add_time_clue(task, query, TERM_EXPIRES, 0, next_ms);
     else if (state == MATCH_SCHEDULED)
@@ -59,7 +57,7 @@ static void read_tag(struct task *task, struct slice tag, struct query *query)
     if (tag.len == 0)
         return;
     query->match.term = text_format(task->arena, TERM_TAG "%.*s", SLICE_ARG(tag));
-    add_term_clue(task, query, query->match.term);
+    add_term_clue(query, query->match.term);
 }
 
 static enum status read_domain(struct task *task, struct slice host, struct query *query)
@@ -69,7 +67,7 @@ static enum status read_domain(struct task *task, struct slice host, struct quer
     match->has_domain = host.len > 0;
     TRY(fields_domain(task, host, &match->domain));
     if (match->domain.len > 0)
-        add_term_clue(task, query,
+        add_term_clue(query,
                       text_format(task->arena, TERM_DOMAIN "%.*s", SLICE_ARG(match->domain)));
     return ST_OK;
 }
@@ -87,7 +85,7 @@ static enum status read_host(struct task *task, struct slice raw, struct query *
 
     const struct slices words = terms_words(host, task->arena);
     for (size_t i = 0; i < words.count; i++)
-        add_term_clue(task, query, words.items[i]);
+        add_term_clue(query, words.items[i]);
     return ST_OK;
 }
 
@@ -102,20 +100,30 @@ static enum status read_owner(struct task *task, const struct caller *caller, st
     return ST_OK;
 }
 
-/* People paste whole addresses: a short URL stands for its code, and a target for its words. */
+static struct slice decoded(struct task *task, struct slice encoded)
+{
+    struct text text = text_in(task->arena);
+
+    text_percent_decode(&text, encoded);
+    return text_slice(&text);
+}
+
+/* People paste whole addresses: a short URL stands for its code, and a target for as many of its
+ * words as are sure to be in the index. */
 static struct match_word word_of(struct task *task, struct slice typed)
 {
     struct match_word word = { .code_start = typed };
 
     for (const struct domain *domain = task->settings->served.first; domain; domain = domain->next)
         if (typed.len > domain->prefix.len && slice_starts(typed, domain->prefix))
-            word.code_start = slice_skip(typed, domain->prefix.len);
+            word.code_start = decoded(task, slice_skip(typed, domain->prefix.len));
 
     struct slice after_scheme = typed;
     slice_cut(&after_scheme, ':');
-    struct text decoded = text_in(task->arena);
-    text_percent_decode(&decoded, slice_starts(after_scheme, SLICE("//")) ? after_scheme : typed);
-    word.term_starts = terms_words(text_slice(&decoded), task->arena);
+    word.term_starts = terms_words(
+        decoded(task, slice_starts(after_scheme, SLICE("//")) ? after_scheme : typed), task->arena);
+    if (word.term_starts.count > TARGET_WORDS_MAX)
+        word.term_starts.count = TARGET_WORDS_MAX;
     return word;
 }
 
@@ -128,7 +136,7 @@ static void add_word(struct task *task, struct query *query, struct match_word w
         const struct slice start = word.term_starts.items[i];
         const struct slice end = text_format(task->arena, "%.*s\xff", SLICE_ARG(start));
 
-        add_clue(query, (struct clue){ start, end, true, word.code_start });
+        add_clue(query, (struct clue){ start, end, .is_start = true, word.code_start });
     }
 }
 

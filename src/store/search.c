@@ -117,11 +117,14 @@ static struct slice links_by_code(const struct hunt *hunt, struct slice start)
 
 static void add_term_range(struct text *source, const struct clue *clue, struct volumes volumes)
 {
-    sql_add(source, " WHERE t.volume IN (NULL");
+    /* With no NULL to start the list, a single volume is a constant, and needs no sorting. */
     for (size_t i = 0; i < volumes.count; i++)
-        sql_add(source, ", ?", sql_int(volumes.items[i].number));
-    sql_add(source, ") AND t.term >= ? AND t.term < ?", sql_bytes(clue->low),
-            sql_bytes(clue->high));
+        sql_add(source, i == 0 ? " WHERE t.volume IN (?" : ", ?", sql_int(volumes.items[i].number));
+    if (clue->is_exact)
+        sql_add(source, ") AND t.term = ?", sql_bytes(clue->low));
+    else
+        sql_add(source, ") AND t.term >= ? AND t.term < ?", sql_bytes(clue->low),
+                sql_bytes(clue->high));
 }
 
 static struct slice links_by_term(const struct hunt *hunt, const struct clue *clue,
@@ -191,7 +194,7 @@ static int64_t walk_length(const struct hunt *hunt, struct trail trail, int64_t 
     const int64_t walk_cost = (int64_t)hunt->limit * links / rows_of(trail);
     const int64_t generous = 4 * walk_cost + WALK_SLACK;
 
-    if (walk_cost >= trail_cost)
+    if (trail.clue->is_exact || walk_cost >= trail_cost)
         return 0;
     return generous < trail_cost ? generous : trail_cost;
 }
@@ -236,9 +239,11 @@ static struct volumes next_volumes(const struct hunt *hunt, struct volumes *rest
 static enum status follow(struct hunt *hunt, struct trail trail)
 {
     struct volumes rest = hunt->volumes;
+    const size_t growth = trail.clue->is_exact ? 1 : 2; /* Two volumes would have to be sorted. */
 
     /* Starts with as many volumes as should fill the page twice. */
-    for (size_t count = 2 * hunt->limit * rest.count / (size_t)(trail.terms + 1) + 1;; count *= 2) {
+    for (size_t count = 2 * hunt->limit * rest.count / (size_t)(trail.terms + 1) + 1;;
+         count *= growth) {
         const struct volumes next = next_volumes(hunt, &rest, count);
         if (next.count == 0)
             break;
@@ -255,11 +260,25 @@ static enum status walk_to_the_end(struct hunt *hunt)
     return take_matches(hunt, of_links, links_in_order(hunt), PLACE_BOTTOM);
 }
 
+/* Leaves out the volumes that lack one of the exact terms, and the links newer than the rest. */
+static enum status narrow(struct hunt *hunt, const struct query *query)
+{
+    struct slices terms = { arena_new(hunt->task->arena, struct slice, query->clue_count), 0 };
+
+    for (size_t i = 0; i < query->clue_count; i++)
+        if (query->clues[i].is_exact)
+            terms.items[terms.count++] = query->clues[i].low;
+    TRY(store_terms_volumes(hunt->task, terms, &hunt->volumes));
+    if (hunt->volumes.count > 0 && hunt->volumes.items[0].newest_ms < hunt->after.created_ms)
+        hunt->after = (struct place){ hunt->volumes.items[0].newest_ms, INT64_MAX };
+    return ST_OK;
+}
+
 static enum status run(struct hunt *hunt, const struct query *query)
 {
     if (query->clue_count == 0)
         return walk_to_the_end(hunt);
-    TRY(store_terms_volumes(hunt->task, &hunt->volumes));
+    TRY(narrow(hunt, query));
     if (hunt->volumes.count == 0)
         return ST_OK;
 

@@ -20,9 +20,10 @@ struct places {
 };
 
 /* Something true of every match: it has a term from low up to but excluding high, or its code
- * starts with code_start, if that is set. */
+ * starts with code_start, if that is set. An exact clue has low alone. */
 struct clue {
     struct slice low, high;
+    bool is_exact; /* The term is low itself. A volume holds its rows in order of age. */
     bool is_start; /* The terms are those that start with low, and a link may have several. */
     struct slice code_start;
 };

@@ -2,10 +2,8 @@
 
 #include <stdlib.h>
 
-/* A volume's bounds are two rows with an empty term, so the statement that adds terms widens them
- * too. The oldest time is negated, which makes both a maximum. */
-enum bound { BOUND_NEWEST, BOUND_OLDEST };
-
+/* Rows with an empty term mark times at which a volume's links were created. The first and the
+ * last are its bounds, so the statement that adds terms widens them too. */
 struct row {
     int64_t volume;
     struct slice term;
@@ -21,15 +19,15 @@ static int compare_rows(const void *left, const void *right)
     const int order = slice_compare(a->term, b->term);
     if (order != 0)
         return order;
-    if (a->link_id != b->link_id)
-        return a->link_id < b->link_id ? -1 : 1;
-    return (a->created_ms < b->created_ms) - (a->created_ms > b->created_ms);
+    if (a->created_ms != b->created_ms)
+        return a->created_ms < b->created_ms ? -1 : 1;
+    return (a->link_id > b->link_id) - (a->link_id < b->link_id);
 }
 
-/* Of rows with one key, compare_rows has put the greatest first. */
-static bool same_key(const struct row *a, const struct row *b)
+/* Whether a sorted row, which has two neighbours, lies between two marks of its volume. */
+static bool is_inner_mark(const struct row *row)
 {
-    return a->volume == b->volume && a->link_id == b->link_id && slice_equal(a->term, b->term);
+    return row[1].term.len == 0 && row[-1].volume == row[1].volume;
 }
 
 static bool next_term(struct slice *rest, struct slice *term)
@@ -42,7 +40,7 @@ static bool next_term(struct slice *rest, struct slice *term)
 
 static size_t count_rows(struct link *const *links, size_t count)
 {
-    size_t rows = 2 * count;
+    size_t rows = count;
 
     for (size_t i = 0; i < count; i++)
         for (struct slice rest = links[i]->terms, term; next_term(&rest, &term);)
@@ -54,8 +52,7 @@ static struct row *add_rows(struct row *row, const struct link *link)
 {
     const int64_t volume = link->id / VOLUME_LINKS;
 
-    *row++ = (struct row){ volume, SLICE(""), BOUND_NEWEST, link->created_ms };
-    *row++ = (struct row){ volume, SLICE(""), BOUND_OLDEST, -link->created_ms };
+    *row++ = (struct row){ volume, SLICE(""), 0, link->created_ms };
     for (struct slice rest = link->terms, term; next_term(&rest, &term);)
         *row++ = (struct row){ volume, term, link->id, link->created_ms };
     return row;
@@ -67,10 +64,9 @@ static enum status insert_rows(struct task *task, const struct row *rows, const 
         task->arena, SLICE("INSERT INTO link_terms (volume, term, link_id, created_at)"), 4,
         (size_t)(end - rows));
 
-    insert.tail =
-        SLICE(" ON DUPLICATE KEY UPDATE created_at = GREATEST(created_at, VALUES(created_at))");
+    insert.tail = SLICE(" ON DUPLICATE KEY UPDATE link_id = link_id");
     for (const struct row *row = rows; row < end; row++)
-        if (row == rows || !same_key(row - 1, row))
+        if (row == rows || row + 1 == end || !is_inner_mark(row))
             sql_rows_add(&insert, sql_int(row->volume), sql_bytes(row->term), sql_int(row->link_id),
                          sql_int(row->created_ms));
     return db_insert(task, insert);
@@ -90,25 +86,32 @@ enum status store_terms_remove(struct task *task, const struct link *link)
 {
     struct text statement = text_in(task->arena);
 
-    sql_add(&statement, "DELETE FROM link_terms WHERE volume = ? AND link_id = ? AND term IN (NULL",
-            sql_int(link->id / VOLUME_LINKS), sql_int(link->id));
+    sql_add(&statement,
+            "DELETE FROM link_terms WHERE volume = ? AND created_at = ? AND link_id = ?"
+            " AND term IN (NULL",
+            sql_int(link->id / VOLUME_LINKS), sql_int(link->created_ms), sql_int(link->id));
     for (struct slice rest = link->terms, term; next_term(&rest, &term);)
         sql_add(&statement, ", ?", sql_bytes(term));
     sql_add(&statement, ")");
     return db_run(task, text_slice(&statement));
 }
 
-enum status store_terms_volumes(struct task *task, struct volumes *out)
+#define TIMES_OF_TERM "SELECT created_at FROM link_terms t WHERE t.volume = v.volume AND t.term = ?"
+
+enum status store_terms_volumes(struct task *task, struct slices terms, struct volumes *out)
 {
-    TRY(db_query(task,
-                 "SELECT v.volume, -old.created_at, new.created_at"
-                 " FROM (SELECT volume FROM link_terms GROUP BY volume) v"
-                 " STRAIGHT_JOIN link_terms old"
-                 "  ON old.volume = v.volume AND old.term = '' AND old.link_id = ?"
-                 " STRAIGHT_JOIN link_terms new"
-                 "  ON new.volume = v.volume AND new.term = '' AND new.link_id = ?"
-                 " ORDER BY new.created_at DESC, v.volume DESC",
-                 sql_int(BOUND_OLDEST), sql_int(BOUND_NEWEST)));
+    struct text statement = text_in(task->arena);
+
+    sql_add(&statement,
+            "SELECT v.volume, (" TIMES_OF_TERM " ORDER BY created_at LIMIT 1),"
+            " (" TIMES_OF_TERM " ORDER BY created_at DESC LIMIT 1) newest"
+            " FROM (SELECT volume FROM link_terms GROUP BY volume) v WHERE TRUE",
+            sql_bytes(SLICE("")), sql_bytes(SLICE("")));
+    for (size_t i = 0; i < terms.count; i++)
+        sql_add(&statement, " AND (" TIMES_OF_TERM " LIMIT 1) IS NOT NULL",
+                sql_bytes(terms.items[i]));
+    sql_add(&statement, " ORDER BY newest DESC, v.volume DESC");
+    TRY(db_run(task, text_slice(&statement)));
 
     *out = (struct volumes){ arena_new(task->arena, struct volume, db_row_count(task)), 0 };
     while (db_next(task))

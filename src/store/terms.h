@@ -23,5 +23,6 @@ struct volumes {
 
 enum { VOLUME_LINKS = 65536 };
 
-/* In descending order of newest_ms, then of number. */
-MUST_CHECK enum status store_terms_volumes(struct task *task, struct volumes *out);
+/* Those that hold each of the terms, in descending order of newest_ms, then of number. */
+MUST_CHECK enum status store_terms_volumes(struct task *task, struct slices terms,
+                                           struct volumes *out);

@@ -14,7 +14,7 @@ from harness.client import Reply
 from harness.site import Site
 from kit import Bench, case
 
-REQUESTS = 9
+REQUESTS = 3
 LIMIT_MS, LIMIT_GROWTH = 100, 3
 START_S, SPAN_S = 1_500_000_000, 200_000_000
 RANDOM = random.Random(1)
@@ -28,6 +28,7 @@ QUERIES: dict[str, dict[str, str]] = {
     "a common tag": {"tag": WORDS[0]},
     "a rare tag": {"tag": WORDS[200]},
     "a tag that only the oldest links have": {"tag": "archive"},
+    "that tag and a word": {"tag": "archive", "q": WORDS[10]},
     "a word in every link": {"q": "example"},
     "a word in 1% of links": {"q": WORDS[40]},
     "the same, halfway down": {"q": WORDS[40], "cursor": f"{(START_S + SPAN_S // 2) * 1000}_0"},

@@ -184,6 +184,19 @@ def test_common_matches_are_found_behind_many_newer_links(lab: Lab) -> None:
     assert [link["id"] for link in page(site, q="old", limit=2)["items"]] == old
 
 
+def test_a_tag_of_old_links_is_read_no_further_than_the_page(lab: Lab) -> None:
+    site = lab.launch(mariadb=lab.mariadb())  # Its counters are this test's alone.
+    for tag in ("old", "new"):
+        site.post(f"{URLS}/batch", [{"url": "https://example.com/", "tags": [tag]}] * 1000,
+                  key=site.admin)
+    site.sql("ANALYZE TABLE links, link_terms")
+    site.sql("SET GLOBAL userstat = ON")
+    assert len(page(site, tag="old", limit=5)["items"]) == 5
+    [(rows,)] = site.sql("SELECT rows_read FROM information_schema.table_statistics"
+                         " WHERE table_name = 'link_terms'")
+    assert rows < 50
+
+
 def test_a_link_that_matches_several_times_is_listed_once(site: Site) -> None:
     """Among many links, so that the index is used."""
     word = unique()
@@ -211,6 +224,14 @@ def test_people_may_paste_what_they_have(stack: Site) -> None:
     assert found(stack, q=word, host="BÜCHER.example") == [link["id"]]
     for q in (word[1:], f"{word}%", "%", f"{word[:-1]}_z", "' OR 1=1 -- nothing"):
         assert found(stack, q=q) == ([link["id"]] if q == f"{word}%" else []), q
+
+
+def test_a_pasted_address_may_be_long_or_encoded(stack: Site) -> None:
+    code = f"{unique()}é"
+    target = f"https://example.com/{unique()}/" + "/".join(map(str, range(50)))
+    load(stack, [{"code": code, "url": target}])
+    assert found(stack, q=target) == [code]
+    assert found(stack, q=f"{stack.url}/{code[:-1]}%C3%A9") == [code]
 
 
 @pytest.mark.parametrize("query", ["limit=0", "limit=1001", "limit=ten", "cursor=x", "cursor=1_",

@@ -57,7 +57,7 @@ CREATE TABLE IF NOT EXISTS link_terms (
     term       VARBINARY(255) NOT NULL,
     link_id    BIGINT NOT NULL,
     created_at BIGINT NOT NULL,
-    PRIMARY KEY (volume, term, link_id)
+    PRIMARY KEY (volume, term, created_at, link_id)
 ) ENGINE = InnoDB;
 
 CREATE TABLE IF NOT EXISTS link_history (
