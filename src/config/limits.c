@@ -125,6 +125,19 @@ static const struct limit_rule *add_password_rule(struct settings *settings, str
     return rule;
 }
 
+static struct slice word_refusal(const struct limit_rule *rule, struct arena *arena)
+{
+    struct error why;
+
+    if (rule->kind == RULE_PASSWORD)
+        return SLICE("too many wrong passwords; try again in ");
+    error_set(&why, ST_LIMITED,
+              "too many requests for the %s '%.*s' (%.*s, burst %" PRId64 "); try again in ",
+              rule_kind_name(rule->kind), SLICE_ARG(rule->name), SLICE_BRIEF(rule->rate),
+              rule->shape.burst);
+    return arena_copy(arena, slice_of(why.detail));
+}
+
 enum status limits_finish(struct settings *settings, struct error *error)
 {
     struct limits *limits = &settings->limits;
@@ -144,5 +157,7 @@ enum status limits_finish(struct settings *settings, struct error *error)
         add_password_rule(settings, SLICE("password-client"), settings->password_attempts);
     limits->password_by_link = add_password_rule(settings, SLICE("password-link"),
                                                  settings->password_attempts * CLIENTS_PER_LINK);
+    for (struct limit_rule *rule = limits->rules; rule; rule = rule->next)
+        rule->refusal = word_refusal(rule, &settings->arena);
     return ST_OK;
 }

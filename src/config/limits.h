@@ -39,6 +39,7 @@ struct limit_rule {
     struct slice name;
     uint64_t id;       /* From kind and name alone, so the same after a reload and on every host. */
     struct slice rate; /* As written. */
+    struct slice refusal; /* Why, up to the seconds to wait: printable, and under 300 bytes. */
     struct bucket_shape shape;
     bool is_cluster, is_public, nodelay, dry_run, block;
 

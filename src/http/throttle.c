@@ -1,6 +1,6 @@
 #include "http/throttle.h"
 
-#include <inttypes.h>
+#include <string.h>
 
 #include "base/log.h"
 #include "http/charges.h"
@@ -34,20 +34,20 @@ static int64_t whole_seconds(int64_t duration_ns)
     return (duration_ns + NS_PER_S - 1) / NS_PER_S;
 }
 
+/* Without error_set, whose formatting would make a refusal dearer than a redirect. */
 static enum status refusal(struct exchange *x)
 {
     const struct charge *charge = x->throttle->refusal;
-    const struct limit_rule *rule = charge->rule;
-    int64_t retry_s = whole_seconds(charge->result.wait_ns);
+    struct error *error = x->task.error;
+    struct text detail = text_in(x->task.arena);
 
-    if (rule->kind == RULE_PASSWORD)
-        return error_set(x->task.error, ST_LIMITED,
-                         "too many wrong passwords; try again in %" PRId64 " s", retry_s);
-    return error_set(x->task.error, ST_LIMITED,
-                     "too many requests for the %s '%.*s' (%.*s, burst %" PRId64
-                     "); try again in %" PRId64 " s",
-                     rule_kind_name(rule->kind), SLICE_ARG(rule->name), SLICE_ARG(rule->rate),
-                     rule->shape.burst, retry_s);
+    text_add(&detail, charge->rule->refusal);
+    text_int(&detail, whole_seconds(charge->result.wait_ns));
+    text_str(&detail, " s");
+    INSIST(detail.len < sizeof error->detail);
+    *error = (struct error){ 0 };
+    memcpy(error->detail, detail.ptr, detail.len);
+    return ST_LIMITED;
 }
 
 static enum status decide(struct exchange *x, struct charges charges, int64_t *until_ns)

@@ -15,6 +15,7 @@ RULES = {
     "queue": "rate = 1r/100ms\nburst = 5",
     "nodelay": "rate = 1r/100ms\nburst = 5\nnodelay = true",
     "once": "rate = 1r/h\nexempt = 127.2.0.0/16",
+    "wordy": f"rate = 1r/{' ' * 500}h",
     "forty": "rate = 40r/m",
     "dry": "rate = 1r/h\nburst = 2\ndry_run = true",
     "tenant": "rate = 1r/h\nkey = header:X-Tenant",
@@ -80,9 +81,16 @@ def test_a_refusal_is_a_problem_that_names_its_rule(site: Site) -> None:
     site.get("/once", source=source)
     reply = site.get("/once", source=source)
     assert (reply.status, reply.json["code"], reply.location) == (429, "RAT-001", None)
-    assert "'once'" in reply.json["detail"]
+    assert reply.json["detail"] == ("too many requests for the limit 'once' (1r/h, burst 1); "
+                                    f"try again in {reply.headers['Retry-After']} s")
     assert 3500 < int(reply.headers["Retry-After"]) <= 3600
     assert reply.headers["Cache-Control"] == "no-store"
+
+
+def test_a_rate_of_any_length_fits_in_a_refusal(site: Site) -> None:
+    source = new_client()
+    site.get("/wordy", source=source)
+    assert site.get("/wordy", source=source).json["detail"].endswith(" s")
 
 
 def test_retry_after_is_rounded_up_and_a_retry_then_passes(site: Site) -> None:
