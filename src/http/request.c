@@ -60,7 +60,9 @@ static void read_uri(struct request *request, const struct task *task)
 {
     const struct slice base = task->settings->served.base_path;
     struct slice uri = request_param(request, SLICE("REQUEST_URI"));
-    struct slice path = slice_cut(&uri, '?');
+
+    /* nginx and lighttpd serve /a#b as /a, yet pass it on whole. */
+    struct slice path = slice_until(slice_cut(&uri, '?'), "#");
 
     /* Apache passes on the form that proxies are sent: http://host/path. */
     if (!slice_starts(path, SLICE("/")))

@@ -29,6 +29,10 @@ host = app.example
 rate = 1r/h
 burst = 3
 nodelay = true
+[limit once]
+traffic = gate
+path = /foo/once
+rate = 1r/h
 [limit own]
 traffic = own
 path = /foo*
@@ -53,7 +57,7 @@ def site(request: pytest.FixtureRequest, session_lab: Lab) -> Iterator[Site]:
         else:
             site = lab.start(prepare(lab, RULES, request.param, "/foo/"))
             site.web.warm_up()
-        for name in ("queue", "nodelay"):
+        for name in ("queue", "nodelay", "once"):
             (site.directory / "web" / "htdocs" / "foo" / name).write_text("hi")
         yield site
 
@@ -82,6 +86,13 @@ def test_a_request_is_charged_once_and_a_refusal_is_a_true_429(site: Site, path:
     assert 3500 < int(replies[3].headers["Retry-After"]) <= 3600
     assert site.head(path, headers=APP, source=source).status == 429
     assert site.post(path, body=b"a=b", headers=APP, source=source).status == 429
+
+
+@pytest.mark.parametrize("spelling", ["/foo/once#a", "/foo/once#/../other"])
+def test_a_fragment_is_no_way_round_a_rule(site: Site, spelling: str) -> None:
+    source = new_client()
+    assert site.get("/foo/once", source=source).status == 200
+    assert site.get(spelling, source=source).status == (400 if "apache" in site.server else 429)
 
 
 def test_rules_for_other_hosts_or_for_the_shortener_leave_the_site_alone(site: Site) -> None:
