@@ -1,14 +1,21 @@
-"""What counting visits costs redirects, and how long a year's report takes."""
+"""What counting visits costs redirects, whether it is exact, and how long a report takes."""
 
+import os
+import signal
 import statistics
 import time
 from collections.abc import Callable
 
+from harness.fastcgi import encode
 from harness.site import LaunchedSite
-from kit import Bench, case, code
+from harness.wait import at_once, until
+from kit import Bench, case, code, timed
 from load import Load, wrk
 
 LINKS = 100_000
+REDIRECTS = 1_000_000
+CONNECTIONS = 10
+FIREFOX = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0"
 
 # A run must span several of the keeper's rounds, which are up to 5 s apart.
 SECONDS_TO_SETTLE = 3
@@ -39,6 +46,50 @@ def counting(bench: Bench) -> None:
     for got, name in ((one, "one link"), (many, "100,000 links")):
         bench.ratio(f"redirects while counting visits, {name}", got["on"], got["off"],
                     "not counting", 0.95)
+
+
+def visit_each(site: LaunchedSite, links: int, times: int) -> None:
+    """Not with wrk, which ends a run with requests under way and so has no exact count."""
+    def run(connection: int) -> None:
+        with site.fastcgi() as peer:
+            for index in range(connection, links * times, CONNECTIONS):
+                peer.send(encode("GET", "/" + code(index % links + 1),
+                                 params={"HTTP_USER_AGENT": FIREFOX}))
+                assert b"Status: 302" in peer.receive_output()
+
+    at_once(CONNECTIONS, run)
+
+
+@case
+def million(bench: Bench) -> None:
+    """Each fifth of the redirects is followed by an upset, while its last visits are unwritten."""
+    links, times = bench.scaled(LINKS), REDIRECTS // LINKS
+    site = bench.prepare(0)
+    bench.fill(site, links)
+    bench.start(site)
+
+    def kill_workers() -> None:
+        killed = site.workers()
+        for worker in killed:
+            os.kill(worker, signal.SIGKILL)
+        until(lambda: len(set(site.workers()) - set(killed)) == len(killed), "new workers")
+
+    def stored(table: str) -> int:
+        return int(site.sql(f"SELECT IFNULL(SUM(visits), 0) FROM {table}")[0][0])
+
+    for upset in (kill_workers, lambda: site.cli("reload"), site.restart, kill_workers):
+        visit_each(site, links, times // 5)
+        upset()
+    visit_each(site, links, times // 5)
+    sent = links * times
+    took_s = timed(lambda: until(lambda: stored("link_visits") >= sent, "the totals"))
+    site.master.stop()
+
+    [(exact,)] = site.sql("SELECT COUNT(*) FROM link_visits WHERE visits = %s", times)
+    bench.row("redirects counted, through kills, a reload and a restart",
+              f"{stored('link_visits'):,}, of which {stored('visit_days'):,} with details",
+              f"{sent:,}, each for its link", exact == links)
+    bench.row("from the last redirect to exact totals", f"{took_s:.1f} s", "under 5 s", took_s < 5)
 
 
 @case
