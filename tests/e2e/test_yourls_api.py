@@ -233,6 +233,10 @@ def test_networks_and_limits_apply(lab: Lab) -> None:
     assert [call(site, "shorturl", url=new_url(), signature=site.admin).status
             for _ in "ab"] == [200, 429]
 
+    form = urlencode({"action": "shorturl", "signature": site.admin, "url": new_url()}).encode()
+    for path in ("/yourls-api.php", "/yourls-api.php?action=version&signature=other"):
+        assert site.post(path, body=form, headers=FORM).status == 429
+
 
 CLIENT = """
 const [name, port, token, url] = process.argv.slice(1);
