@@ -12,6 +12,7 @@
 
 #include "base/log.h"
 #include "base/metrics.h"
+#include "links/view.h"
 #include "server/announce.h"
 #include "server/listener.h"
 #include "server/worker.h"
@@ -23,10 +24,17 @@
 
 #define DISMISSAL_NS (WORKER_DRAIN_NS + 10 * NS_PER_S)
 
+#define TICK_NS (SEGMENT_CHECK_NS / 2)
+
+/* A worker that is stuck keeps its connections, and may keep the keeper's lock. Its silence is
+ * counted in the master's own ticks, so a pause of the whole machine condemns nobody. */
+#define SILENT_TICKS_MAX (5 * NS_PER_S / TICK_NS)
+
 struct child {
     pid_t pid;
     int64_t started_ns;
     int64_t kill_at_ns; /* Set once it has been told to leave. */
+    int silent_ticks;
 };
 
 struct master {
@@ -73,7 +81,8 @@ static bool fork_worker(struct master *master, int64_t now_ns)
         if (getppid() != parent)
             raise(SIGTERM);
     } else if (pid > 0) {
-        master->children[master->child_count++] = (struct child){ pid, now_ns, 0 };
+        master->children[master->child_count++] =
+            (struct child){ .pid = pid, .started_ns = now_ns };
     } else {
         log_error("fork_failed", log_str("cause", strerror(errno)));
         master->next_fork_ns = now_ns + NS_PER_S;
@@ -97,6 +106,21 @@ static void staff(struct master *master, int64_t now_ns)
     while (vacancies-- > 0 && now_ns >= master->next_fork_ns &&
            master->child_count < INSTANCE_WORKERS_MAX && fork_worker(master, now_ns))
         continue;
+}
+
+static void call_roll(struct master *master, int64_t now_ns)
+{
+    for (size_t i = 0; i < master->child_count; i++) {
+        struct child *child = &master->children[i];
+
+        if (child->kill_at_ns != 0 ||
+            census_includes(master->process->instance->shared.workers, child->pid, now_ns)) {
+            child->silent_ticks = 0;
+        } else if (++child->silent_ticks == SILENT_TICKS_MAX) {
+            log_error("worker_stuck", log_int("worker", child->pid));
+            kill(child->pid, SIGKILL);
+        }
+    }
 }
 
 static void mourn(struct master *master, const struct child *child, int status, int64_t now_ns)
@@ -134,6 +158,7 @@ static void replace_segment(struct master *master)
     struct instance *fresh;
     struct error error;
 
+    process->instance->shared.view->abandoned = true;
     dismiss_all(master);
     if (instance_open(process->settings, SEGMENT_CREATE, &error, &fresh) != ST_OK) {
         log_error("segment_lost", log_str("cause", error.detail));
@@ -197,12 +222,14 @@ static void upgrade(struct master *master)
 static void await_signal(struct master *master)
 {
     const sigset_t signals = process_signals();
-    const struct timespec tick = { .tv_nsec = SEGMENT_CHECK_NS / 2 };
+    const struct timespec tick = { .tv_nsec = TICK_NS };
     const int signal = sigtimedwait(&signals, NULL, &tick);
 
     if (master->stopping)
         return;
-    if (signal == SIGHUP) {
+    if (signal < 0) {
+        call_roll(master, clock_ns());
+    } else if (signal == SIGHUP) {
         process_request_reload(master->process);
     } else if (signal == SIGUSR2) {
         upgrade(master);

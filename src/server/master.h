@@ -1,5 +1,7 @@
 /* master.h: the process that keeps the workers alive, and never reads a request.
  *
+ * It replaces a worker that dies, or whose event loop stands still for some seconds.
+ *
  * SIGTERM, SIGINT  the workers finish their requests, then all exit
  * SIGHUP           every process takes up new settings, if they are sound
  * SIGUSR2          becomes the program now installed at the same path, if that can start; the pid
