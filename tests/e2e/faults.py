@@ -1,0 +1,226 @@
+#!/usr/bin/python3
+"""Breaks one part of a busy instance after another, and checks that the promises hold.
+
+A killed master, MariaDB or memcached is started again, as a service manager would. Nothing else is
+done to help. The seed fixes the faults and each client's choices, though not their timing.
+"""
+
+import argparse
+import contextlib
+import os
+import random
+import re
+import shutil
+import signal
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from harness import BINARY
+from harness.disk import CrampedMariaDB
+from harness.lab import Lab
+from harness.release import NEXT_VERSION, build_next_release
+from harness.wait import until
+from harness.workload import Workload
+from runnel_stack.process import Server, run
+
+WORKERS = 2
+
+
+class Rig:
+    """An instance that runs an installed copy of the program, with back ends of its own."""
+
+    def __init__(self, lab: Lab, seed: int) -> None:
+        self.rng = random.Random(seed)
+        self.disk = CrampedMariaDB(lab)
+        self.mariadb, self.memcached = self.disk.server, lab.memcached()
+        self.next_release = build_next_release(lab.directory())
+        self.program = lab.directory() / "runnel"
+        self.install(BINARY)
+
+        # So small a hot cache sends visits to memcached and MariaDB as well.
+        self.site = lab.prepare(mariadb=self.mariadb, memcached=self.memcached, workers=WORKERS,
+                                hot_cache_size="64K", metrics_networks="127.0.0.1")
+        self.site.master.mount.binary = self.program
+        lab.start(self.site)
+        self.workload = Workload([self.site], seed)
+
+    def install(self, release: Path) -> None:
+        Path(shutil.copy(release, self.program.with_suffix(".new"))).rename(self.program)
+
+    def worker(self, is_keeper: bool) -> int:
+        keeper = self.site.status()["keeper"]
+        return next(pid for pid in self.site.workers() if (pid == keeper) == is_keeper)
+
+    def endure(self, least_s: float = 0.2) -> None:
+        time.sleep(least_s + self.rng.random() * 0.4)
+
+    def recover(self) -> None:
+        def is_whole() -> bool:
+            self.workload.check_clients()
+            metrics = self.site.get("/metrics").text
+            return ('status="ready"' in metrics and f"\nrunnel_workers {WORKERS}\n" in metrics
+                    and not re.search(r"^runnel_backend_up.* 0$", metrics, re.MULTILINE)
+                    and len(self.site.workers()) == WORKERS)
+
+        self.workload.progress()
+        until(is_whole, "the instance to be whole again")
+
+    @contextlib.contextmanager
+    def unnoticed_by_visitors(self) -> Iterator[None]:
+        before = self.workload.tally()
+        yield
+        self.workload.progress()
+        assert (self.workload.tally() - before)["failed visits"] == 0
+
+    def upgrade_to(self, release: Path, is_next: bool) -> None:
+        old_workers = set(self.site.workers())
+        self.install(release)
+        self.site.master.signal(signal.SIGUSR2)
+        until(lambda: not old_workers & set(self.site.workers()), "the old workers to leave")
+        assert (f'version="{NEXT_VERSION}"' in self.site.get("/metrics").text) == is_next
+        self.workload.progress()
+
+
+Fault = Callable[[Rig], None]
+FAULTS: dict[str, Fault] = {}
+
+
+def fault(function: Fault) -> Fault:
+    FAULTS[function.__name__] = function
+    return function
+
+
+def kill_and_restart(rig: Rig, server: Server, least_s: float) -> None:
+    server.kill()
+    rig.endure(least_s)
+    server.start()
+
+
+def freeze_and_thaw(rig: Rig, pid: int, least_s: float) -> None:
+    os.kill(pid, signal.SIGSTOP)
+    rig.endure(least_s)
+    os.kill(pid, signal.SIGCONT)
+
+
+@fault
+def kill_a_worker(rig: Rig) -> None:
+    os.kill(rig.worker(is_keeper=False), signal.SIGKILL)
+
+
+@fault
+def kill_the_keeper(rig: Rig) -> None:
+    os.kill(rig.worker(is_keeper=True), signal.SIGKILL)
+
+
+@fault
+def freeze_a_worker(rig: Rig) -> None:
+    freeze_and_thaw(rig, rig.worker(is_keeper=False), 0.5)
+
+
+@fault
+def freeze_the_keeper(rig: Rig) -> None:
+    freeze_and_thaw(rig, rig.worker(is_keeper=True), 1.2)
+
+
+@fault
+def freeze_the_keeper_for_good(rig: Rig) -> None:
+    os.kill(keeper := rig.worker(is_keeper=True), signal.SIGSTOP)
+    until(lambda: keeper not in rig.site.workers(), "the master to replace it")
+
+
+@fault
+def kill_the_master(rig: Rig) -> None:
+    kill_and_restart(rig, rig.site.master, 0)
+
+
+@fault
+def freeze_the_master(rig: Rig) -> None:
+    with rig.site.master.frozen(), rig.unnoticed_by_visitors():
+        rig.endure()
+
+
+@fault
+def kill_memcached(rig: Rig) -> None:
+    with rig.unnoticed_by_visitors():
+        rig.memcached.kill()
+    rig.memcached.start()
+
+
+@fault
+def freeze_memcached(rig: Rig) -> None:
+    """It wakes with the values that were edited meanwhile."""
+    with rig.memcached.frozen(), rig.unnoticed_by_visitors():
+        rig.endure()
+
+
+@fault
+def kill_mariadb(rig: Rig) -> None:
+    kill_and_restart(rig, rig.mariadb, 0.5)
+
+
+@fault
+def freeze_mariadb(rig: Rig) -> None:
+    """For longer than database_timeout, so that it wakes to writes that were given up on."""
+    freeze_and_thaw(rig, rig.mariadb.pid, 2.5)
+
+
+@fault
+def fill_the_disk(rig: Rig) -> None:
+    with rig.disk.full():
+        [host] = rig.workload.hosts
+        assert not all(rig.workload.create(host, padding=7000) for _ in range(20_000))
+        rig.endure()
+    if not rig.mariadb.is_running():
+        rig.mariadb.start()
+
+
+@fault
+def remove_the_segment(rig: Rig) -> None:
+    segment = Path(rig.site.status()["segment"])
+    with rig.unnoticed_by_visitors():
+        segment.unlink()
+        until(segment.exists, "a new segment")
+
+
+@fault
+def upgrade_and_roll_back(rig: Rig) -> None:
+    with rig.unnoticed_by_visitors():
+        run(rig.next_release, "--config", rig.site.config, "migrate")
+        assert rig.site.sql("SHOW COLUMNS FROM links LIKE 'note'")
+        rig.upgrade_to(rig.next_release, is_next=True)
+        rig.upgrade_to(BINARY, is_next=False)
+
+
+def storm(lab: Lab, seed: int, minutes: float = 0) -> None:
+    """Every fault once, in the seed's order, and so again until the time is up."""
+    rig, names = Rig(lab, seed), list(FAULTS)
+    print(f"seed {seed}; the full disk is {rig.disk.method}", flush=True)
+    ends_at = time.monotonic() + 60 * minutes
+    with rig.workload:
+        rig.recover()
+        while True:
+            for name in rig.rng.sample(names, len(names)):
+                started, before = time.monotonic(), rig.workload.tally()
+                print(f"{name:28}", end="", flush=True)
+                FAULTS[name](rig)
+                rig.recover()
+                print(f"{time.monotonic() - started:5.1f} s", dict(rig.workload.tally() - before))
+            if time.monotonic() > ends_at:
+                break
+    rig.workload.audit()
+    assert not re.search(r"worker_died.* (exit=|signal=(?!9\b))", rig.site.log()), "one crashed"
+    print(f"kept every promise to {len(rig.workload.links)} links:", dict(rig.workload.tally()))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=float, default=30)
+    parser.add_argument("--seed", type=int, default=random.randrange(1 << 32))
+    options = parser.parse_args()
+    with Lab() as lab:
+        storm(lab, options.seed, options.minutes)
+
+
+if __name__ == "__main__":
+    main()
