@@ -15,6 +15,7 @@ static const char *const session[] = {
     "SET SESSION sql_mode = 'STRICT_ALL_TABLES', autocommit = 1"
     " /*M!, wsrep_sync_wait = 1, idle_transaction_timeout = " IDLE_TRANSACTION_S " */",
     "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
+    "DO 1", /* A Galera node without a quorum allows all before this, and must be passed over. */
 };
 
 static bool becomes_readable(MYSQL *mysql, int patience_ms)

@@ -94,7 +94,10 @@ class Lab(contextlib.ExitStack):
         if isinstance(instance.web, Nginx):
             instance.web.workers = "1"
         instance.write_config()
-        return LaunchedSite(instance, server)
+        site = LaunchedSite(instance, server)
+        if mariadb:
+            site.mariadb_socket = str(mariadb.address)  # Even if Runnel goes by TCP.
+        return site
 
     def start(self, site: LaunchedSite) -> LaunchedSite:
         """Migrates a prepared site's database, and returns once the site has settled."""

@@ -1,0 +1,90 @@
+"""MariaDB on a loopback port, alone or as a node of a Galera cluster."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+import pymysql
+from runnel_stack.backends import MariaDB
+from runnel_stack.process import run
+
+from .lab import UNSYNCED, Lab
+from .site import connect_sql
+from .wait import until
+
+PROVIDER = "/usr/lib/galera/libgalera_smm.so"
+
+# Less than Galera's usual patience with a node that has gone silent.
+TUNING = ("gcache.size=16M;evs.suspect_timeout=PT2S;evs.inactive_check_period=PT0.2S;"
+          "evs.keepalive_period=PT0.4S;pc.recovery=false")
+
+
+class NetworkedMariaDB(MariaDB):
+    def __init__(self, lab: Lab, options: Sequence[str] = ()) -> None:
+        self.port = lab.port()
+        self.host = f"127.0.0.1:{self.port}"
+        super().__init__(lab.directory(), UNSYNCED)
+        self.serving_options = ["--skip-networking=0", "--bind-address=127.0.0.1",
+                                f"--port={self.port}", *options]
+
+    def command(self) -> list[str | Path]:
+        return [*super().command(), *self.serving_options]
+
+    def sql(self, statement: str) -> list[tuple[str, ...]]:
+        with connect_sql(self.address) as connection, connection.cursor() as cursor:
+            cursor.execute(statement)
+            return list(cursor.fetchall())
+
+    def status(self, name: str) -> str:
+        return self.sql(f"SHOW GLOBAL STATUS LIKE '{name}'")[0][1]
+
+
+class Node(NetworkedMariaDB):
+    def __init__(self, lab: Lab) -> None:
+        self.group_address = f"127.0.0.1:{lab.port()}"
+        self.peers: list[Node] = []
+        super().__init__(lab, [
+            "--wsrep-on", f"--wsrep-provider={PROVIDER}", "--binlog-format=ROW",
+            "--innodb-autoinc-lock-mode=2", f"--wsrep-node-address={self.group_address}",
+            f"--wsrep-sst-receive-address=127.0.0.1:{lab.port()}",
+            f"--wsrep-provider-options=gmcast.listen_addr=tcp://{self.group_address};"
+            f"ist.recv_addr=127.0.0.1:{lab.port()};{TUNING}"])
+
+    def command(self) -> list[str | Path]:
+        """With no peer running, it founds the cluster. Only then does it make Runnel's account."""
+        running = ",".join(peer.group_address for peer in self.peers if peer.is_running())
+        return [*(word for word in super().command() if "--init-file" not in str(word)),
+                f"--wsrep-cluster-address=gcomm://{running}"]
+
+    def privileges(self) -> list[str]:
+        """Started by root, the rsync that receives a state transfer could not write it."""
+        if os.geteuid() != 0:
+            return []
+        self.directory.parent.chmod(0o711)
+        run("chown", "-R", "nobody", self.directory)
+        return ["--reuid=nobody", "--regid=nogroup", "--clear-groups"]
+
+    def is_ready(self) -> bool:
+        try:
+            return super().is_ready() and self.status("wsrep_local_state_comment") == "Synced"
+        except pymysql.Error:
+            return False
+
+    def isolate(self, is_isolated: bool) -> None:
+        """Cuts it off from the other nodes, but not from its clients."""
+        self.sql(f"SET GLOBAL wsrep_provider_options = 'gmcast.isolate={int(is_isolated)}'")
+        until(lambda: self.is_ready() != is_isolated, "the node to leave or rejoin", timeout_s=90)
+
+
+def start_galera(lab: Lab, size: int = 3) -> list[Node]:
+    first, *others = nodes = [Node(lab) for _ in range(size)]
+    first.install()
+    for node in others:
+        shutil.copytree(first.data, node.data)
+    for node in nodes:
+        node.peers = [peer for peer in nodes if peer is not node]
+        lab.enter_context(node)
+    for statement in (first.directory / "account.sql").read_text().splitlines():
+        first.sql(statement)
+    return nodes
