@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from harness import ROOT
 from harness.lab import Lab
 from harness.site import LaunchedSite, Site
 from harness.wait import until
@@ -103,6 +104,12 @@ def test_status_shows_a_person_what_metrics_shows(site: Site) -> None:
                  r"GET +/\* +302 +\d+", r"\S+ +\d+ +100.0%",
                  f"redirects_total +{counters['redirects_total']}"):
         assert re.search(f"^{line}$", lines, re.MULTILINE), lines
+
+
+def test_the_manual_lists_every_metric(site: Site) -> None:
+    manual = (ROOT / "docs" / "operations.md").read_text().partition("\n## Metrics")[2]
+    listed = re.findall(r"^\| `(\w+)`", manual.partition("\n## ")[0], re.MULTILINE)
+    assert sorted(listed) == sorted(re.findall(r"# TYPE runnel_(\w+)", exposition(site)))
 
 
 def test_a_servers_name_stays_within_its_label(lab: Lab) -> None:
