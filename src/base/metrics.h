@@ -4,29 +4,55 @@
 #include <stdatomic.h>
 
 #include "base/task.h"
-#include "wiring/all.h"
 
 /* clang-format off */
-#define METRICS(X)                                                                                  \
-    X(REDIRECTS,       "redirects_total",       "Links followed.")                                  \
-    X(CREATED,         "links_created_total",   "Links created.")                                   \
-    X(MALFORMED,       "malformed_total",       "Paths that no code could have, refused unread.")   \
-    X(HOT_HITS,        "hot_hits_total",        "Lookups answered by the hot cache.")               \
-    X(FILTER_REJECTS,  "filter_rejects_total",  "Unknown codes answered by the Bloom filter.")      \
-    X(MEMCACHED_HITS,  "memcached_hits_total",  "Lookups answered by memcached.")                   \
-    X(ABSENCE_HITS,    "absence_hits_total",    "Cache hits that said: no such link.")              \
-    X(LINK_QUERIES,    "link_queries_total",    "Lookups that read MariaDB.")                       \
-    X(KEY_QUERIES,     "key_queries_total",     "Key checks that read MariaDB.")                    \
-    X(LOCK_WAITS,      "lock_waits_total",      "Lookups that waited for another to fill the cache.") \
-    X(POLL_WAITS,      "poll_waits_total",      "Misses that waited for a poll of MariaDB.")        \
-    X(COMMITS,         "commits_total",         "Transactions that changed links or keys.")         \
-    X(DATABASE_ERRORS, "database_errors_total", "Calls to MariaDB that failed.")                    \
-    X(MEMCACHED_ERRORS, "memcached_errors_total", "Calls to memcached that failed.")                \
-    X(SHED,            "shed_total",            "Requests refused because a worker's queues were full.") \
-    X(BAD_PEERS,       "bad_peers_total",       "FastCGI connections dropped as malformed or stalled.") \
-    X(WORKER_DEATHS,   "worker_deaths_total",   "Workers that died and were replaced.")             \
-    X(RELOADS,         "reloads_total",         "Times that a process took up new settings.")       \
-    WIRED_METRICS(X)
+#define METRICS(X)                                             \
+    X(REDIRECTS, "redirects_total",                            \
+      "Links followed.")                                       \
+    X(CREATED, "links_created_total",                          \
+      "Links created.")                                        \
+    X(MALFORMED, "malformed_total",                            \
+      "Paths that no code could have, refused unread.")        \
+    X(HOT_HITS, "hot_hits_total",                              \
+      "Lookups answered by the hot cache.")                    \
+    X(FILTER_REJECTS, "filter_rejects_total",                  \
+      "Unknown codes answered by the Bloom filter.")           \
+    X(MEMCACHED_HITS, "memcached_hits_total",                  \
+      "Lookups answered by memcached.")                        \
+    X(ABSENCE_HITS, "absence_hits_total",                      \
+      "Cache hits that said: no such link.")                   \
+    X(LINK_QUERIES, "link_queries_total",                      \
+      "Lookups that read MariaDB.")                            \
+    X(KEY_QUERIES, "key_queries_total",                        \
+      "Key checks that read MariaDB.")                         \
+    X(LOCK_WAITS, "lock_waits_total",                          \
+      "Lookups that waited for another to fill the cache.")    \
+    X(POLL_WAITS, "poll_waits_total",                          \
+      "Misses that waited for a poll of MariaDB.")             \
+    X(COMMITS, "commits_total",                                \
+      "Transactions that changed links or keys.")              \
+    X(DATABASE_ERRORS, "database_errors_total",                \
+      "Calls to MariaDB that failed.")                         \
+    X(MEMCACHED_ERRORS, "memcached_errors_total",              \
+      "Calls to memcached that failed.")                       \
+    X(SHED, "shed_total",                                      \
+      "Requests refused because a worker's queues were full.") \
+    X(BAD_PEERS, "bad_peers_total",                            \
+      "FastCGI connections dropped as malformed or stalled.")  \
+    X(WORKER_DEATHS, "worker_deaths_total",                    \
+      "Workers that died and were replaced.")                  \
+    X(RELOADS, "reloads_total",                                \
+      "Times that a process took up new settings.")            \
+    X(VISIT_BATCHES, "visit_batches_total",                    \
+      "Batches of visits written to MariaDB.")                 \
+    X(VISIT_DETAILS_LOST, "visit_details_lost_total",          \
+      "Visits that a full buffer counted only in totals.")     \
+    X(VISITS_LOST, "visits_lost_total",                        \
+      "Visits that a full buffer could not count at all.")     \
+    X(LIMITED, "limited_total",                                \
+      "Requests refused by the limiter.")                      \
+    X(DELAYED, "delayed_total",                                \
+      "Requests that the limiter made wait.")
 
 /* Upper bounds of the latency histogram, in microseconds. */
 #define LATENCY_BOUNDS_US { 50, 100, 250, 1000, 2500, 10000, 25000, 100000, 250000, 1000000, 5000000 }

@@ -24,7 +24,7 @@ static void make_printable(char *message)
     }
 }
 
-enum status error_set(struct error *error, enum status status, const char *format, ...)
+void error_describe(struct error *error, const char *format, ...)
 {
     struct error fresh = { 0 };
     va_list arguments;
@@ -34,17 +34,13 @@ enum status error_set(struct error *error, enum status status, const char *forma
     va_end(arguments);
     make_printable(fresh.detail);
     *error = fresh;
-    return status;
 }
 
-enum status error_blame(struct error *error, const char *field, enum status status)
+void error_name_field(struct error *error, const char *field)
 {
-    if (status == ST_OK)
-        return ST_OK;
-    error_set(error, status, "%.80s: %s", field, error->detail);
+    error_describe(error, "%.80s: %s", field, error->detail);
     snprintf(error->field, sizeof error->field, "%s", field);
     make_printable(error->field);
-    return status;
 }
 
 void panic(const char *file, int line, const char *what)

@@ -34,12 +34,25 @@ struct error {
     char detail[400]; /* Valid UTF-8 without control characters, whatever was formatted in. */
 };
 
-/* Describes a failure and returns its status. Arguments may point into *error. */
-enum status error_set(struct error *error, enum status status, const char *format, ...)
-    PRINTF_LIKE(3);
+/* For the two below, which are inline so that compilers can see that a failure is returned. */
+void error_describe(struct error *error, const char *format, ...) PRINTF_LIKE(2);
+void error_name_field(struct error *error, const char *field);
+
+static inline enum status status_passed(enum status status)
+{
+    return status;
+}
+
+/* Describes a failure, printf-style, and returns its status. Arguments may point into *error. */
+#define error_set(error, status, ...) (error_describe(error, __VA_ARGS__), status_passed(status))
 
 /* Passes status on. If it is a failure, blames field: the detail becomes "field: detail". */
-enum status error_blame(struct error *error, const char *field, enum status status);
+static inline enum status error_blame(struct error *error, const char *field, enum status status)
+{
+    if (status != ST_OK)
+        error_name_field(error, field);
+    return status;
+}
 
 /* A broken invariant ends the process, in every build. No input may trip one. */
 #define INSIST(condition) ((condition) ? (void)0 : panic(__FILE__, __LINE__, #condition))

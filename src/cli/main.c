@@ -71,6 +71,8 @@ static enum status provide(struct invocation *invocation, enum needs needs)
     TRY(join_instance(invocation, needs == NEEDS_INSTANCE));
     invocation->caller = operator(task->arena);
     invocation->shared = invocation->instance->shared;
+    if (!invocation->instance->is_shared)
+        invocation->shared.filter = NULL; /* Nobody would ask it, and filling it takes memory. */
     task->shared = &invocation->shared;
     task->db = db_new();
     task->cache = cache_new();

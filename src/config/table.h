@@ -2,7 +2,7 @@
  * default, its bounds, and its entry in conf/runnel.conf and docs/settings.md. */
 #pragma once
 
-#include "wiring/all.h"
+#include "config/countries.h"
 
 #define DAY_MS INT64_C(86400000)
 #define MIB (INT64_C(1) << 20)
@@ -96,5 +96,34 @@
       "Shared memory for recently followed links, about 110 bytes each. Needs a restart.")         \
     X(number, expected_links, "10000000", 1000, INT64_C(20000000000),                              \
       "Sizes the Bloom filter, at 1.5 bytes a link. More links only slow misses. Needs a restart.") \
-    WIRED_SETTINGS(X, HEADING)
+                                                                                                   \
+    HEADING("Rate limits")                                                                         \
+    X(size, bucket_table_size, "6M", MIB / 8, 16384 * MIB,                                         \
+      "Shared memory for the limiter's buckets, 64 bytes each. Needs a restart.")                  \
+    X(number, password_attempts, "5", 1, 100000,                                                   \
+      "Wrong passwords a minute that one client may try on a link. All together: ten times as many.") \
+                                                                                                   \
+    HEADING("Visits")                                                                              \
+    X(flag, count_visits, "true", 0, 0,                                                            \
+      "Whether to count visits. maxVisits is enforced either way.")                                \
+    X(number, visit_hourly_days, "14", 0, 366,                                                     \
+      "For how many days before today visits are kept by the hour.")                               \
+    X(number, visit_retention_days, "0", 0, 36500,                                                 \
+      "For how many days before today visits are kept by the day. 0: for ever. Totals always stay.") \
+    X(countries, country_database, "", 0, 0,                                                       \
+      "A MaxMind DB file that gives visitors' countries. A reload reads it again.")                \
+    X(header, country_header, "", 0, 0,                                                            \
+      "A header in which trusted_proxies give the country, such as CF-IPCountry.")                 \
+    X(size, visit_buffer_size, "12M", MIB, 16384 * MIB,                                            \
+      "Shared memory for unwritten visits, about 28 bytes a link. Needs a restart.")               \
+                                                                                                   \
+    HEADING("YOURLS clients")                                                                      \
+    X(flag, yourls_api, "false", 0, 0,                                                             \
+      "Whether to serve /yourls-api.php.")                                                         \
+    X(flag, yourls_unique_urls, "true", 0, 0,                                                      \
+      "Whether a target that its owner has shortened before gets the same link again.")            \
+                                                                                                   \
+    HEADING("Monitoring")                                                                          \
+    X(networks, metrics_networks, "", 0, 0,                                                        \
+      "Clients that may read /metrics without a key, such as 10.1.2.3. Others need an admin's.")
 /* clang-format on */

@@ -108,7 +108,7 @@ enum status handle_batch(struct exchange *x)
 {
     struct arena *arena = x->task.arena;
     const struct slice key = idempotency_key(x);
-    json_object *items = NULL;
+    json_object *items;
 
     TRY(input_expect(x, no_parameters));
     TRY(read_items(x, &items));

@@ -61,7 +61,8 @@ void view_note(const struct shared *shared, const struct link_stamp *stamp)
 {
     struct hash identity = view_identify(shared, stamp->key);
 
-    filter_add(shared->filter, identity);
+    if (shared->filter)
+        filter_add(shared->filter, identity);
     raise_floor(&shared->view->creation_floors[identity.low % VIEW_FLOORS], stamp->change);
     if (stamp->edited) {
         raise_floor(&shared->view->last_edit, stamp->change);

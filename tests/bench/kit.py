@@ -14,16 +14,16 @@ from harness.lab import Lab
 from harness.site import LaunchedSite
 from harness.wait import until
 from load import Load, wrk
+from runnel_stack.instance import sections_of
 
 T = TypeVar("T")
 Case = Callable[["Bench"], None]
 CASES: dict[str, Case] = {}
 
 # The rules that Runnel ships, matching as they would, but too generous to refuse anything.
-SHIPPED = (ROOT / "conf" / "runnel.conf").read_text()
+SHIPPED = sections_of(ROOT / "conf" / "runnel.conf")
 RULES = re.sub(r"(?m)^burst = .*", "burst = 1000000",
-               re.sub(r"(?m)^rate = .*", "rate = 1000000r/s", SHIPPED[SHIPPED.index("\n["):]
-                      if not SHIPPED.startswith("[") else SHIPPED))
+               re.sub(r"(?m)^rate = .*", "rate = 1000000r/s", SHIPPED))
 
 # The harness shrinks these for tests. Here they are as a user gets them.
 DEFAULTS = {"workers": 0, "expected_links": 10_000_000, "hot_cache_size": "20M"}
@@ -32,6 +32,7 @@ TARGET = "https://example.com/articles/2040/what-runs-in-a-runnel?id="
 
 
 def case(function: Case) -> Case:
+    assert function.__name__ not in CASES
     CASES[function.__name__] = function
     return function
 

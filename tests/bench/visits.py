@@ -61,7 +61,7 @@ def visit_each(site: LaunchedSite, links: int, times: int) -> None:
 
 
 @case
-def million(bench: Bench) -> None:
+def million_visits(bench: Bench) -> None:
     """Each fifth of the redirects is followed by an upset, while its last visits are unwritten."""
     links, times = bench.scaled(LINKS), REDIRECTS // LINKS
     site = bench.prepare(0)
