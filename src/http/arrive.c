@@ -63,14 +63,29 @@ static enum status redirect(struct exchange *x)
     return reply_redirect(x, status, arrival->location);
 }
 
+/* Unless another host has just given the code to a new link, which then has its turn. */
+static enum status arrive_used_up(struct exchange *x, const struct link *stored)
+{
+    const struct arrival *arrival = x->state;
+
+    if (stored->id == arrival->record->link_id)
+        return arrive_nowhere(x, VERDICT_EXPIRED);
+
+    struct record *record = arena_take(x->task.arena, sizeof *record);
+    *record = record_of(stored, stored->change);
+    return arrive(x, arrival->key, record, arrival->wants_preview);
+}
+
 static enum status use_visit(struct exchange *x)
 {
     const struct arrival *arrival = x->state;
     enum status status = store_link_use_visit(&x->task, arrival->record->link_id);
+    struct link link;
 
-    if (status == ST_NOT_FOUND)
-        return arrive_nowhere(x, VERDICT_EXPIRED);
-    return status == ST_OK ? redirect(x) : status;
+    if (status != ST_NOT_FOUND)
+        return status == ST_OK ? redirect(x) : status;
+    TRY(store_link_get(&x->task, arrival->key, &link));
+    return arrive_used_up(x, &link);
 }
 
 static enum status let_through(struct exchange *x)

@@ -153,5 +153,9 @@ enum status change_run(struct task *task,
     note_in_view(task, &change);
     if (change.warms_cache && change.touched_count > 0)
         warm_cache(task, &change);
+
+    /* The workers that have taken over cannot be told, and must be given time to poll. */
+    if (task->shared->view->abandoned)
+        clock_sleep(VIEW_FRESH_NS);
     return ST_OK;
 }

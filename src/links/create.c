@@ -142,7 +142,9 @@ static bool can_stand_in(const struct task *task, const struct draft *draft,
     const struct link *wanted = &draft->asked->link;
     const struct record record = record_of(existing, 0);
 
-    return record_verdict(&record, task->settings, task->now.unix_ms) == VERDICT_LIVE &&
+    return slice_equal(existing->target, wanted->target) &&
+           slice_equal(existing->owner, wanted->owner) &&
+           record_verdict(&record, task->settings, task->now.unix_ms) == VERDICT_LIVE &&
            (existing->max_visits == 0 || existing->used_visits < existing->max_visits) &&
            existing->max_visits == wanted->max_visits && existing->expire_ms == wanted->expire_ms &&
            existing->valid_from_ms == wanted->valid_from_ms && !wanted->disabled &&
@@ -151,23 +153,30 @@ static bool can_stand_in(const struct task *task, const struct draft *draft,
            (!has_alias(draft) || slice_equal(existing->key.code, wanted->key.code));
 }
 
+/* The candidates of a thousand creations would not fit in memory together. */
 static enum status settle_reuse(struct task *task, struct draft *draft)
 {
-    struct links own;
+    struct arena scratch = { 0 };
+    struct task search = *task;
+    struct links own = { 0 };
 
-    TRY(store_links_by_target(task, draft->result.link.owner, draft->result.link.target, &own));
+    search.arena = &scratch;
+    enum status status =
+        store_links_by_target(&search, draft->result.link.owner, draft->result.link.target, &own);
     for (size_t i = 0; i < own.count && draft->progress == PENDING; i++) {
         if (can_stand_in(task, draft, &own.items[i])) {
             settle_on(draft, &own.items[i]);
+            link_move_to(task->arena, &draft->result.link);
             draft->result.reused = true;
         }
     }
-    return ST_OK;
+    arena_free(&scratch);
+    return status;
 }
 
 /* A deleted code goes back only to its owner, unless an admin banned it or has freed it. */
 static enum status settle_taken_alias(struct task *task, struct change *change, struct draft *draft,
-                                      struct link *holder)
+                                      const struct link *holder)
 {
     struct link *link = &draft->result.link;
     bool is_own = holder->owner.len > 0 && slice_equal(holder->owner, link->owner);
@@ -177,19 +186,20 @@ static enum status settle_taken_alias(struct task *task, struct change *change, 
         return ST_OK;
     }
     TRY(change_succeed(task, change, holder, link));
-    *holder = *link;
+
     draft->progress = INSERTED;
     return ST_OK;
 }
 
 /* Whether the outcome of one depends on the other's having been stored. */
-static bool must_follow(const struct draft *draft, const struct link *earlier)
+static bool must_follow(const struct task *task, const struct draft *draft,
+                        const struct link *earlier)
 {
     const struct link *link = &draft->result.link;
 
     return link_key_equal(link->key, earlier->key) ||
            (link->request_key != 0 && link->request_key == earlier->request_key) ||
-           (draft->result.reuse && slice_equal(link->target, earlier->target));
+           (draft->result.reuse && can_stand_in(task, draft, earlier));
 }
 
 /* Settles or inserts what it can. What it leaves pending met a taken id, or must follow another. */
@@ -198,7 +208,8 @@ static enum status run_pass(struct task *task, struct change *change, struct dra
 {
     struct link_key *keys = arena_new(task->arena, struct link_key, count);
     struct link **fresh = arena_new(task->arena, struct link *, count);
-    size_t fresh_count = 0;
+    struct link **stored = arena_new(task->arena, struct link *, count); /* Or about to be. */
+    size_t fresh_count = 0, stored_count = 0;
     struct links taken;
 
     for (size_t i = 0; i < count; i++) {
@@ -217,9 +228,9 @@ static enum status run_pass(struct task *task, struct change *change, struct dra
             TRY(settle_reuse(task, draft));
         while (holder < taken.count && !link_key_equal(taken.items[holder].key, keys[i]))
             holder++;
-        while (earlier < fresh_count && !must_follow(draft, fresh[earlier]))
+        while (earlier < stored_count && !must_follow(task, draft, stored[earlier]))
             earlier++;
-        if (draft->progress != PENDING || earlier < fresh_count)
+        if (draft->progress != PENDING || earlier < stored_count)
             continue;
 
         if (holder == taken.count) {
@@ -227,9 +238,9 @@ static enum status run_pass(struct task *task, struct change *change, struct dra
             draft->progress = INSERTED;
         } else if (has_alias(draft)) {
             TRY(settle_taken_alias(task, change, draft, &taken.items[holder]));
-            if (draft->progress == INSERTED)
-                break; /* What was read above is out of date. */
         }
+        if (draft->progress == INSERTED)
+            stored[stored_count++] = &draft->result.link;
     }
     return change_insert(task, change, fresh, fresh_count);
 }

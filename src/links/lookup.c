@@ -16,19 +16,23 @@ static void pause_lookup(const struct task *task, struct lookup *lookup, int64_t
     lookup->resume_ns = task->now.ns + NS_PER_MS + (task->now.ns - since_ns) / 4;
 }
 
-/* Another host may have just created what this one takes to be missing, so there a denial must
- * rest on a poll that began after the request arrived. */
+/* Another host may have just created what this one takes to be missing or dead, so there a denial
+ * must rest on a poll that began after the request arrived. */
+static bool awaits_poll(const struct task *task, const struct lookup *lookup, struct sight sight,
+                        const struct record *record)
+{
+    return (task->settings->cluster || task->shared->view->has_peers) &&
+           sight.polled_ns <= lookup->asked_ns &&
+           record_verdict(record, task->settings, task->now.unix_ms) != VERDICT_LIVE;
+}
+
 static void conclude(struct task *task, struct lookup *lookup, struct sight sight,
                      const struct record *record, enum metric source)
 {
-    struct view *view = task->shared->view;
-    bool denies = record->link_id == 0 || record->withdrawn;
-
-    if (denies && (task->settings->cluster || view->has_peers) &&
-        sight.polled_ns <= lookup->asked_ns) {
+    if (awaits_poll(task, lookup, sight, record)) {
         metrics_add(task, METRIC_POLL_WAITS, !lookup->awaited_poll);
         lookup->awaited_poll = true;
-        bell_ring(&view->poll_wanted);
+        bell_ring(&task->shared->view->poll_wanted);
         pause_lookup(task, lookup, lookup->asked_ns);
         return;
     }
@@ -44,7 +48,8 @@ static bool is_usable(const struct task *task, const struct lookup *lookup, stru
 {
     if (record->link_id == 0 && task->now.unix_ms >= record->expire_ms)
         return false;
-    if ((record->link_id == 0 || record->withdrawn) && sight.trust != TRUST_ALL)
+    if (sight.trust != TRUST_ALL &&
+        (record->link_id == 0 || record->withdrawn || awaits_poll(task, lookup, sight, record)))
         return false;
     return view_vouches(task->shared->view, sight, lookup->identity, record);
 }

@@ -42,8 +42,7 @@ bool view_vouches(const struct view *view, struct sight sight, struct hash ident
         record->link_id != 0 ? view->edit_floors : view->creation_floors;
 
     /* Until the scan ends, the floors know only of changes since the start. */
-    if (sight.trust == TRUST_NOTHING ||
-        (sight.trust == TRUST_ALL && !sight.built && record->read_at < view->start))
+    if (sight.trust == TRUST_NOTHING || (!sight.built && record->read_at < view->start))
         return false;
     return (record->link_id != 0 && record->read_at >= view->last_edit) ||
            record->read_at >= floors[identity.low % VIEW_FLOORS];

@@ -4,6 +4,7 @@ from typing import Any
 
 import pytest
 
+from harness.lab import Lab
 from harness.site import Site
 from harness.wait import at_once
 from managing import FUTURE, URLS, assert_problem, edit, found, new_key, unique, visit
@@ -105,6 +106,20 @@ def test_a_batch_takes_a_thousand_and_no_more(stack: Site) -> None:
 
 def create_once(site: Site, key: str, token: str, members: Any, path: str = URLS) -> Any:
     return site.post(path, members, key=key, headers={"Idempotency-Key": token})
+
+
+def test_a_batch_that_cannot_reuse_asks_once_for_each_item(lab: Lab) -> None:
+    site = lab.launch(mariadb=lab.mariadb())
+    items = [{"url": "https://example.com/", "alias": f"a{n}", "reuse": True} for n in range(200)]
+    key = site.admin
+
+    def selects() -> int:
+        return int(site.sql("SHOW GLOBAL STATUS LIKE 'Com_select'")[0][1])
+
+    before = selects()
+    results = site.post("/api/v1/urls/batch", items, key=key).json["items"]
+    assert [result["status"] for result in results] == [201] * len(items)
+    assert selects() - before < 5 * len(items)
 
 
 def test_a_retried_creation_returns_the_first_result(any_stack: Site) -> None:

@@ -6,12 +6,13 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 from harness.lab import Lab
 from harness.site import LaunchedSite, Site
-from harness.wait import at_once
+from harness.wait import at_once, until
 from managing import URLS, Link, edit, new_key, unique, visit
 
 Pair = tuple[LaunchedSite, LaunchedSite]
@@ -76,6 +77,17 @@ def test_a_code_that_is_taken_again_is_found_everywhere(pair: Pair) -> None:
         assert_within_a_second(lambda: visit(there, link).status == 404)
         here.create(f"{TARGET}{number}", alias=link["id"])
         assert visit(there, link).location == f"{TARGET}{number}"
+
+
+@pytest.mark.parametrize("limit", [{"validFrom": "2040-01-01T00:00:00Z"}, {"maxVisits": 1}])
+def test_a_dead_link_that_is_replaced_is_found_everywhere(pair: Pair, limit: dict) -> None:
+    here, there = pair
+    for _ in range(3):
+        link = here.create(alias=unique(), **limit)
+        assert [visit(there, link).status for _ in range(2)][-1] == 404
+        here.delete(f"{URLS}/{link['id']}", key=here.admin)
+        here.create(TARGET + "new", alias=link["id"])
+        assert visit(there, link).location == TARGET + "new"
 
 
 def test_an_edit_reaches_the_other_host(pair: Pair) -> None:
@@ -165,3 +177,15 @@ def test_max_visits_is_exact_across_hosts_and_during_edits(pair: Pair) -> None:
         rounds = at_once(16, lambda i: [visit(pair[i % 2], link).status for _ in range(6)])
     statuses = [status for each in rounds for status in each]
     assert (statuses.count(302), statuses.count(404)) == (50, 46)
+
+
+def test_a_link_made_by_a_leaving_worker_is_found_by_its_successors(lab: Lab) -> None:
+    """The limiter holds the second creation while the shared memory is replaced."""
+    site = lab.launch("[limit slow]\nmethods = POST\nrate = 1r/2s\nburst = 2\n")
+    segment = Path(site.status()["segment"])
+    site.create()
+    with ThreadPoolExecutor(1) as pool:
+        held = pool.submit(site.create)
+        until(lambda: held.done() or site.status()["parked"], "the request to be held")
+        segment.unlink()
+        assert visit(site, held.result()).status == 302

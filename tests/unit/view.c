@@ -107,6 +107,16 @@ TEST(while_mariadb_fails_links_are_believed_unless_known_to_be_outdated)
     assert_int_equal(view_sight(shared.view, NOW_NS + 60 * NS_PER_S).trust, TRUST_NOTHING);
 }
 
+TEST(a_failing_mariadb_does_not_excuse_values_from_before_an_unfinished_scan)
+{
+    const struct shared shared = up_to_date();
+
+    view_restart(shared.view, (struct counter){ .epoch = 2, .last_change = 5 });
+    shared.view->failed_ns = NOW_NS;
+    assert_false(believes(&shared, "a", PRESENT, 4));
+    assert_true(believes(&shared, "a", PRESENT, 5));
+}
+
 TEST(a_new_epoch_forgets_floors_and_trust)
 {
     const struct shared shared = up_to_date();
@@ -139,6 +149,7 @@ int main(void)
         cmocka_unit_test(until_the_scan_ends_only_values_read_since_the_start_count),
         cmocka_unit_test(trust_ends_a_second_after_the_last_poll),
         cmocka_unit_test(while_mariadb_fails_links_are_believed_unless_known_to_be_outdated),
+        cmocka_unit_test(a_failing_mariadb_does_not_excuse_values_from_before_an_unfinished_scan),
         cmocka_unit_test(a_new_epoch_forgets_floors_and_trust),
         cmocka_unit_test(a_code_is_another_link_on_another_domain),
     };
