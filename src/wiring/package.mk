@@ -20,4 +20,4 @@ systemd/runnel.conf: conf/systemd/runnel.sysusers
 
 EXTRA_DIST += conf/systemd .dockerignore docker tests/install \
     $(addprefix debian/,changelog control copyright rules source/format) \
-    $(addprefix debian/runnel.,lintian-overrides postinst postrm)
+    $(addprefix debian/runnel.,lintian-overrides postinst postrm prerm)
