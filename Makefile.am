@@ -60,7 +60,25 @@ src/http/console.$(OBJEXT): $(srcdir)/src/console/*
 
 # Installing.
 
-dist_man_MANS = $(wildcard $(srcdir)/docs/*.[15])
+dist_man1_MANS = $(wildcard $(srcdir)/docs/*.1)
+dist_man5_MANS = $(wildcard $(srcdir)/docs/*.5)
+
+# Laid out as here, so that the links between the pages hold.
+dist_doc_DATA = README.md
+manualdir = $(docdir)/docs
+dist_manual_DATA = $(wildcard $(srcdir)/docs/*.md $(srcdir)/docs/*.png)
+
+unitdir = $(prefix)/lib/systemd/system
+unit_DATA = systemd/runnel.service
+sysusersdir = $(prefix)/lib/sysusers.d
+sysusers_DATA = systemd/runnel.conf
+MOSTLYCLEANFILES = $(unit_DATA) $(sysusers_DATA)
+
+systemd/runnel.service: conf/systemd/runnel.service Makefile
+	$(AM_V_GEN)$(MKDIR_P) systemd && sed 's|/usr/bin/|$(bindir)/|' $< >$@
+
+systemd/runnel.conf: conf/systemd/runnel.sysusers
+	$(AM_V_GEN)$(MKDIR_P) systemd && cp -f $< $@
 
 # conf/ is installed whole, since runnel-stack runs the same files that operators copy.
 dist_pkgdata_SCRIPTS = conf/runnel-stack
@@ -91,9 +109,12 @@ installcheck-local:
 	COLUMNS=999 "$(bindir)/runnel-stack" --help | grep -qF "$(bindir)/runnel)"
 
 EXTRA_DIST = quickstart conf/install-packages conf/packages .pytest.ini tests/run tests/coverage \
-    docs/reference docs/settings.md tests/bench/run tests/bench/paths.lua tests/fuzz/run src/http/openapi.json \
+    docs/reference tests/bench/run tests/bench/paths.lua tests/fuzz/run src/http/openapi.json \
     $(wildcard $(addprefix $(srcdir)/,src/*/*.h src/store/schema/*.sql src/console/* \
         tests/*/*.h tests/*/*.py tests/e2e/harness/*.py tests/fuzz/inputs/*.txt))
+EXTRA_DIST += conf/systemd .dockerignore docker tests/install \
+    $(addprefix debian/,changelog control copyright rules source/format) \
+    $(addprefix debian/runnel.,lintian-overrides postinst postrm prerm)
 
 AM_DISTCHECK_CONFIGURE_FLAGS = --enable-werror
 
