@@ -7,6 +7,7 @@
 #include "cache/cache.h"
 #include "links/follower.h"
 #include "store/instances.h"
+#include "store/migrate.h"
 #include "visits/flush.h"
 
 enum { DUTY_COUNT = 4 };
@@ -107,7 +108,7 @@ static void *work_shift(void *context)
     struct arena arena = { 0 };
     struct error error;
     struct task task = { .shared = &keeper->instance->shared,
-                         .db = db_new(),
+                         .db = db_new_checked(store_check_schema),
                          .cache = cache_new(),
                          .arena = &arena,
                          .error = &error };

@@ -38,12 +38,12 @@ struct child {
 };
 
 struct master {
-    struct process *process;
+    struct process *process; /* Without an instance, all workers have been dismissed. */
     char program[PATH_MAX];
     struct child children[INSTANCE_WORKERS_MAX];
     size_t child_count;
     int64_t backoff_ns, next_fork_ns;
-    bool stopping, is_worker;
+    bool stopping, is_worker, has_missed_segment;
 };
 
 static void dismiss(struct child *child)
@@ -103,7 +103,7 @@ static void staff(struct master *master, int64_t now_ns)
         else if (now_ns > child->kill_at_ns)
             kill(child->pid, SIGKILL);
     }
-    while (vacancies-- > 0 && now_ns >= master->next_fork_ns &&
+    while (master->process->instance && vacancies-- > 0 && now_ns >= master->next_fork_ns &&
            master->child_count < INSTANCE_WORKERS_MAX && fork_worker(master, now_ns))
         continue;
 }
@@ -130,7 +130,8 @@ static void mourn(struct master *master, const struct child *child, int status, 
     else if (master->backoff_ns < BACKOFF_MAX_NS / 2)
         master->backoff_ns = master->backoff_ns > 0 ? master->backoff_ns * 2 : BACKOFF_MIN_NS;
     master->next_fork_ns = now_ns + master->backoff_ns;
-    master->process->instance->shared.metrics->count[METRIC_WORKER_DEATHS]++;
+    if (master->process->instance)
+        master->process->instance->shared.metrics->count[METRIC_WORKER_DEATHS]++;
     log_error("worker_died", log_int("worker", child->pid),
               WIFSIGNALED(status) ? log_int("signal", WTERMSIG(status))
                                   : log_int("exit", WEXITSTATUS(status)),
@@ -152,23 +153,40 @@ static void reap(struct master *master, int64_t now_ns)
     }
 }
 
-static void replace_segment(struct master *master)
+/* /dev/shm may have room for only one segment, which is free once every process has let go. */
+static void leave_segment(struct master *master)
 {
     struct process *process = master->process;
-    struct instance *fresh;
-    struct error error;
 
+    log_warning("segment_replaced", log_str("name", process->instance->name));
     process->instance->shared.view->abandoned = true;
     dismiss_all(master);
-    if (instance_open(process->settings, SEGMENT_CREATE, &error, &fresh) != ST_OK) {
-        log_error("segment_lost", log_str("cause", error.detail));
-        master->next_fork_ns = clock_ns() + 2 * SEGMENT_CHECK_NS;
-        return;
-    }
-    log_warning("segment_replaced", log_str("name", fresh->name));
     instance_close(process->instance);
-    process->instance = fresh;
-    process->reloads_seen = fresh->control->reloads;
+    process->instance = NULL;
+}
+
+static void seek_segment(struct master *master)
+{
+    struct error error;
+    const bool is_missing = process_attach(master->process, &error) != ST_OK;
+
+    if (is_missing && !master->has_missed_segment)
+        log_error("segment_lost", log_str("cause", error.detail));
+    if (is_missing)
+        master->next_fork_ns = clock_ns() + 2 * SEGMENT_CHECK_NS;
+    master->has_missed_segment = is_missing;
+}
+
+static void tend_segment(struct master *master)
+{
+    struct process *process = master->process;
+
+    if (process->instance && segment_is_abandoned(process->instance->segment))
+        leave_segment(master);
+    if (!process->instance && clock_ns() >= master->next_fork_ns)
+        seek_segment(master);
+    if (process->instance)
+        process_reload(process);
 }
 
 /* The socket's descriptor and the workers' pids, separated by commas. */
@@ -229,7 +247,7 @@ static void await_signal(struct master *master)
         return;
     if (signal < 0) {
         call_roll(master, clock_ns());
-    } else if (signal == SIGHUP) {
+    } else if (signal == SIGHUP && master->process->instance) {
         process_request_reload(master->process);
     } else if (signal == SIGUSR2) {
         upgrade(master);
@@ -246,9 +264,8 @@ static void supervise(struct master *master)
     while (!master->is_worker && !(master->stopping && master->child_count == 0)) {
         await_signal(master);
         reap(master, clock_ns());
-        process_reload(master->process);
-        if (!master->stopping && segment_is_abandoned(master->process->instance->segment))
-            replace_segment(master);
+        if (!master->stopping)
+            tend_segment(master);
         staff(master, clock_ns());
     }
 }
@@ -262,13 +279,14 @@ enum status master_run(struct process *process, struct slice inheritance, struct
         master.program[0] = '\0';
     if (inheritance.len > 0) {
         TRY(inherit(&master, inheritance, error));
+        TRY(process_set_up(process, error));
+        dismiss_all(&master);
+        seek_segment(&master);
     } else {
         TRY(listener_open(process->settings, error, &process->listener));
         TRY(announce_pid(process->settings->pid_file, error));
+        TRY(process_prepare(process, error));
     }
-    TRY(process_prepare(process, error));
-
-    dismiss_all(&master);
     staff(&master, clock_ns());
     if (!master.is_worker) {
         log_info("started", log_str("version", PACKAGE_VERSION),

@@ -9,6 +9,7 @@
 
 #include "cache/cache.h"
 #include "http/dispatch.h"
+#include "store/migrate.h"
 
 enum { THREADS_MAX = 64, GATHER_MAX = 256, IDLE_S = 60, SLOW_PATIENCE_MS = 60000 };
 
@@ -104,7 +105,7 @@ static size_t take(struct pool *pool, enum lane lane, struct job **jobs)
 static void lend(struct handler *handler, enum lane lane, struct task *task)
 {
     if (!handler->db) {
-        handler->db = db_new();
+        handler->db = db_new_checked(store_check_schema);
         handler->cache = cache_new();
     }
     db_set_patience(handler->db, lane == LANE_SLOW ? SLOW_PATIENCE_MS : 0);

@@ -76,7 +76,7 @@ sigset_t process_signals(void)
     return signals;
 }
 
-enum status process_prepare(struct process *process, struct error *error)
+enum status process_set_up(struct process *process, struct error *error)
 {
     const sigset_t signals = process_signals();
 
@@ -85,9 +85,20 @@ enum status process_prepare(struct process *process, struct error *error)
     signal(SIGCHLD, SIG_DFL);
     set_limits();
     direct_log(process->settings);
-    TRY(drop_root(process->settings->user.ptr, error));
+    return drop_root(process->settings->user.ptr, error);
+}
+
+enum status process_attach(struct process *process, struct error *error)
+{
     TRY(instance_open(process->settings, SEGMENT_CREATE, error, &process->instance));
     process->reloads_seen = process->instance->control->reloads;
+    return ST_OK;
+}
+
+enum status process_prepare(struct process *process, struct error *error)
+{
+    TRY(process_set_up(process, error));
+    TRY(process_attach(process, error));
     return process_check_schema(process->settings, &process->instance->shared, error);
 }
 

@@ -19,6 +19,10 @@ struct process {
  * signals of process_signals. */
 MUST_CHECK enum status process_prepare(struct process *process, struct error *error);
 
+/* Its first two steps: the process itself, and then its shared memory. */
+MUST_CHECK enum status process_set_up(struct process *process, struct error *error);
+MUST_CHECK enum status process_attach(struct process *process, struct error *error);
+
 /* The same test of the schema by itself. */
 MUST_CHECK enum status process_check_schema(const struct settings *settings,
                                             const struct shared *shared, struct error *error);

@@ -21,7 +21,8 @@ struct db {
     size_t host;
     int64_t connected_ns, settings_ns;
     int patience_ms;
-    bool in_transaction, deadlocked, without_database;
+    enum status (*check)(struct task *);
+    bool in_transaction, is_checking, deadlocked, without_database;
 
     MYSQL_RES *rows;
     MYSQL_ROW row;
@@ -32,6 +33,14 @@ struct db {
 struct db *db_new(void)
 {
     return heap_zeroed(sizeof(struct db));
+}
+
+struct db *db_new_checked(enum status (*check)(struct task *))
+{
+    struct db *db = db_new();
+
+    db->check = check;
+    return db;
 }
 
 static void drop_rows(struct db *db)
@@ -62,6 +71,13 @@ int db_set_patience(struct db *db, int patience_ms)
     return former_ms;
 }
 
+int db_patience_ms(const struct task *task)
+{
+    const int patience_ms = task->db->patience_ms;
+
+    return patience_ms > 0 ? patience_ms : (int)task->settings->database_timeout;
+}
+
 static struct slice host_name(const struct task *task, size_t host)
 {
     const struct slices hosts = task->settings->database_host;
@@ -88,6 +104,23 @@ static bool is_fit_for_use(const struct task *task)
            !connect_is_dead(db->mysql);
 }
 
+/* The check's statements neither reconnect nor close the breaker. */
+static bool passes_check(struct task *task)
+{
+    struct db *db = task->db;
+
+    db->is_checking = true;
+    const bool passes = !db->check || db->check(task) == ST_OK;
+    db->is_checking = false;
+    drop_rows(db);
+    if (!passes && db->mysql) {
+        log_error("database_unfit", log_str("cause", task->error->detail));
+        disconnect(db, true);
+        host_failed(task, db->host);
+    }
+    return passes;
+}
+
 /* Every host prefers the same order, so on Galera all write to one node. */
 static enum status reconnect(struct task *task)
 {
@@ -100,13 +133,14 @@ static enum status reconnect(struct task *task)
     for (db->host = 0; db->host < settings->database_host.count; db->host++) {
         if (!breaker_allows(&task->shared->breakers->database[db->host], clock_ns()))
             continue;
-        if (connect_to(settings, host_name(task, db->host), database, task->error, &db->mysql) ==
+        if (connect_to(settings, host_name(task, db->host), database, task->error, &db->mysql) !=
             ST_OK) {
+            host_failed(task, db->host);
+        } else if (passes_check(task)) {
             db->connected_ns = clock_ns();
             db->settings_ns = settings->loaded_ns;
             return ST_OK;
         }
-        host_failed(task, db->host);
     }
     return ST_UNAVAILABLE;
 }
@@ -121,8 +155,7 @@ static bool is_host_failure(unsigned code)
 static unsigned fetch(struct task *task, struct slice statement)
 {
     struct db *db = task->db;
-    int patience_ms = db->patience_ms > 0 ? db->patience_ms : (int)task->settings->database_timeout;
-    unsigned code = connect_send(db->mysql, statement, patience_ms, task->error);
+    unsigned code = connect_send(db->mysql, statement, db_patience_ms(task), task->error);
 
     if (code == 0 && mysql_field_count(db->mysql) > 0 &&
         !(db->rows = mysql_store_result(db->mysql))) {
@@ -140,7 +173,7 @@ static enum status run_once(struct task *task, struct slice statement, const str
 
     drop_rows(db);
     db->deadlocked = false;
-    if (!db->in_transaction && !is_fit_for_use(task))
+    if (!db->in_transaction && !db->is_checking && !is_fit_for_use(task))
         TRY(reconnect(task));
     if (!db->mysql)
         return ST_UNAVAILABLE; /* The transaction went with the connection. */
@@ -150,7 +183,8 @@ static enum status run_once(struct task *task, struct slice statement, const str
         disconnect(db, false);
         return host_failed(task, db->host);
     }
-    breaker_succeeded(&task->shared->breakers->database[db->host], host_name(task, db->host));
+    if (!db->is_checking)
+        breaker_succeeded(&task->shared->breakers->database[db->host], host_name(task, db->host));
     if (code == 0 || code == ER_DUP_ENTRY)
         return code == 0 ? ST_OK : ST_CONFLICT;
 
@@ -243,10 +277,22 @@ static void run_or_disconnect(struct task *task, struct slice statement)
         disconnect(task->db, false);
 }
 
+/* This takes no time, so it shows up a hung server before any long wait begins. */
+static enum status start_transaction(struct task *task)
+{
+    const int patience_ms = task->db->patience_ms;
+
+    if (patience_ms != DB_PATIENT_MS)
+        db_set_patience(task->db, 0);
+    enum status status = db_run(task, SLICE("START TRANSACTION"));
+    db_set_patience(task->db, patience_ms);
+    return status;
+}
+
 static enum status transact_once(struct task *task, enum status (*work)(struct task *, void *),
                                  void *context)
 {
-    TRY(db_run(task, SLICE("START TRANSACTION")));
+    TRY(start_transaction(task));
     task->db->in_transaction = true;
 
     enum status status = work(task, context);

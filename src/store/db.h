@@ -9,6 +9,10 @@
 #include "store/sql.h"
 
 struct db *db_new(void);
+
+/* Runs check on each new connection, and counts a host that fails it as down. */
+struct db *db_new_checked(enum status (*check)(struct task *));
+
 void db_free(struct db *db); /* Accepts NULL. */
 
 enum { DB_PATIENT_MS = 24 * 60 * 60 * 1000 };
@@ -16,6 +20,7 @@ enum { DB_PATIENT_MS = 24 * 60 * 60 * 1000 };
 /* Sets how long a statement may take, and returns the former value. 0 means the setting
  * database_timeout; a command that a person waits for uses DB_PATIENT_MS. */
 int db_set_patience(struct db *db, int patience_ms);
+int db_patience_ms(const struct task *task); /* As in force, so never 0. */
 
 /* Runs a statement. Its rows, if any, are held in memory until the next one. */
 MUST_CHECK enum status db_run(struct task *task, struct slice statement);

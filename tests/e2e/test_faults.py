@@ -3,7 +3,9 @@
 import signal
 import socket
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from pathlib import Path
 
 import faults
 from harness.fastcgi import encode
@@ -13,6 +15,21 @@ from harness.wait import until
 
 def test_the_promises_hold_through_every_fault(lab: Lab) -> None:
     faults.storm(lab, seed=1)
+
+
+def test_a_write_that_outlasts_its_segment_holds_at_once(lab: Lab) -> None:
+    site = lab.launch(database_timeout="30s")
+    segment, key = Path(site.status()["segment"]), site.admin
+    with site.connect_sql() as blocker, ThreadPoolExecutor() as pool:
+        blocker.begin()
+        blocker.cursor().execute("SELECT * FROM counter FOR UPDATE")
+        created = pool.submit(site.create, "https://example.com/late", key)
+        until(lambda: site.sql("SELECT 1 FROM information_schema.processlist WHERE db = DATABASE()"
+                               " AND info LIKE '% FOR UPDATE'"), "the write to wait")
+        segment.unlink()
+        site.settle()
+        blocker.commit()
+        assert site.get(f"/{created.result()['id']}").location == "https://example.com/late"
 
 
 def test_an_upgrade_that_could_not_start_is_refused(lab: Lab) -> None:

@@ -1,0 +1,77 @@
+"""An instance tells one kind of trouble from another, and outlasts each."""
+
+import signal
+from pathlib import Path
+
+import pytest
+
+from harness.lab import Lab
+from harness.wait import until
+
+
+@pytest.mark.parametrize("is_upgrade", [False, True])
+def test_a_segment_is_replaced_where_two_would_not_fit(lab: Lab, is_upgrade: bool) -> None:
+    site = lab.prepare(user="root", hot_cache_size="20M")
+    site.cli("migrate")
+    serve = site.master.command()
+    site.master.command = lambda: [
+        "unshare", "--map-root-user", "--mount", "sh", "-c",
+        'mount -t tmpfs -o size=64m tmpfs /dev/shm && exec "$@"', "sh", *serve]
+    lab.enter_context(site.master)
+    lab.enter_context(site.web)
+    code, workers = site.create()["id"], set(site.workers())
+    [segment] = Path(f"/proc/{site.pid()}/root/dev/shm").iterdir()
+    assert segment.stat().st_size > 32 << 20
+
+    # A request that has only begun keeps its worker, and so the old segment, alive.
+    with site.fastcgi() as peer:
+        assert peer.request("GET", "/healthz").status == 200
+        peer.send(b"\x01")
+        if is_upgrade:
+            site.configure(hot_cache_size="21M")
+            site.master.signal(signal.SIGUSR2)
+        else:
+            segment.unlink()
+        until(lambda: "segment_lost" in site.log(), "the master to find no room")
+        site.master.signal(signal.SIGHUP)
+
+    until(lambda: not workers & set(site.workers()), "the old workers to leave")
+    assert site.get(f"/{code}").status == 302
+    assert site.master.is_running() and site.log().count("segment_lost") == 1
+
+
+def test_waiting_for_another_writer_is_no_outage(lab: Lab) -> None:
+    site = lab.launch(database_timeout="4s")
+    with site.connect_sql() as blocker:
+        blocker.begin()
+        blocker.cursor().execute("SELECT * FROM counter FOR UPDATE")
+        assert site.post("/api/v1/urls", {"url": "https://example.com/"}).status == 503
+    assert "max_statement_time exceeded" in site.log()
+    site.create()
+
+
+def test_the_schema_is_checked_when_the_database_comes_late(lab: Lab) -> None:
+    mariadb = lab.mariadb()
+    site = lab.prepare(mariadb=mariadb)
+    site.cli("migrate")
+    site.sql("INSERT INTO migrations VALUES (1000, 1000, 0)")
+    mariadb.stop()
+    lab.enter_context(site.instance.running())
+    mariadb.start()
+
+    until(lambda: "too old to serve" in site.log(), "the cause to be logged")
+    assert site.post("/api/v1/urls", {"url": "https://example.com/"}).status == 503
+    assert site.get("/readyz").status == 503
+    site.sql("DELETE FROM migrations WHERE version = 1000")
+    site.settle()
+    site.create()
+
+
+def test_bulk_work_does_not_wait_a_minute_for_a_hung_database(lab: Lab) -> None:
+    mariadb = lab.mariadb()
+    site = lab.launch(mariadb=mariadb, workers=1)
+    batch = [{"url": "https://example.com/"}]
+    for _ in range(5):
+        assert site.post("/api/v1/urls/batch", batch, key=site.admin).status < 300
+    with mariadb.frozen():
+        assert site.post("/api/v1/urls/batch", batch, key=site.admin, timeout_s=20).status == 503
