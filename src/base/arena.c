@@ -10,7 +10,7 @@
 #ifdef __SANITIZE_ADDRESS__
 enum { BLOCK_BYTES = 0 };
 #else
-enum { BLOCK_BYTES = 2000 };
+enum { BLOCK_BYTES = 4000 };
 #endif
 
 struct arena_block {

@@ -5,21 +5,6 @@
 #include <unictype.h>
 #include <unistr.h>
 
-struct slice slice_of(const char *string)
-{
-    return (struct slice){ string, string ? strlen(string) : 0 };
-}
-
-struct slice slice_head(struct slice s, size_t count)
-{
-    return (struct slice){ s.ptr, count < s.len ? count : s.len };
-}
-
-struct slice slice_skip(struct slice s, size_t count)
-{
-    return count < s.len ? (struct slice){ s.ptr + count, s.len - count } : SLICE("");
-}
-
 struct slice slice_until(struct slice s, const char *stops)
 {
     for (size_t i = 0; i < s.len; i++)
@@ -29,34 +14,9 @@ struct slice slice_until(struct slice s, const char *stops)
     return s;
 }
 
-bool slice_equal(struct slice a, struct slice b)
-{
-    return a.len == b.len && (a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0);
-}
-
 bool slice_equal_nocase(struct slice a, struct slice b)
 {
     return a.len == b.len && slice_compare_nocase(a, b) == 0;
-}
-
-bool slice_is(struct slice s, const char *string)
-{
-    return slice_equal(s, slice_of(string));
-}
-
-bool slice_starts(struct slice s, struct slice prefix)
-{
-    return slice_equal(slice_head(s, prefix.len), prefix);
-}
-
-bool slice_ends(struct slice s, struct slice suffix)
-{
-    return s.len >= suffix.len && slice_equal(slice_skip(s, s.len - suffix.len), suffix);
-}
-
-bool slice_has(struct slice s, char byte)
-{
-    return s.len > 0 && memchr(s.ptr, byte, s.len) != NULL;
 }
 
 size_t slice_count(struct slice s, char byte)

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Not NUL-terminated; ptr may be NULL when len is 0. */
 struct slice {
@@ -25,21 +26,52 @@ struct slices {
 #define SLICE_BRIEF(s) SLICE_ARG(slice_head(s, 100))
 
 /* NULL gives the empty slice. */
-struct slice slice_of(const char *string);
+static inline struct slice slice_of(const char *string)
+{
+    return (struct slice){ string, string ? strlen(string) : 0 };
+}
 
-/* At most the first count bytes, and what follows them. */
-struct slice slice_head(struct slice s, size_t count);
-struct slice slice_skip(struct slice s, size_t count);
+/* At most the first count bytes. */
+static inline struct slice slice_head(struct slice s, size_t count)
+{
+    return (struct slice){ s.ptr, count < s.len ? count : s.len };
+}
+
+/* What follows them. */
+static inline struct slice slice_skip(struct slice s, size_t count)
+{
+    return count < s.len ? (struct slice){ s.ptr + count, s.len - count } : SLICE("");
+}
 
 /* What precedes the first byte that is among stops, or everything. */
 struct slice slice_until(struct slice s, const char *stops);
 
-bool slice_equal(struct slice a, struct slice b);
+static inline bool slice_equal(struct slice a, struct slice b)
+{
+    return a.len == b.len && (a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0);
+}
+
+static inline bool slice_is(struct slice s, const char *string)
+{
+    return slice_equal(s, slice_of(string));
+}
+
+static inline bool slice_starts(struct slice s, struct slice prefix)
+{
+    return slice_equal(slice_head(s, prefix.len), prefix);
+}
+
+static inline bool slice_ends(struct slice s, struct slice suffix)
+{
+    return s.len >= suffix.len && slice_equal(slice_skip(s, s.len - suffix.len), suffix);
+}
+
+static inline bool slice_has(struct slice s, char byte)
+{
+    return s.len > 0 && memchr(s.ptr, byte, s.len) != NULL;
+}
+
 bool slice_equal_nocase(struct slice a, struct slice b); /* ASCII letters only. */
-bool slice_is(struct slice s, const char *string);
-bool slice_starts(struct slice s, struct slice prefix);
-bool slice_ends(struct slice s, struct slice suffix);
-bool slice_has(struct slice s, char byte);
 size_t slice_count(struct slice s, char byte);
 int slice_compare(struct slice a, struct slice b);
 int slice_compare_nocase(struct slice a, struct slice b);

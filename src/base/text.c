@@ -7,18 +7,15 @@
 #include <string.h>
 #include <unistr.h>
 
-char *text_extend(struct text *text, size_t bytes)
-{
-    size_t needed = text->len + bytes + 1; /* There is always room for a NUL. */
+enum { FIRST_BYTES = 256 };
 
-    if (needed > text->capacity) {
-        size_t doubled = text->capacity > 0 ? text->capacity * 2 : 128;
-        text->capacity = needed > doubled ? needed : doubled;
-        char *grown = arena_take(text->arena, text->capacity);
-        text->ptr = text->len > 0 ? memcpy(grown, text->ptr, text->len) : grown;
-    }
-    text->len += bytes;
-    return text->ptr + text->len - bytes;
+void text_grow(struct text *text, size_t capacity)
+{
+    size_t doubled = text->capacity > 0 ? text->capacity * 2 : FIRST_BYTES;
+
+    text->capacity = capacity > doubled ? capacity : doubled;
+    char *grown = arena_take(text->arena, text->capacity);
+    text->ptr = text->len > 0 ? memcpy(grown, text->ptr, text->len) : grown;
 }
 
 struct slice text_slice(struct text *text)
@@ -27,22 +24,6 @@ struct slice text_slice(struct text *text)
         return SLICE("");
     text->ptr[text->len] = '\0';
     return (struct slice){ text->ptr, text->len };
-}
-
-void text_add(struct text *text, struct slice s)
-{
-    if (s.len > 0)
-        memcpy(text_extend(text, s.len), s.ptr, s.len);
-}
-
-void text_str(struct text *text, const char *string)
-{
-    text_add(text, slice_of(string));
-}
-
-void text_char(struct text *text, char byte)
-{
-    *text_extend(text, 1) = byte;
 }
 
 /* By hand: bulk SQL is mostly numbers, and printf would double the cost of building it. */

@@ -18,12 +18,33 @@ static inline struct text text_in(struct arena *arena)
 /* What has been added so far; a NUL follows it. */
 struct slice text_slice(struct text *text);
 
-/* Lengthens the text and returns the new bytes, for the caller to fill. */
-char *text_extend(struct text *text, size_t bytes);
+void text_grow(struct text *text, size_t capacity);
 
-void text_add(struct text *text, struct slice s);
-void text_str(struct text *text, const char *string);
-void text_char(struct text *text, char byte);
+/* Lengthens the text and returns the new bytes, for the caller to fill. */
+static inline char *text_extend(struct text *text, size_t bytes)
+{
+    if (text->len + bytes >= text->capacity)
+        text_grow(text, text->len + bytes + 1); /* There is always room for a NUL. */
+    text->len += bytes;
+    return text->ptr + text->len - bytes;
+}
+
+static inline void text_add(struct text *text, struct slice s)
+{
+    if (s.len > 0)
+        memcpy(text_extend(text, s.len), s.ptr, s.len);
+}
+
+static inline void text_str(struct text *text, const char *string)
+{
+    text_add(text, slice_of(string));
+}
+
+static inline void text_char(struct text *text, char byte)
+{
+    *text_extend(text, 1) = byte;
+}
+
 void text_int(struct text *text, int64_t number);
 void text_printf(struct text *text, const char *format, ...) PRINTF_LIKE(2);
 

@@ -9,15 +9,6 @@ const size_t routes_count = COUNT_OF(routes);
 
 _Static_assert(COUNT_OF(routes) < METRICS_ROUTES_MAX, "a row for each route, and one for none");
 
-static size_t count_slashes(struct slice s)
-{
-    size_t count = 0;
-
-    for (size_t i = 0; i < s.len; i++)
-        count += s.ptr[i] == '/';
-    return count;
-}
-
 static bool path_matches(const char *pattern, const struct request *request, struct slice *argument)
 {
     size_t at = 0;
@@ -38,7 +29,7 @@ static bool path_matches(const char *pattern, const struct request *request, str
     if (argument->len <= suffix.len || !slice_ends(*argument, suffix))
         return false;
     argument->len -= suffix.len;
-    return count_slashes(*argument) == request->escaped_slashes;
+    return slice_count(*argument, '/') == request->escaped_slashes;
 }
 
 enum status routes_refuse_method(struct exchange *x, unsigned allowed)
@@ -57,13 +48,15 @@ enum status routes_match(struct exchange *x)
 {
     unsigned allowed = 0;
     bool is_claimed = request_is_for_api(&x->request);
+    const char initial = x->request.path.len > 1 ? x->request.path.ptr[1] : '\0';
 
     for (const struct route *route = routes; route < routes + routes_count; route++) {
         const unsigned methods = route->method | (route->method == METHOD_GET ? METHOD_HEAD : 0);
         const bool takes_any = route->path[1] == '*';
         struct slice argument;
 
-        if ((takes_any && is_claimed) || !path_matches(route->path, &x->request, &argument))
+        if ((takes_any ? is_claimed : route->path[1] != initial) ||
+            !path_matches(route->path, &x->request, &argument))
             continue;
         if (methods & x->request.method) {
             x->route = route;
