@@ -1,5 +1,5 @@
-#include "cli/buckets.h"
-
+/* The command that shows and resets the limiter's buckets. */
+#include "cli/command.h"
 #include "cli/table.h"
 #include "limit/report.h"
 

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "cli/transfer.h"
+#include "cli/command.h"
 
 static enum status cannot_write(struct task *task)
 {

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/command.h"
 #include "cli/table.h"
-#include "cli/transfer.h"
 #include "config/settings.h"
 
 enum { BAR_WIDTH = 30 };

@@ -1,5 +1,5 @@
-#include "cli/key.h"
-
+/* The commands that manage API keys. */
+#include "cli/command.h"
 #include "cli/table.h"
 #include "keys/keys.h"
 

@@ -1,3 +1,4 @@
+/* The commands that manage one link. They turn flags into what the API would be sent. */
 #include "cli/link.h"
 
 #include <stdlib.h>
@@ -7,6 +8,7 @@
 #include "config/settings.h"
 #include "links/create.h"
 #include "links/edit.h"
+#include "links/present.h"
 
 /* clang-format off */
 #define FIELD_FLAGS                                                                               \
@@ -118,7 +120,7 @@ static enum status print_link(struct invocation *invocation, const struct link *
     struct task *task = &invocation->task;
     json_object *object = json_root_object(task->arena);
 
-    fields_write(task, &invocation->caller, link, object);
+    present_link(task, &invocation->caller, link, object);
     if (command_has(invocation, "json"))
         command_print_json(object);
     else
@@ -143,7 +145,7 @@ static enum status run_create(struct invocation *invocation)
 
     if (command_has(invocation, "json"))
         return print_link(invocation, &creation.link);
-    printf("%.*s\n", SLICE_ARG(fields_short_url(task, creation.link.key)));
+    printf("%.*s\n", SLICE_ARG(present_short_url(task, creation.link.key)));
     return ST_OK;
 }
 

@@ -1,5 +1,5 @@
-#include "cli/link_stats.h"
-
+/* The command that reports visits. */
+#include "cli/command.h"
 #include "cli/link.h"
 #include "cli/table.h"
 #include "visits/report.h"

@@ -6,8 +6,8 @@
 #include "http/routes.h"
 #include "http/throttle.h"
 #include "http/visit.h"
-#include "links/fields.h"
 #include "links/password.h"
+#include "links/present.h"
 #include "visits/classify.h"
 
 struct arrival {
@@ -128,7 +128,7 @@ static enum status check_password(struct exchange *x)
 static enum status show_preview(struct exchange *x, const struct arrival *arrival)
 {
     const struct record *record = arrival->record;
-    const struct slice short_url = fields_short_url(&x->task, arrival->key);
+    const struct slice short_url = present_short_url(&x->task, arrival->key);
     struct text html = text_in(x->task.arena);
 
     if (record->has_password) {

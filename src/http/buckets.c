@@ -1,6 +1,6 @@
-#include "http/buckets.h"
-
+/* The bucket API, and the admin's view of the limiter. */
 #include "http/input.h"
+#include "http/routes.h"
 #include "http/throttle.h"
 #include "limit/report.h"
 

@@ -5,6 +5,7 @@
 #include "base/embed.h"
 #include "base/hash.h"
 #include "http/access.h"
+#include "http/routes.h"
 
 /* clang-format off */
 /*    symbol          name              type  whether the simple form needs it */
@@ -88,6 +89,7 @@ static enum status reply_file(struct exchange *x, const char *content_type, stru
     return reply_bytes(x, 200, content_type, content);
 }
 
+/* Only the files of the simple form are served outside management_networks. */
 enum status handle_console(struct exchange *x)
 {
     const struct slice name = x->argument.len > 0 ? x->argument : SLICE("index.html");
@@ -103,6 +105,7 @@ enum status handle_console(struct exchange *x)
 }
 
 /* The address is relative, since an admin may have come by a host name that is not base_url's. */
+/* Adds the final slash, which relative addresses depend on. */
 enum status handle_console_folder(struct exchange *x)
 {
     struct slice folder = x->request.full_path;

@@ -2,7 +2,9 @@
 #include "links/create.h"
 
 #include "http/input.h"
+#include "http/problem.h"
 #include "http/routes.h"
+#include "links/present.h"
 
 /* Each takes tens of milliseconds to hash. */
 enum { BATCH_PASSWORDS_MAX = 100 };
@@ -33,7 +35,7 @@ static enum status answer(struct exchange *x)
         *x->task.error = creation->error;
         return creation->status;
     }
-    fields_write(&x->task, &x->caller, &creation->link, link);
+    present_link(&x->task, &x->caller, &creation->link, link);
     return reply_json(x, status_of(creation), link);
 }
 
@@ -97,11 +99,11 @@ static enum status read_items(struct exchange *x, json_object **out)
 static void write_result(struct exchange *x, const struct creation *creation, json_object *result)
 {
     if (creation->status != ST_OK) {
-        reply_add_problem(x, creation->status, &creation->error, result);
+        problem_add(x, creation->status, &creation->error, result);
         return;
     }
     json_add_int(result, "status", status_of(creation));
-    fields_write(&x->task, &x->caller, &creation->link, json_add_object(result, "link"));
+    present_link(&x->task, &x->caller, &creation->link, json_add_object(result, "link"));
 }
 
 enum status handle_batch(struct exchange *x)

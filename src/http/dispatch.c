@@ -4,6 +4,7 @@
 #include "base/metrics.h"
 #include "http/access.h"
 #include "http/gate.h"
+#include "http/problem.h"
 #include "http/routes.h"
 #include "http/throttle.h"
 
@@ -82,7 +83,7 @@ static void go_on(struct exchange *x, enum status status)
         x->status = status;
         x->next.pending = false;
         x->stage = x->stage < LEAVE ? LEAVE : x->stage;
-        reply_problem(x, status);
+        problem_reply(x, status);
     }
     if (!x->next.pending && x->stage < STAGE_COUNT)
         exchange_move(x, LANE_LOOP, NULL);

@@ -1,7 +1,7 @@
-#include "http/keys.h"
-
-#include "http/input.h"
+/* The API's routes for keys, and for asking whose a key is. */
 #include "keys/keys.h"
+#include "http/input.h"
+#include "http/routes.h"
 
 static const char *const no_parameters[] = { NULL };
 

@@ -1,7 +1,8 @@
-#include "http/links.h"
-
+/* The API's routes for links that exist. */
 #include "http/input.h"
+#include "http/routes.h"
 #include "links/edit.h"
+#include "links/present.h"
 #include "links/search.h"
 
 static const char *const only_domain[] = { "domain", NULL };
@@ -10,7 +11,7 @@ static enum status reply_link(struct exchange *x, const struct link *link)
 {
     json_object *object = json_root_object(x->task.arena);
 
-    fields_write(&x->task, &x->caller, link, object);
+    present_link(&x->task, &x->caller, link, object);
     return reply_json(x, 200, object);
 }
 

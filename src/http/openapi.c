@@ -1,6 +1,6 @@
-#include "http/openapi.h"
-
+/* The API's description of itself. */
 #include "base/embed.h"
+#include "http/routes.h"
 
 EMBED(document, "http/openapi.json")
 

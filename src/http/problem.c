@@ -1,4 +1,5 @@
-/* The half of reply.h that tells of failures. */
+#include "http/problem.h"
+
 #include "http/page.h"
 
 struct problem {
@@ -73,15 +74,15 @@ static struct slice problem_json(enum status status, const struct error *error, 
     return text_slice(&json);
 }
 
-void reply_add_problem(struct exchange *x, enum status status, const struct error *error,
-                       json_object *object)
+void problem_add(struct exchange *x, enum status status, const struct error *error,
+                 json_object *object)
 {
     json_add_int(object, "status", problem_of(status).status);
     json_object_object_add(object, "error",
                            json_tokener_parse(problem_json(status, error, x->task.arena).ptr));
 }
 
-void reply_problem(struct exchange *x, enum status status)
+void problem_reply(struct exchange *x, enum status status)
 {
     const struct problem problem = problem_of(status);
 

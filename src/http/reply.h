@@ -26,13 +26,6 @@ enum status reply_json(struct exchange *x, int status, json_object *document);
 enum status reply_empty(struct exchange *x, int status);
 enum status reply_redirect(struct exchange *x, int status, struct slice location);
 
-/* Adds "status" and "error", an RFC 9457 problem, to the result of one item of several. */
-void reply_add_problem(struct exchange *x, enum status status, const struct error *error,
-                       json_object *object);
-
-/* The problem reply for a failure; a browser outside the API gets a small page instead. */
-void reply_problem(struct exchange *x, enum status status);
-
 /* The CGI header block, with Status first. */
 struct slice reply_head(struct exchange *x);
 

@@ -1,7 +1,8 @@
-#include "http/stats.h"
-
+/* The routes that report visits, and the one that draws a link's QR code. */
 #include "http/input.h"
+#include "http/routes.h"
 #include "links/edit.h"
+#include "links/present.h"
 #include "links/qr.h"
 #include "visits/report.h"
 
@@ -76,7 +77,7 @@ enum status handle_link_qr(struct exchange *x)
     TRY(input_link_key(x, &key));
     TRY(edit_get(task, &x->caller, key, &link));
     TRY(error_blame(task->error, "size",
-                    qr_draw(fields_short_url(task, link.key), format, (unsigned)pixels, task->arena,
-                            task->error, &image)));
+                    qr_draw(present_short_url(task, link.key), format, (unsigned)pixels,
+                            task->arena, task->error, &image)));
     return reply_bytes(x, 200, format == QR_PNG ? "image/png" : "image/svg+xml", image);
 }

@@ -1,8 +1,9 @@
-#include "http/transfer.h"
-
+/* Import and export for the console. Both hold the whole file in memory, so a larger
+ * one takes the command line. */
 #include <unistr.h>
 
 #include "http/input.h"
+#include "http/routes.h"
 #include "transfer/export.h"
 #include "transfer/import.h"
 

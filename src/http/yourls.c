@@ -1,13 +1,14 @@
-#include "http/yourls.h"
-
+/* /yourls-api.php, for clients that were written for YOURLS. */
 #include <string.h>
 
 #include "base/rfc3339.h"
 #include "http/access.h"
+#include "http/routes.h"
 #include "http/yourls_wire.h"
 #include "keys/tokens.h"
 #include "links/create.h"
 #include "links/edit.h"
+#include "links/present.h"
 #include "links/query.h"
 #include "links/target.h"
 #include "store/visits_sums.h"
@@ -52,7 +53,7 @@ static struct slice title_of(const struct exchange *x, const struct link *link)
 
 static void write_link(struct exchange *x, const struct link *link, json_object *object)
 {
-    json_add_text(object, "shorturl", fields_short_url(&x->task, link->key));
+    json_add_text(object, "shorturl", present_short_url(&x->task, link->key));
     json_add_text(object, "url", target_of(x, link));
     json_add_text(object, "title", title_of(x, link));
     add_date(object, "timestamp", link->created_ms);
@@ -80,7 +81,7 @@ static void write_creation(struct exchange *x, const struct creation *creation,
     add_date(url, "date", link->created_ms);
     json_add_str(url, "ip", "");
     json_add_text(fields, "title", title_of(x, link));
-    answer->simple = fields_short_url(&x->task, link->key);
+    answer->simple = present_short_url(&x->task, link->key);
     json_add_text(fields, "shorturl", answer->simple);
 }
 
@@ -168,7 +169,7 @@ static enum status expand(struct exchange *x, struct yourls_answer *answer)
     if (!caller_sees_target(&x->caller, &link))
         return error_set(x->task.error, ST_FORBIDDEN, "this link has a password");
     answer->simple = link.target;
-    json_add_text(answer->fields, "shorturl", fields_short_url(&x->task, link.key));
+    json_add_text(answer->fields, "shorturl", present_short_url(&x->task, link.key));
     json_add_text(answer->fields, "longurl", link.target);
     json_add_text(answer->fields, "title", title_of(x, &link));
     return ST_OK;

@@ -1,7 +1,7 @@
 #include "links/change.h"
 
 #include "base/metrics.h"
-#include "links/fields.h"
+#include "links/present.h"
 #include "links/terms.h"
 #include "links/view.h"
 #include "store/history.h"
@@ -81,14 +81,15 @@ enum status change_succeed(struct task *task, struct change *change, const struc
 
     /* Or an author could wipe a link's history by deleting it and making it again. */
     if (!tombstone->freed)
-        TRY(store_history_inherit(task, tombstone, link, fields_difference(task, tombstone, link)));
+        TRY(store_history_inherit(task, tombstone, link,
+                                  present_difference(task, tombstone, link)));
     return replace(task, tombstone, link);
 }
 
 enum status change_update(struct task *task, struct change *change, const struct caller *caller,
                           const char *action, const struct link *before, struct link *after)
 {
-    struct slice previous = fields_difference(task, before, after);
+    struct slice previous = present_difference(task, before, after);
 
     if (previous.len == 0)
         return ST_OK;

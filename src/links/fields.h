@@ -1,4 +1,4 @@
-/* fields.h: a link's fields as callers name them, to and from JSON. */
+/* fields.h: a link's fields as callers name them, read from JSON. */
 #pragma once
 
 #include "base/json.h"
@@ -23,13 +23,3 @@ MUST_CHECK enum status fields_add_tag(struct task *task, struct slice tag, struc
 
 /* The name that links store for a host that a caller gave; empty means the default domain. */
 MUST_CHECK enum status fields_domain(struct task *task, struct slice host, struct slice *out);
-
-struct slice fields_short_url(const struct task *task, struct link_key key);
-
-/* Adds to object what the caller is shown of link. */
-void fields_write(const struct task *task, const struct caller *caller, const struct link *link,
-                  json_object *object);
-
-/* A JSON object of the values in before that after does not share; empty if there are none. */
-struct slice fields_difference(const struct task *task, const struct link *before,
-                               const struct link *after);

@@ -1,10 +1,9 @@
-/* The half of fields.h that writes. */
-#include "links/fields.h"
+#include "links/present.h"
 
 #include "base/url.h"
 #include "config/settings.h"
 
-struct slice fields_short_url(const struct task *task, struct link_key key)
+struct slice present_short_url(const struct task *task, struct link_key key)
 {
     const struct domain *domain = domains_named(&task->settings->served, key.domain);
     struct text url = text_in(task->arena);
@@ -51,13 +50,13 @@ static void write_editable(const struct link *link, struct slice target, json_ob
     json_add_optional_int(object, "maxVisits", link->max_visits);
 }
 
-void fields_write(const struct task *task, const struct caller *caller, const struct link *link,
+void present_link(const struct task *task, const struct caller *caller, const struct link *link,
                   json_object *object)
 {
     const int64_t visits_left = link->max_visits - link->used_visits;
 
     json_add_text(object, "id", link->key.code);
-    json_add_text(object, "shortUrl", fields_short_url(task, link->key));
+    json_add_text(object, "shortUrl", present_short_url(task, link->key));
     write_editable(link, caller_sees_target(caller, link) ? link->target : SLICE(""), object);
     if (link->max_visits != 0)
         json_add_int(object, "visitsLeft", visits_left > 0 ? visits_left : 0);
@@ -82,8 +81,8 @@ static json_object *snapshot_of(const struct task *task, const struct link *link
     return object;
 }
 
-struct slice fields_difference(const struct task *task, const struct link *before,
-                               const struct link *after)
+struct slice present_difference(const struct task *task, const struct link *before,
+                                const struct link *after)
 {
     json_object *former = snapshot_of(task, before), *current = snapshot_of(task, after);
     json_object_iter member;

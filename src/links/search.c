@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "links/change.h"
+#include "links/present.h"
 #include "links/query.h"
 
 enum {
@@ -69,7 +70,7 @@ static void write_links(const struct task *task, const struct caller *caller, st
                         json_object *array)
 {
     for (size_t i = 0; i < links.count; i++)
-        fields_write(task, caller, &links.items[i], json_add_object(array, NULL));
+        present_link(task, caller, &links.items[i], json_add_object(array, NULL));
 }
 
 void search_write_page(const struct task *task, const struct caller *caller,

@@ -3,18 +3,15 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/metrics.h"
 #include "http/dispatch.h"
-#include "server/fcgi.h"
+#include "server/intake.h"
 
 /* How long a peer may take to send a request, or go without reading its reply. */
 #define PEER_PATIENCE_NS (30 * NS_PER_S)
-
-enum { SPOOL_MAX_BYTES = 64 << 20, CHUNK_BYTES = 64 << 10 };
 
 enum phase {
     RECEIVING,
@@ -34,9 +31,7 @@ struct connection {
     bool hung_up;
     struct timer timer;
     struct arena arena;
-    struct frame frame;
-    int spool_fd; /* Holds a request that comes in pieces; else -1. */
-    size_t spooled_bytes;
+    struct intake intake;
     struct slice unsent;
     LIST_ENTRY(connection) link;
 };
@@ -63,27 +58,17 @@ static void enter(struct connection *c, enum phase phase)
     timers_cancel(&c->all->timers, &c->timer);
 }
 
-static void drop_spool(struct connection *c)
-{
-    if (c->spool_fd >= 0)
-        close(c->spool_fd);
-    c->all->spooled_bytes -= c->spooled_bytes;
-    c->spooled_bytes = 0;
-    c->spool_fd = -1;
-}
-
 static void forget_request(struct connection *c)
 {
     settings_release(c->job.exchange.task.settings);
     c->job.exchange.task.settings = NULL;
-    c->frame = (struct frame){ 0 };
     arena_reset(&c->arena);
 }
 
 static void hang_up(struct connection *c)
 {
     enter(c, CLOSED);
-    drop_spool(c);
+    intake_drop(&c->intake);
     forget_request(c);
     if (c->fd >= 0)
         close(c->fd);
@@ -98,34 +83,22 @@ static void reject(struct connection *c)
     hang_up(c);
 }
 
-/* After a recv that gave no bytes. */
-static void wait_or_hang_up(struct connection *c, ssize_t received)
-{
-    if (received < 0 && errno == EAGAIN)
-        watch(c, 0);
-    else
-        hang_up(c);
-}
-
 static void linger(struct connection *c)
 {
-    char discarded[CHUNK_BYTES];
-    ssize_t received;
-
-    do
-        received = recv(c->fd, discarded, sizeof discarded, 0);
-    while (received > 0);
-    wait_or_hang_up(c, received);
+    if (intake_discard(c->fd))
+        hang_up(c);
+    else
+        watch(c, 0);
 }
 
 static void after_reply(struct connection *c)
 {
-    if (c->frame.is_authorizer || c->frame.state == FRAME_OVERSIZED) {
+    if (c->intake.frame.is_authorizer || c->intake.frame.state == FRAME_OVERSIZED) {
         enter(c, LINGERING);
         set_deadline(c);
         shutdown(c->fd, SHUT_WR);
         linger(c);
-    } else if (c->frame.keeps_connection && !c->hung_up && !c->all->draining) {
+    } else if (c->intake.frame.keeps_connection && !c->hung_up && !c->all->draining) {
         enter(c, RECEIVING);
         forget_request(c);
         watch(c, 0);
@@ -158,7 +131,7 @@ static void send_reply(struct connection *c)
 
     enter(c, SENDING);
     c->unsent =
-        frame_reply(c->frame.request_id, reply_head(x),
+        frame_reply(c->intake.frame.request_id, reply_head(x),
                     x->request.method == METHOD_HEAD ? SLICE("") : x->reply.body, &c->arena);
     send_rest(c);
 }
@@ -205,73 +178,41 @@ static void resume(struct connection *c)
     proceed(c);
 }
 
-static void begin(struct connection *c, int *source_fd)
+static void begin(struct connection *c, const struct request *request)
 {
     struct exchange *x = &c->job.exchange;
 
     *x = (struct exchange){ .task = { .settings = settings_hold(c->all->settings),
                                       .shared = c->all->shared,
                                       .arena = &c->arena,
-                                      .now = clock_now() } };
-    if (!fcgi_read(source_fd, &c->frame, &c->arena, &x->request)) {
-        reject(c);
-        return;
-    }
-    drop_spool(c);
+                                      .now = clock_now() },
+                            .request = *request };
     dispatch_begin(x);
     proceed(c);
 }
 
-static bool spool(struct connection *c, struct slice bytes)
-{
-    bytes.len = frame_scan(&c->frame, bytes, BODY_MAX_BYTES);
-    c->spooled_bytes += bytes.len;
-    c->all->spooled_bytes += bytes.len;
-    return c->frame.state != FRAME_MALFORMED && c->all->spooled_bytes <= SPOOL_MAX_BYTES &&
-           write(c->spool_fd, bytes.ptr, bytes.len) == (ssize_t)bytes.len;
-}
-
-static void receive_pieces(struct connection *c)
-{
-    char chunk[CHUNK_BYTES];
-
-    while (c->frame.state == FRAME_PARTIAL) {
-        ssize_t received = recv(c->fd, chunk, sizeof chunk, 0);
-        if (received <= 0) {
-            wait_or_hang_up(c, received);
-            return;
-        }
-        if (!spool(c, (struct slice){ chunk, (size_t)received })) {
-            reject(c);
-            return;
-        }
-    }
-    lseek(c->spool_fd, 0, SEEK_SET);
-    begin(c, &c->spool_fd);
-}
-
-/* Nearly every request arrives at once, and libfcgi reads it from the socket. Any other is moved
- * to a file in memory, since no socket buffer could hold it until it is whole. */
 static void receive(struct connection *c)
 {
-    if (c->spool_fd < 0) {
-        char peeked[FCGI_READ_BYTES];
-        ssize_t received = recv(c->fd, peeked, sizeof peeked, MSG_PEEK);
+    struct request request = { 0 };
 
-        if (received <= 0) {
-            wait_or_hang_up(c, received);
-            return;
-        }
-        frame_scan(&c->frame, (struct slice){ peeked, (size_t)received }, BODY_MAX_BYTES);
-        if (c->frame.state == FRAME_WHOLE) {
-            begin(c, &c->fd);
-            return;
-        }
-        c->frame = (struct frame){ 0 };
-        c->spool_fd = memfd_create("request", MFD_CLOEXEC);
+    switch (intake_take(&c->intake, &c->fd, &c->arena, &request)) {
+    case INTAKE_BEGUN:
         set_deadline(c);
+        watch(c, 0);
+        break;
+    case INTAKE_NOTHING:
+        watch(c, 0);
+        break;
+    case INTAKE_WHOLE:
+        begin(c, &request);
+        break;
+    case INTAKE_CLOSED:
+        hang_up(c);
+        break;
+    case INTAKE_BAD:
+        reject(c);
+        break;
     }
-    receive_pieces(c);
 }
 
 void connection_open(struct connections *all, int fd)
@@ -280,7 +221,7 @@ void connection_open(struct connections *all, int fd)
 
     c->all = all;
     c->fd = fd;
-    c->spool_fd = -1;
+    c->intake = (struct intake){ .total_spooled = &all->spooled_bytes, .spool_fd = -1 };
     all->count++;
     LIST_INSERT_HEAD(&all->open, c, link);
     set_deadline(c);

@@ -65,17 +65,6 @@ enum status store_history_of(struct task *task, int64_t link_id, int64_t before_
     return ST_OK;
 }
 
-enum status store_history_between(struct task *task, int64_t first_link_id, int64_t last_link_id,
-                                  struct history *out)
-{
-    TRY(db_query(task,
-                 "SELECT " COLUMNS " FROM link_history WHERE link_id BETWEEN ? AND ?"
-                 " ORDER BY link_id, change_no",
-                 sql_int(first_link_id), sql_int(last_link_id)));
-    *out = read_entries(task);
-    return ST_OK;
-}
-
 enum status store_history_mentions(struct task *task, int64_t link_id, const char *field, bool *out)
 {
     TRY(db_query(task,

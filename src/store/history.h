@@ -31,10 +31,6 @@ MUST_CHECK enum status store_history_inherit(struct task *task, const struct lin
 MUST_CHECK enum status store_history_of(struct task *task, int64_t link_id, int64_t before_change,
                                         size_t limit, struct history *out);
 
-/* The entries of a range of links, by link and then oldest first. */
-MUST_CHECK enum status store_history_between(struct task *task, int64_t first_link_id,
-                                             int64_t last_link_id, struct history *out);
-
 /* Whether any of a link's entries holds a former value of that field. */
 MUST_CHECK enum status store_history_mentions(struct task *task, int64_t link_id, const char *field,
                                               bool *out);

@@ -4,6 +4,7 @@
 #include "base/url.h"
 #include "links/code.h"
 #include "links/fields.h"
+#include "links/present.h"
 #include "transfer/cell.h"
 #include "transfer/entry.h"
 #include "transfer/merge.h"
@@ -279,7 +280,7 @@ static void warn_of_code(struct task *task, struct entry *entry)
     if (cell_is_scientific(link->key.code))
         entry_warn(task, entry, "its code looks as if a spreadsheet had rewritten it as a number");
     if (slice_ends(link->target, link->key.code) &&
-        slice_equal(link->target, fields_short_url(task, link->key)))
+        slice_equal(link->target, present_short_url(task, link->key)))
         entry_warn(task, entry, "it leads to itself");
 }
 

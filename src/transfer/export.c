@@ -3,6 +3,7 @@
 #include "base/rfc3339.h"
 #include "config/settings.h"
 #include "links/fields.h"
+#include "links/present.h"
 #include "store/backup.h"
 #include "transfer/backup.h"
 #include "transfer/columns.h"
@@ -50,7 +51,7 @@ static void add_row(struct exporting *e, const struct link *link)
 {
     struct arena *arena = e->task.arena;
     struct slice cells[COLUMNS_EXPORTED] = {
-        [COLUMN_SHORT_URL] = fields_short_url(&e->task, link->key),
+        [COLUMN_SHORT_URL] = present_short_url(&e->task, link->key),
         [COLUMN_DOMAIN] = link->key.domain,
         [COLUMN_CODE] = link->key.code,
         [COLUMN_URL] = link->target,

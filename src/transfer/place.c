@@ -3,6 +3,7 @@
 #include "links/change.h"
 #include "links/code.h"
 #include "links/fields.h"
+#include "links/present.h"
 #include "store/visits.h"
 #include "transfer/merge.h"
 #include "transfer/stock.h"
@@ -116,7 +117,7 @@ static enum status synchronise(struct placing *p, struct entry *entry, struct li
     if (merged.contested.len > 0)
         entry->message = text_format(
             p->task->arena, "%.*s was edited both here and at the source; Runnel's %.*s is kept",
-            SLICE_ARG(fields_short_url(p->task, stored->key)), SLICE_ARG(merged.contested));
+            SLICE_ARG(present_short_url(p->task, stored->key)), SLICE_ARG(merged.contested));
     else if (merged.link_changed)
         entry->message = entry->warning;
     if (!merged.link_changed || !p->change)
@@ -129,7 +130,7 @@ static void conflict(struct placing *p, struct entry *entry, const struct link *
                      bool is_ours)
 {
     struct task *task = p->task;
-    struct slice short_url = fields_short_url(task, stored->key);
+    struct slice short_url = present_short_url(task, stored->key);
 
     if (stored->deleted)
         error_set(task->error, ST_CONFLICT, "conflict: %.*s was deleted in Runnel",
@@ -159,7 +160,7 @@ static void leave(struct placing *p, struct entry *entry, const struct link *sto
     if (merge(stored, &as_stored, entry, arena).source_changed)
         entry->message = text_format(
             arena, "%.*s exists with this target, so the row's clicks and details are left out",
-            SLICE_ARG(fields_short_url(p->task, stored->key)));
+            SLICE_ARG(present_short_url(p->task, stored->key)));
 }
 
 static enum status place(struct placing *p, struct entry *entry, struct link *link)

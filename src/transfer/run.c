@@ -5,6 +5,7 @@
 
 #include "config/settings.h"
 #include "links/fields.h"
+#include "links/present.h"
 #include "transfer/merge.h"
 #include "transfer/place.h"
 
@@ -59,7 +60,7 @@ struct hash run_hash(struct run *run, struct link_key key)
 static void report_collision(struct run *run, struct entry *entry, int64_t other_line)
 {
     struct task *task = &run->task;
-    struct slice short_url = fields_short_url(task, entry->link.key);
+    struct slice short_url = present_short_url(task, entry->link.key);
 
     error_set(task->error, ST_CONFLICT, "line %" PRId64 " wants %.*s too, for another target",
               entry->row.line, SLICE_ARG(short_url));

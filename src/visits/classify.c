@@ -170,14 +170,6 @@ static bool is_bot(const struct folded *agent)
     return !looks_like_a_browser || admits_to_being_a_bot(agent);
 }
 
-bool classify_is_bot(struct slice user_agent)
-{
-    struct folded agent;
-
-    fold(user_agent, &agent);
-    return is_bot(&agent);
-}
-
 bool classify_is_preview(struct slice user_agent)
 {
     struct folded agent;

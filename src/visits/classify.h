@@ -3,13 +3,11 @@
 
 #include "base/slice.h"
 
-/* Anything but a person's browser: crawlers, link previews, HTTP libraries, no name at all. */
-bool classify_is_bot(struct slice user_agent);
-
 /* A bot that fetches links unasked. People do ask curl, wget and HTTP libraries to. */
 bool classify_is_preview(struct slice user_agent);
 
-/* The numbers are for classify_*_name; 0 is unknown, as all are for a bot. */
+/* A bot is anything but a person's browser: crawlers, link previews, HTTP libraries, no name at
+ * all. The numbers are for classify_*_name; 0 is unknown, as all are for a bot. */
 struct agent {
     bool is_bot;
     uint8_t browser, system, device;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "links/edit.h"
+#include "links/present.h"
 #include "links/query.h"
 #include "visits/visit.h"
 
@@ -77,7 +78,7 @@ enum status report_link(struct task *task, const struct caller *caller, struct l
     const struct visit_sums series = sums_over_time(rollups, period.hourly, task->arena);
 
     json_add_text(object, "id", link.key.code);
-    json_add_text(object, "shortUrl", fields_short_url(task, link.key));
+    json_add_text(object, "shortUrl", present_short_url(task, link.key));
     period_write(period, object);
     json_add_str(object, "interval", period.hourly ? "hour" : "day");
     period_write_counts(link.visits, link.bot_visits, json_add_object(object, "allTime"));
@@ -105,7 +106,7 @@ static enum status write_top_links(struct task *task, const struct caller *calle
                 continue;
             json_object *item = json_add_object(list, NULL);
             period_write_counts(top.items[i].visits, top.items[i].bot_visits, item);
-            fields_write(task, caller, &links.items[j], json_add_object(item, "link"));
+            present_link(task, caller, &links.items[j], json_add_object(item, "link"));
         }
     }
     return ST_OK;

@@ -53,7 +53,7 @@ TEST(browsers_and_apps_are_people)
         const struct slice header = slice_of(people[i].header);
         const struct agent agent = classify_agent(header);
 
-        if (agent.is_bot || classify_is_bot(header) || classify_is_preview(header))
+        if (agent.is_bot || classify_is_preview(header))
             fail_msg("%s", people[i].header);
         assert_slice(classify_browser_name(agent.browser), people[i].browser);
         assert_slice(classify_system_name(agent.system), people[i].system);
@@ -64,7 +64,7 @@ TEST(browsers_and_apps_are_people)
 static void expect_bots(const char *const *headers, bool are_previews)
 {
     for (; *headers; headers++)
-        if (!classify_is_bot(slice_of(*headers)) || !classify_agent(slice_of(*headers)).is_bot ||
+        if (!classify_agent(slice_of(*headers)).is_bot ||
             classify_is_preview(slice_of(*headers)) != are_previews)
             fail_msg("%s", *headers);
 }
@@ -100,8 +100,8 @@ TEST(tools_are_bots_but_people_fetch_links_with_them)
 
 TEST(only_the_start_of_a_long_header_is_read)
 {
-    assert_true(classify_is_bot(text_format(&arena, CHROME "%300s", "bot")));
-    assert_false(classify_is_bot(text_format(&arena, CHROME "%8000s", "bot")));
+    assert_true(classify_agent(text_format(&arena, CHROME "%300s", "bot")).is_bot);
+    assert_false(classify_agent(text_format(&arena, CHROME "%8000s", "bot")).is_bot);
 }
 
 int main(void)

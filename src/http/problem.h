@@ -1,0 +1,11 @@
+/* problem.h: how a failure is told to a client. */
+#pragma once
+
+#include "http/exchange.h"
+
+/* Adds "status" and "error", an RFC 9457 problem, to the result of one item of several. */
+void problem_add(struct exchange *x, enum status status, const struct error *error,
+                 json_object *object);
+
+/* The problem reply for a failure; a browser outside the API gets a small page instead. */
+void problem_reply(struct exchange *x, enum status status);

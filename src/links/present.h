@@ -1,0 +1,15 @@
+/* present.h: a link as callers are shown it. */
+#pragma once
+
+#include "base/json.h"
+#include "links/caller.h"
+
+struct slice present_short_url(const struct task *task, struct link_key key);
+
+/* Adds to object what the caller is shown of link. */
+void present_link(const struct task *task, const struct caller *caller, const struct link *link,
+                  json_object *object);
+
+/* A JSON object of the values in before that after does not share; empty if there are none. */
+struct slice present_difference(const struct task *task, const struct link *before,
+                                const struct link *after);

@@ -1,0 +1,36 @@
+/* intake.h: takes one request off a non-blocking socket, however it arrives.
+ *
+ * Nearly every request arrives at once, and libfcgi reads it from the socket. Any other is moved to
+ * a file in memory, since no socket buffer could hold it until it is whole. */
+#pragma once
+
+#include "http/request.h"
+#include "server/frame.h"
+
+/* Of all the requests that one worker has in part. */
+enum { INTAKE_SPOOL_MAX_BYTES = 64 << 20 };
+
+struct intake {
+    struct frame frame;    /* Of the request that is being taken, or was taken last. */
+    size_t *total_spooled; /* By all intakes. */
+    int spool_fd;          /* -1 unless a request has arrived in part. */
+    size_t spooled_bytes;
+};
+
+enum intake_result {
+    INTAKE_NOTHING, /* Call again when the socket is readable. */
+    INTAKE_BEGUN,   /* The same, and this call saw the start of a request. */
+    INTAKE_WHOLE,
+    INTAKE_CLOSED,
+    INTAKE_BAD, /* If *fd is -1, it has been closed. */
+};
+
+/* Fills out, in arena, once the request is whole. */
+MUST_CHECK enum intake_result intake_take(struct intake *intake, int *fd, struct arena *arena,
+                                          struct request *out);
+
+/* Drops a request that has arrived in part. */
+void intake_drop(struct intake *intake);
+
+/* Reads and discards. True once the peer has closed. */
+bool intake_discard(int fd);
