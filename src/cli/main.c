@@ -42,14 +42,21 @@ static struct caller operator(struct arena *arena)
     };
 }
 
+/* There is no keeper for a moment when it changes hands. */
+static bool is_running(const struct instance *instance)
+{
+    return segment_leader(instance->segment) != 0 ||
+           census_take(instance->shared.workers, clock_ns()).workers > 0;
+}
+
 static enum status join_instance(struct invocation *invocation, bool is_needed)
 {
     struct task *task = &invocation->task;
     enum status status =
         instance_open(task->settings, SEGMENT_JOIN, task->error, &invocation->instance);
 
-    if (is_needed && (status == ST_NOT_FOUND ||
-                      (status == ST_OK && segment_leader(invocation->instance->segment) == 0)))
+    if (is_needed &&
+        (status == ST_NOT_FOUND || (status == ST_OK && !is_running(invocation->instance))))
         return error_set(task->error, ST_UNAVAILABLE,
                          "no instance of this release is running with these settings");
     if (status != ST_OK && !is_needed)
