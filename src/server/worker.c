@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <sched.h>
 #include <sys/epoll.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
@@ -205,6 +206,9 @@ void worker_run(struct process *process)
         .signal_fd = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC),
     };
 
+    /* A worker that is woken then waits for its turn instead of taking the core from the web
+     * server, and so finds several requests rather than one. */
+    sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){ 0 });
     fcgi_start();
     fcntl(process->listener, F_SETFL, O_NONBLOCK);
     setsockopt(process->listener, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on); /* Is inherited. */
