@@ -15,8 +15,8 @@ noinst_LIBRARIES = librunnel.a
 librunnel_a_SOURCES = \
     src/base/address.c src/base/arena.c src/base/bell.c src/base/breaker.c src/base/census.c \
     src/base/clock.c src/base/endpoint.c src/base/hash.c src/base/json.c src/base/log.c \
-    src/base/rfc3339.c src/base/segment.c src/base/slice.c src/base/status.c src/base/text.c \
-    src/base/url.c src/base/url_host.c src/base/url_path.c \
+    src/base/number.c src/base/rfc3339.c src/base/segment.c src/base/slice.c src/base/status.c \
+    src/base/text.c src/base/url.c src/base/url_host.c src/base/url_path.c \
     src/cache/cache.c src/cache/lock.c \
     src/cli/arguments.c src/cli/buckets.c src/cli/check.c src/cli/command.c src/cli/commands.c \
     src/cli/export.c src/cli/help.c src/cli/import.c src/cli/key.c src/cli/link.c \
@@ -27,16 +27,16 @@ librunnel_a_SOURCES = \
     src/http/access.c src/http/arrive.c src/http/buckets.c src/http/charges.c src/http/console.c \
     src/http/create.c src/http/dispatch.c src/http/follow.c src/http/gate.c src/http/input.c \
     src/http/keys.c src/http/links.c src/http/observe.c src/http/openapi.c src/http/page.c \
-    src/http/problem.c src/http/prometheus.c src/http/reply.c src/http/request.c src/http/routes.c \
-    src/http/site.c src/http/stats.c src/http/survey.c src/http/throttle.c src/http/transfer.c \
-    src/http/visit.c src/http/yourls.c src/http/yourls_wire.c \
+    src/http/problem.c src/http/prometheus.c src/http/qr.c src/http/reply.c src/http/request.c \
+    src/http/routes.c src/http/site.c src/http/stats.c src/http/survey.c src/http/throttle.c \
+    src/http/transfer.c src/http/visit.c src/http/yourls.c src/http/yourls_wire.c \
     src/keys/keys.c src/keys/tokens.c \
-    src/limit/bucket.c src/limit/cluster.c src/limit/key.c src/limit/ledger.c src/limit/limiter.c \
-    src/limit/match.c src/limit/report.c src/limit/table.c \
-    src/links/caller.c src/links/change.c src/links/code.c src/links/create.c src/links/edit.c \
-    src/links/fields.c src/links/filter.c src/links/follower.c src/links/hot.c src/links/lookup.c \
-    src/links/password.c src/links/present.c src/links/qr.c src/links/query.c src/links/record.c \
-    src/links/search.c src/links/target.c src/links/terms.c src/links/view.c \
+    src/limit/bucket.c src/limit/cluster.c src/limit/inspect.c src/limit/key.c src/limit/ledger.c \
+    src/limit/limiter.c src/limit/match.c src/limit/table.c \
+    src/links/ban.c src/links/caller.c src/links/change.c src/links/code.c src/links/create.c \
+    src/links/edit.c src/links/fields.c src/links/filter.c src/links/follower.c src/links/hot.c \
+    src/links/lookup.c src/links/password.c src/links/present.c src/links/qr.c src/links/query.c \
+    src/links/record.c src/links/search.c src/links/target.c src/links/terms.c src/links/view.c \
     src/server/announce.c src/server/connection.c src/server/fcgi.c src/server/frame.c \
     src/server/instance.c src/server/intake.c src/server/keeper.c src/server/listener.c \
     src/server/master.c src/server/pool.c src/server/process.c src/server/timers.c \
@@ -52,7 +52,7 @@ librunnel_a_SOURCES = \
     src/transfer/seen.c src/transfer/sheet.c src/transfer/source_csv.c src/transfer/source_kutt.c \
     src/transfer/stock.c src/transfer/verify.c src/transfer/window.c src/transfer/yourls.c \
     src/visits/buffer.c src/visits/classify.c src/visits/flush.c src/visits/period.c \
-    src/visits/report.c src/visits/tally.c src/visits/visit.c
+    src/visits/stats.c src/visits/tally.c src/visits/visit.c
 
 # What base/embed.h compiles in.
 src/store/migrate.$(OBJEXT): $(srcdir)/src/store/schema/*.sql

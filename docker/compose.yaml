@@ -27,6 +27,7 @@ services:
     hostname: runnel
     init: true
     read_only: true
+    tmpfs: [/tmp]
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     shm_size: 256m

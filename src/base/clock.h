@@ -6,6 +6,8 @@
 #define NS_PER_MS INT64_C(1000000)
 #define NS_PER_S INT64_C(1000000000)
 #define MS_PER_S INT64_C(1000)
+#define HOUR_MS (3600 * MS_PER_S)
+#define DAY_MS (24 * HOUR_MS)
 
 struct moment {
     int64_t ns;      /* Monotonic and the same for every process of a host: for intervals. */

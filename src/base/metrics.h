@@ -30,7 +30,7 @@
     X(POLL_WAITS, "poll_waits_total",                          \
       "Misses that waited for a poll of MariaDB.")             \
     X(COMMITS, "commits_total",                                \
-      "Transactions that changed links or keys.")              \
+      "Transactions that wrote, or set out to write, links or keys.")              \
     X(DATABASE_ERRORS, "database_errors_total",                \
       "Calls to MariaDB that failed.")                         \
     X(MEMCACHED_ERRORS, "memcached_errors_total",              \

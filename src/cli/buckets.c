@@ -1,7 +1,7 @@
 /* The command that shows and resets the limiter's buckets. */
 #include "cli/command.h"
 #include "cli/table.h"
-#include "limit/report.h"
+#include "limit/inspect.h"
 
 static void print_rules(struct arena *arena, json_object *result)
 {
@@ -34,14 +34,14 @@ static enum status run(struct invocation *invocation)
     if (command_has(invocation, "rules")) {
         if (command_has(invocation, "reset") || filter.rule.len > 0 || filter.key.len > 0)
             return error_set(task->error, ST_INVALID, "--rules goes with no option but --json");
-        report_rules(task, result);
+        inspect_rules(task, result);
         print = print_rules;
     } else if (command_has(invocation, "reset")) {
-        TRY(report_reset(task, filter, command_has(invocation, "all"), result));
+        TRY(inspect_reset(task, filter, command_has(invocation, "all"), result));
         print = table_print_members;
     } else {
-        TRY(report_buckets(task, filter, command_value(invocation, "cursor"),
-                           command_value(invocation, "limit"), result));
+        TRY(inspect_buckets(task, filter, command_value(invocation, "cursor"),
+                            command_value(invocation, "limit"), result));
     }
 
     if (command_has(invocation, "json"))

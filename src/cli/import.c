@@ -204,10 +204,10 @@ static enum status from_yourls(struct session *session)
 static void print_summary(const struct session *session)
 {
     const struct report *report = &session->report;
-    enum tally headline = session->options.verify ? TALLY_VERIFIED : TALLY_CREATED;
+    enum import_count headline = session->options.verify ? TALLY_VERIFIED : TALLY_CREATED;
 
     printf("%s%s\n", report->format, session->options.dry_run ? " (dry run: nothing written)" : "");
-    for (enum tally tally = 0; tally < TALLY_COUNT; tally++)
+    for (enum import_count tally = 0; tally < TALLY_COUNT; tally++)
         if (report->tally[tally] > 0 || tally == TALLY_ROWS || tally == headline)
             printf("%10" PRId64 "  %s\n", report->tally[tally], report_tally_label(tally));
     for (size_t i = 0; i < report->note_count; i++)

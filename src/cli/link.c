@@ -103,13 +103,8 @@ enum status link_operand(struct invocation *invocation, struct link_key *out)
     struct task *task = &invocation->task;
     const struct slice id = invocation->operands.items[0];
 
-    for (const struct domain *domain = task->settings->served.first; domain; domain = domain->next)
-        if (slice_starts(id, domain->prefix)) {
-            struct text code = text_in(task->arena);
-            text_percent_decode(&code, slice_skip(id, domain->prefix.len));
-            *out = (struct link_key){ domain->name, text_slice(&code) };
-            return ST_OK;
-        }
+    if (fields_short_url_key(task, id, out))
+        return ST_OK;
     out->code = id;
     return error_blame(task->error, "domain",
                        fields_domain(task, command_value(invocation, "domain"), &out->domain));

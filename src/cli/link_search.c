@@ -2,6 +2,7 @@
 
 #include "cli/link.h"
 #include "cli/table.h"
+#include "links/ban.h"
 #include "links/search.h"
 
 /* clang-format off */
@@ -98,7 +99,7 @@ static enum status run_disable(struct invocation *invocation)
     const bool dry_run = !command_has(invocation, "apply");
     json_object *result = json_root_object(task->arena);
 
-    TRY(search_ban(task, &invocation->caller, &search, dry_run, result));
+    TRY(ban_links(task, &invocation->caller, &search, dry_run, result));
     if (!dry_run)
         command_settle(invocation);
     if (command_has(invocation, "json")) {

@@ -2,7 +2,7 @@
 #include "cli/command.h"
 #include "cli/link.h"
 #include "cli/table.h"
-#include "visits/report.h"
+#include "visits/stats.h"
 
 static json_object *member(json_object *object, const char *name)
 {
@@ -93,7 +93,7 @@ static void print_report(struct arena *arena, json_object *report, bool hourly)
     print_list(arena, hourly ? "HOUR" : "DAY", member(report, "series"), "/time",
                hourly ? SIZE_MAX : sizeof "2040-06-01" - 1);
     for (enum rollup_kind kind = ROLLUP_REFERRER; kind < ROLLUP_KINDS; kind++)
-        print_breakdown(arena, kind, member(report, report_breakdowns[kind]));
+        print_breakdown(arena, kind, member(report, stats_breakdowns[kind]));
     if (member(report, "topLinks")) {
         print_list(arena, "LINK", member(report, "topLinks"), "/link/shortUrl", SIZE_MAX);
         print_list(arena, "TAG", member(report, "topTags"), "/name", SIZE_MAX);
@@ -114,7 +114,7 @@ static enum status run_stats(struct invocation *invocation)
 {
     struct task *task = &invocation->task;
     json_object *report = json_root_object(task->arena);
-    const struct report_options options = {
+    const struct stats_options options = {
         .from = command_value(invocation, "from"),
         .to = command_value(invocation, "to"),
         .interval = command_value(invocation, "interval"),
@@ -125,11 +125,11 @@ static enum status run_stats(struct invocation *invocation)
 
     if (invocation->operands.count == 0) {
         TRY(refuse_flags(invocation, "interval", "domain", "needs a link's ID"));
-        TRY(report_overview(task, &invocation->caller, &options, report));
+        TRY(stats_overview(task, &invocation->caller, &options, report));
     } else {
         TRY(refuse_flags(invocation, "tag", "limit", "cannot be used with an ID"));
         TRY(link_operand(invocation, &key));
-        TRY(report_link(task, &invocation->caller, key, &options, report));
+        TRY(stats_link(task, &invocation->caller, key, &options, report));
     }
     if (command_has(invocation, "json"))
         command_print_json(report);

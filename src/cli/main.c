@@ -58,7 +58,8 @@ static enum status join_instance(struct invocation *invocation, bool is_needed)
     if (is_needed &&
         (status == ST_NOT_FOUND || (status == ST_OK && !is_running(invocation->instance))))
         return error_set(task->error, ST_UNAVAILABLE,
-                         "no instance of this release is running with these settings");
+                         "no instance of this release is running with these settings; "
+                         "a change of listen, database_name or instance needs a restart");
     if (status != ST_OK && !is_needed)
         return instance_open(task->settings, SEGMENT_PRIVATE, task->error, &invocation->instance);
     return status;

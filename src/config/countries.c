@@ -1,6 +1,5 @@
 #include "config/countries.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <maxminddb.h>
 #include <netinet/in.h>
@@ -34,23 +33,6 @@ enum status option_countries(const struct option_row *row, struct slice text, st
     }
     arena_adopt(arena, file, close_file);
     *out = file;
-    return ST_OK;
-}
-
-enum status option_header(const struct option_row *row, struct slice text, struct arena *arena,
-                          struct error *error, void *field)
-{
-    struct text name = text_in(arena);
-
-    if (text.len > 0)
-        text_str(&name, "HTTP_");
-    for (size_t i = 0; i < text.len; i++) {
-        const unsigned char c = (unsigned char)text.ptr[i];
-        if (!isalnum(c) && c != '-')
-            return error_set(error, ST_INVALID, "expected a header's name, such as CF-IPCountry");
-        text_char(&name, (char)(c == '-' ? '_' : toupper(c)));
-    }
-    *(option_header_t *)field = text_slice(&name);
     return ST_OK;
 }
 

@@ -1,4 +1,4 @@
-/* countries.h: the two settings that tell which country a visitor is in. */
+/* countries.h: the file that tells which country a visitor is in. */
 #pragma once
 
 #include "config/option.h"
@@ -6,10 +6,6 @@
 /* A MaxMind DB file, which stays mapped for as long as its settings last. NULL: none. */
 option_reader option_countries;
 typedef const struct MMDB_s *option_countries_t;
-
-/* A header's name, kept as CGI spells it: HTTP_CF_IPCOUNTRY. */
-option_reader option_header;
-typedef struct slice option_header_t;
 
 /* The ISO 3166 code that the file gives; empty if it has none. */
 struct slice countries_find(option_countries_t file, struct address address);

@@ -110,17 +110,9 @@ static enum status read_header(struct slice name, struct arena *arena, struct er
 {
     static const char *const secret_marks[] = { "AUTH",    "COOKIE", "KEY",   "PASS", "SECRET",
                                                 "SESSION", "SIGN",   "TOKEN", "JWT" };
-    struct text cgi = text_in(arena);
 
-    text_str(&cgi, "HTTP_");
-    for (size_t i = 0; i < name.len; i++) {
-        unsigned char c = (unsigned char)name.ptr[i];
-        if (!isalnum(c) && c != '-')
-            return error_set(error, ST_INVALID, "a header's name holds letters, digits and -");
-        text_char(&cgi, (char)(c == '-' ? '_' : toupper(c)));
-    }
+    TRY(option_header(NULL, name, arena, error, &rule->header));
     rule->key = KEY_BY_HEADER;
-    rule->header = text_slice(&cgi);
     for (size_t i = 0; i < COUNT_OF(secret_marks); i++)
         rule->header_is_secret |= strstr(rule->header.ptr, secret_marks[i]) != NULL;
     return ST_OK;

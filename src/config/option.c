@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "base/url.h"
 
@@ -61,7 +62,8 @@ enum status option_duration(const struct option_row *row, struct slice text, str
                             struct error *error, void *field)
 {
     static const struct unit units[] = {
-        { "d", 86400000 }, { "h", 3600000 }, { "m", 60000 }, { "s", 1000 }, { "ms", 1 }, { 0 },
+        { "d", DAY_MS },   { "h", HOUR_MS }, { "m", 60 * MS_PER_S },
+        { "s", MS_PER_S }, { "ms", 1 },      { 0 },
     };
 
     return read_quantity(row, text, units, "a duration, with its unit,", arena, error, field);
@@ -190,6 +192,23 @@ enum status option_networks(const struct option_row *row, struct slice text, str
                             struct error *error, void *field)
 {
     return networks_parse(text, arena, error, field);
+}
+
+enum status option_header(const struct option_row *row, struct slice text, struct arena *arena,
+                          struct error *error, void *field)
+{
+    struct text name = text_in(arena);
+
+    if (text.len > 0)
+        text_str(&name, "HTTP_");
+    for (size_t i = 0; i < text.len; i++) {
+        const unsigned char c = (unsigned char)text.ptr[i];
+        if (!isalnum(c) && c != '-')
+            return error_set(error, ST_INVALID, "a header's name holds letters, digits and -");
+        text_char(&name, (char)(c == '-' ? '_' : toupper(c)));
+    }
+    *(option_header_t *)field = text_slice(&name);
+    return ST_OK;
 }
 
 void option_set_defaults(const struct option_row *table, struct arena *arena, void *object)

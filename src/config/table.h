@@ -2,9 +2,9 @@
  * default, its bounds, and its entry in conf/runnel.conf and docs/settings.md. */
 #pragma once
 
+#include "base/clock.h"
 #include "config/countries.h"
 
-#define DAY_MS INT64_C(86400000)
 #define MIB (INT64_C(1) << 20)
 
 /* clang-format off */
@@ -47,13 +47,13 @@
     X(text, listen, "/run/runnel/runnel.sock", 1, 100,                                             \
       "The FastCGI socket: a path, or HOST:PORT. Keep it private. Needs a restart.")               \
     X(text, listen_group, "", 0, 64,                                                               \
-      "The group, besides user, that may connect to a unix socket: the web server's.")             \
+      "The group that may connect to a unix socket: the web server's. Needs a restart.")           \
     X(text, listen_mode, "0660", 3, 4,                                                             \
-      "The permissions of a unix socket, in octal.")                                               \
+      "The permissions of a unix socket, in octal. Needs a restart.")                              \
     X(text, user, "nobody", 1, 64,                                                                 \
-      "Whom to run as when started by root. This user must be able to read the file to reload it.") \
+      "Whom to run as when started by root; a reload reads this file as them. Needs a restart.")   \
     X(text, pid_file, "", 0, 4000,                                                                 \
-      "Where to write the master's process id.")                                                   \
+      "Where to write the master's process id. Needs a restart.")                                  \
     X(number, workers, "0", 0, 256,                                                                \
       "Worker processes. 0: one per core.")                                                        \
     X(number, handler_threads, "5", 4, 64,                                                         \
@@ -61,7 +61,7 @@
     X(number, max_parked, "10000", 1, 1000000,                                                     \
       "The most requests that may wait in one worker. Further ones are refused.")                  \
     X(text, instance, "", 0, 64,                                                                   \
-      "Names the shared memory. Empty: derived from this file's path, listen and the database.")   \
+      "Names the shared memory. Empty: by this file's path, listen and database. Needs a restart.") \
     X(text, log, "stderr", 1, 16,                                                                  \
       "stderr or syslog.")                                                                         \
     X(flag, log_requests, "false", 0, 0,                                                           \
@@ -71,7 +71,7 @@
     X(list, database_host, "/run/mysqld/mysqld.sock", 1, 32,                                       \
       "A socket's path or HOST[:PORT]. Of several Galera nodes, the first that answers is used.")  \
     X(text, database_name, "runnel", 1, 64,                                                        \
-      "The database.")                                                                             \
+      "The database. Needs a restart.")                                                            \
     X(text, database_user, "runnel", 1, 128,                                                       \
       "The account.")                                                                              \
     X(secret, database_password, "", 0, 0,                                                         \

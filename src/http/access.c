@@ -69,7 +69,7 @@ static struct slice allowed_origin(struct slices allowed, struct slice origin)
     return SLICE("");
 }
 
-bool access_share(struct exchange *x)
+bool access_answer_cors(struct exchange *x)
 {
     const struct slices allowed = x->task.settings->cors_origins;
 

@@ -11,4 +11,4 @@ MUST_CHECK enum status access_check_network(struct exchange *x);
 
 /* Adds the CORS headers, if the request is for the API and from an origin in cors_origins. True
  * if it is such an origin's preflight, which has then been answered. */
-bool access_share(struct exchange *x);
+bool access_answer_cors(struct exchange *x);

@@ -2,7 +2,7 @@
 #include "http/input.h"
 #include "http/routes.h"
 #include "http/throttle.h"
-#include "limit/report.h"
+#include "limit/inspect.h"
 
 enum { KEY_MAX_BYTES = 255 };
 
@@ -161,8 +161,8 @@ enum status handle_list_buckets(struct exchange *x)
     json_object *document = json_root_object(x->task.arena);
 
     TRY(input_expect(x, (const char *const[]){ "rule", "key", "cursor", "limit", NULL }));
-    TRY(report_buckets(&x->task, read_filter(x), input_query(x, "cursor"), input_query(x, "limit"),
-                       document));
+    TRY(inspect_buckets(&x->task, read_filter(x), input_query(x, "cursor"), input_query(x, "limit"),
+                        document));
     return reply_json(x, 200, document);
 }
 
@@ -171,7 +171,7 @@ enum status handle_list_bucket_rules(struct exchange *x)
     json_object *document = json_root_object(x->task.arena);
 
     TRY(input_expect(x, (const char *const[]){ NULL }));
-    report_rules(&x->task, document);
+    inspect_rules(&x->task, document);
     return reply_json(x, 200, document);
 }
 
@@ -182,6 +182,6 @@ enum status handle_reset_buckets(struct exchange *x)
 
     TRY(input_expect(x, (const char *const[]){ "rule", "key", "all", NULL }));
     TRY(input_flag(x, "all", &all));
-    TRY(report_reset(&x->task, read_filter(x), all, document));
+    TRY(inspect_reset(&x->task, read_filter(x), all, document));
     return reply_json(x, 200, document);
 }

@@ -53,7 +53,7 @@ static enum status prepare(struct exchange *x)
     json_object *members = x->state;
 
     x->state = arena_take(x->task.arena, sizeof(struct creation));
-    TRY(create_prepare(&x->task, &x->caller, members, idempotency_key(x), x->state));
+    TRY(create_prepare(&x->task, &x->caller, members, idempotency_key(x), 0, x->state));
     return exchange_gather(x, LANE_COMMIT, commit_together, x->state, answer);
 }
 
@@ -109,7 +109,7 @@ static void write_result(struct exchange *x, const struct creation *creation, js
 enum status handle_batch(struct exchange *x)
 {
     struct arena *arena = x->task.arena;
-    const struct slice key = idempotency_key(x);
+
     json_object *items;
 
     TRY(input_expect(x, no_parameters));
@@ -120,8 +120,7 @@ enum status handle_batch(struct exchange *x)
     for (size_t i = 0; i < count; i++) {
         creations[i] = arena_take(arena, sizeof(struct creation));
         create_prepare(&x->task, &x->caller, json_object_array_get_idx(items, i),
-                       key.len > 0 ? text_format(arena, "%.*s #%zu", SLICE_ARG(key), i) : key,
-                       creations[i]);
+                       idempotency_key(x), i, creations[i]);
     }
     create_commit(&x->task, creations, count);
 

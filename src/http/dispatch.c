@@ -30,7 +30,7 @@ static enum status route(struct exchange *x)
     request_read(&x->request, &x->task);
     if (x->request.is_gate)
         return ST_OK;
-    if (access_share(x))
+    if (access_answer_cors(x))
         x->stage = ACCOUNT;
     else
         x->status = find_route(x);

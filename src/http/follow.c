@@ -8,7 +8,7 @@
 /* Enough for the end of a sentence such as: ("see s.example/abc/"). */
 enum { TRIMS_MAX = 5 };
 
-struct search {
+struct following {
     struct slice code;
     int trims;
     bool wants_preview;
@@ -19,47 +19,47 @@ static step_fn drive;
 
 static enum status ask_memory(struct exchange *x)
 {
-    lookup_ask_memory(&x->task, &((struct search *)x->state)->lookup);
+    lookup_ask_memory(&x->task, &((struct following *)x->state)->lookup);
     return drive(x);
 }
 
 static enum status ask_store(struct exchange *x)
 {
-    lookup_ask_store(&x->task, &((struct search *)x->state)->lookup);
+    lookup_ask_store(&x->task, &((struct following *)x->state)->lookup);
     return exchange_move(x, LANE_LOOP, drive);
 }
 
 /* Moves on to the next code that the path could mean. */
-static bool shorten(struct search *search)
+static bool shorten(struct following *following)
 {
-    if (++search->trims > TRIMS_MAX)
+    if (++following->trims > TRIMS_MAX)
         return false;
-    if (search->wants_preview || !slice_ends(search->code, SLICE("+")))
-        return code_trim(&search->code);
-    search->wants_preview = true;
-    search->code.len--;
+    if (following->wants_preview || !slice_ends(following->code, SLICE("+")))
+        return code_trim(&following->code);
+    following->wants_preview = true;
+    following->code.len--;
     return true;
 }
 
 static enum status look_up(struct exchange *x)
 {
-    struct search *search = x->state;
+    struct following *following = x->state;
 
-    while (!code_is_well_formed(search->code) || code_is_reserved(search->code)) {
-        if (!shorten(search)) {
+    while (!code_is_well_formed(following->code) || code_is_reserved(following->code)) {
+        if (!shorten(following)) {
             metrics_count(&x->task, METRIC_MALFORMED);
             return arrive_nowhere(x, VERDICT_UNKNOWN);
         }
     }
-    lookup_begin(&x->task, (struct link_key){ x->request.domain->name, search->code },
-                 x->arrived.ns, &search->lookup);
+    lookup_begin(&x->task, (struct link_key){ x->request.domain->name, following->code },
+                 x->arrived.ns, &following->lookup);
     return exchange_move(x, LANE_LOOP, drive);
 }
 
 static enum status drive(struct exchange *x)
 {
-    struct search *search = x->state;
-    struct lookup *lookup = &search->lookup;
+    struct following *following = x->state;
+    struct lookup *lookup = &following->lookup;
 
     switch (lookup->next) {
     case LOOKUP_PAUSE:
@@ -73,16 +73,16 @@ static enum status drive(struct exchange *x)
     case LOOKUP_DONE:
         break;
     }
-    if (lookup->record.link_id == 0 && shorten(search))
+    if (lookup->record.link_id == 0 && shorten(following))
         return look_up(x);
-    return arrive(x, lookup->key, &lookup->record, search->wants_preview);
+    return arrive(x, lookup->key, &lookup->record, following->wants_preview);
 }
 
 enum status handle_follow(struct exchange *x)
 {
-    struct search *search = arena_take(x->task.arena, sizeof *search);
+    struct following *following = arena_take(x->task.arena, sizeof *following);
 
-    *search = (struct search){ .code = x->argument };
-    x->state = search;
+    *following = (struct following){ .code = x->argument };
+    x->state = following;
     return look_up(x);
 }

@@ -1,6 +1,7 @@
 /* The API's routes for links that exist. */
 #include "http/input.h"
 #include "http/routes.h"
+#include "links/ban.h"
 #include "links/edit.h"
 #include "links/present.h"
 #include "links/search.h"
@@ -108,6 +109,6 @@ enum status handle_ban(struct exchange *x)
     bool dry_run = true;
 
     TRY(read_ban(x, &search, &dry_run));
-    TRY(search_ban(&x->task, &x->caller, &search, dry_run, result));
+    TRY(ban_links(&x->task, &x->caller, &search, dry_run, result));
     return reply_json(x, 200, result);
 }

@@ -150,12 +150,6 @@ static void add_number(struct exchange *x, const char *name, int64_t number)
     reply_header(x, name, text_slice(&text));
 }
 
-static bool is_api(const struct exchange *x)
-{
-    return x->route &&
-           (x->route->access != ACCESS_PUBLIC || slice_starts(x->request.path, SLICE("/api/")));
-}
-
 static void add_headers(struct exchange *x)
 {
     const struct throttle *throttle = x->throttle;
@@ -165,7 +159,7 @@ static void add_headers(struct exchange *x)
         add_number(x, "Retry-After", whole_seconds(charge->result.wait_ns));
     else
         charge = tightest(tightest(NULL, throttle->entry), throttle->own);
-    if (!charge || !is_api(x))
+    if (!charge || x->request.is_gate || !request_is_for_api(&x->request))
         return;
 
     int64_t empty_at_ns = charge->at_ns + charge->result.backlog_ns;

@@ -1,6 +1,7 @@
 /* /yourls-api.php, for clients that were written for YOURLS. */
 #include <string.h>
 
+#include "base/number.h"
 #include "base/rfc3339.h"
 #include "http/access.h"
 #include "http/routes.h"
@@ -141,22 +142,10 @@ static enum status shorten(struct exchange *x, struct yourls_answer *answer)
 /* A keyword of the domain that was called, or a short URL with any scheme or none. */
 static struct link_key key_of(struct exchange *x, struct slice given)
 {
-    for (const struct domain *domain = x->task.settings->served.first; domain;
-         domain = domain->next) {
-        struct slice start = domain->prefix;
-        struct slice rest = given;
+    struct link_key key = { x->request.domain->name, given };
 
-        slice_cut(&start, '/');
-        start = slice_skip(start, 1);
-        if (slice_ends(slice_until(rest, "/"), SLICE(":")))
-            rest = slice_skip(rest, slice_until(rest, "/").len + 2);
-        if (slice_equal_nocase(slice_head(rest, start.len), start)) {
-            struct text code = text_in(x->task.arena);
-            text_percent_decode(&code, slice_until(slice_skip(rest, start.len), "?#"));
-            return (struct link_key){ domain->name, text_slice(&code) };
-        }
-    }
-    return (struct link_key){ x->request.domain->name, given };
+    fields_short_url_key(&x->task, given, &key);
+    return key;
 }
 
 static enum status expand(struct exchange *x, struct yourls_answer *answer)
@@ -199,13 +188,8 @@ static enum status write_totals(struct exchange *x, const char *name, json_objec
 
 static enum status read_number(struct exchange *x, const char *name, int64_t max, int64_t *out)
 {
-    const struct slice text = parameter(x, name);
-
     *out = 0;
-    if (text.len > 0 && (!slice_to_int(text, out) || *out < 0 || *out > max))
-        return error_set(x->task.error, ST_INVALID, "%s: must be a number from 0 to %lld", name,
-                         (long long)max);
-    return ST_OK;
+    return number_read(name, parameter(x, name), 0, max, x->task.error, out);
 }
 
 static enum ranking ranking_of(struct slice filter)

@@ -29,7 +29,8 @@ static int64_t digest_of_request(struct arena *arena, json_object *members)
 }
 
 static enum status read_idempotency_key(struct task *task, const struct caller *caller,
-                                        json_object *members, struct slice key, struct link *link)
+                                        json_object *members, struct slice key, size_t place,
+                                        struct link *link)
 {
     if (key.len > IDEMPOTENCY_KEY_MAX_BYTES || !slice_is_printable(key))
         return error_set(task->error, ST_INVALID, "must be text of up to %d bytes",
@@ -38,13 +39,13 @@ static enum status read_idempotency_key(struct task *task, const struct caller *
     /* Anonymous callers share an owner, so to them a key means a key for this very request. */
     link->request_digest = digest_of_request(task->arena, members);
     link->request_key = digest_of(
-        text_format(task->arena, "%.*s\n%.*s\n%lld", SLICE_ARG(caller->owner), SLICE_ARG(key),
-                    caller->role == ROLE_ANONYMOUS ? (long long)link->request_digest : 0));
+        text_format(task->arena, "%.*s\n%.*s\n%zu\n%lld", SLICE_ARG(caller->owner), SLICE_ARG(key),
+                    place, caller->role == ROLE_ANONYMOUS ? (long long)link->request_digest : 0));
     return ST_OK;
 }
 
 static enum status prepare(struct task *task, json_object *members, struct slice idempotency_key,
-                           struct creation *creation)
+                           size_t place, struct creation *creation)
 {
     TRY(fields_read(task, creation->caller, FIELDS_CREATE, members, &creation->link));
 
@@ -53,13 +54,13 @@ static enum status prepare(struct task *task, json_object *members, struct slice
         TRY(error_blame(task->error, "reuse", json_as_bool(reuse, task->error, &creation->reuse)));
     if (idempotency_key.len == 0)
         return ST_OK;
-    return error_blame(
-        task->error, "Idempotency-Key",
-        read_idempotency_key(task, creation->caller, members, idempotency_key, &creation->link));
+    return error_blame(task->error, "Idempotency-Key",
+                       read_idempotency_key(task, creation->caller, members, idempotency_key, place,
+                                            &creation->link));
 }
 
 enum status create_prepare(struct task *task, const struct caller *caller, json_object *members,
-                           struct slice idempotency_key, struct creation *out)
+                           struct slice idempotency_key, size_t place, struct creation *out)
 {
     *out = (struct creation){
         .link = { .owner = caller->owner,
@@ -69,7 +70,7 @@ enum status create_prepare(struct task *task, const struct caller *caller, json_
         .caller = caller,
         .arena = task->arena,
     };
-    out->status = prepare(task, members, idempotency_key, out);
+    out->status = prepare(task, members, idempotency_key, place, out);
     if (out->status != ST_OK)
         out->error = *task->error;
     return out->status;
@@ -297,7 +298,7 @@ void create_commit(struct task *task, struct creation *const *creations, size_t 
 enum status create_link(struct task *task, const struct caller *caller, json_object *members,
                         struct creation *out)
 {
-    TRY(create_prepare(task, caller, members, SLICE(""), out));
+    TRY(create_prepare(task, caller, members, SLICE(""), 0, out));
     create_commit(task, &out, 1);
     *task->error = out->error;
     return out->status;

@@ -17,10 +17,11 @@ struct creation {
 };
 
 /* Checks the fields of a new link, "reuse" among them. A later creation by the same owner with
- * the same idempotency_key, unless that is empty, yields the same link. *out is filled in either
- * case, and keeps the status. It can block only if there is a password to hash. */
+ * the same idempotency_key, unless that is empty, and the same place in its batch, yields the same
+ * link. *out is filled in either case, and keeps the status. It can block only if there is a
+ * password to hash. */
 enum status create_prepare(struct task *task, const struct caller *caller, json_object *members,
-                           struct slice idempotency_key, struct creation *out);
+                           struct slice idempotency_key, size_t place, struct creation *out);
 
 /* Commits them, and gives each its own status. */
 void create_commit(struct task *task, struct creation *const *creations, size_t count);

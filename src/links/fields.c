@@ -253,3 +253,21 @@ enum status fields_domain(struct task *task, struct slice host, struct slice *ou
     *out = domain->name;
     return ST_OK;
 }
+
+bool fields_short_url_key(const struct task *task, struct slice url, struct link_key *out)
+{
+    if (slice_ends(slice_until(url, "/"), SLICE(":")))
+        url = slice_skip(url, slice_until(url, "/").len + 2);
+    for (const struct domain *domain = task->settings->served.first; domain;
+         domain = domain->next) {
+        struct slice start = slice_skip(domain->prefix, slice_until(domain->prefix, "/").len + 2);
+
+        if (url.len > start.len && slice_equal_nocase(slice_head(url, start.len), start)) {
+            struct text code = text_in(task->arena);
+            text_percent_decode(&code, slice_until(slice_skip(url, start.len), "?#"));
+            *out = (struct link_key){ domain->name, text_slice(&code) };
+            return true;
+        }
+    }
+    return false;
+}

@@ -96,3 +96,10 @@ struct slice present_difference(const struct task *task, const struct link *befo
         json_add_bool(former, "hasPassword", before->password_hash.len > 0);
     return json_object_object_length(former) > 0 ? json_write(former) : SLICE("");
 }
+
+void present_links(const struct task *task, const struct caller *caller, struct links links,
+                   json_object *array)
+{
+    for (size_t i = 0; i < links.count; i++)
+        present_link(task, caller, &links.items[i], json_add_object(array, NULL));
+}

@@ -10,6 +10,9 @@ struct slice present_short_url(const struct task *task, struct link_key key);
 void present_link(const struct task *task, const struct caller *caller, const struct link *link,
                   json_object *object);
 
+void present_links(const struct task *task, const struct caller *caller, struct links links,
+                   json_object *array);
+
 /* A JSON object of the values in before that after does not share; empty if there are none. */
 struct slice present_difference(const struct task *task, const struct link *before,
                                 const struct link *after);

@@ -112,12 +112,10 @@ static struct slice decoded(struct task *task, struct slice encoded)
  * words as are sure to be in the index. */
 static struct match_word word_of(struct task *task, struct slice typed)
 {
-    struct match_word word = { .code_start = typed };
+    struct link_key key = { .code = typed };
 
-    for (const struct domain *domain = task->settings->served.first; domain; domain = domain->next)
-        if (typed.len > domain->prefix.len && slice_starts(typed, domain->prefix))
-            word.code_start = decoded(task, slice_skip(typed, domain->prefix.len));
-
+    fields_short_url_key(task, typed, &key);
+    struct match_word word = { .code_start = key.code };
     struct slice after_scheme = typed;
     slice_cut(&after_scheme, ':');
     word.term_starts = terms_words(

@@ -1,4 +1,4 @@
-/* search.h: listing links, newest first, and acting on all that match. */
+/* search.h: listing links, newest first. */
 #pragma once
 
 #include "links/fields.h"
@@ -31,8 +31,3 @@ MUST_CHECK enum status search_links(struct task *task, const struct caller *call
 /* Adds {"items", "next"} to object. */
 void search_write_page(const struct task *task, const struct caller *caller,
                        const struct search_page *page, json_object *object);
-
-/* For an admin: disables every link that matches, such that authors cannot undo it, and adds
- * {"matched", "dryRun", "sample"} to result. It needs a filter, and refuses a blank one. */
-MUST_CHECK enum status search_ban(struct task *task, const struct caller *caller,
-                                  const struct search *search, bool dry_run, json_object *result);

@@ -8,9 +8,7 @@
 
 #include "base/breaker.h"
 #include "base/metrics.h"
-#define tally decision_tally
 #include "limit/table.h"
-#undef tally
 #include "links/filter.h"
 #include "links/hot.h"
 #include "links/view.h"

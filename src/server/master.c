@@ -12,6 +12,7 @@
 
 #include "base/log.h"
 #include "base/metrics.h"
+#include "base/text.h"
 #include "links/view.h"
 #include "server/announce.h"
 #include "server/listener.h"
@@ -294,11 +295,12 @@ enum status master_run(struct process *process, struct slice inheritance, struct
                  log_int("workers", workers_wanted(&master)));
         announce("READY=1");
     }
+    const struct settings *at_start = settings_hold(process->settings);
     supervise(&master);
-
+    if (!master.is_worker && at_start->pid_file.len > 0)
+        unlink(at_start->pid_file.ptr);
+    settings_release(at_start);
     if (master.is_worker)
         worker_run(process);
-    else if (process->settings->pid_file.len > 0)
-        unlink(process->settings->pid_file.ptr);
     return ST_OK;
 }

@@ -3,7 +3,6 @@
 
 #include <signal.h>
 
-#include "base/text.h"
 #include "server/instance.h"
 
 struct process {

@@ -43,7 +43,7 @@ void entry_warn(struct task *task, struct entry *entry, const char *warning)
                                  entry->warning.len > 0 ? "; " : "", warning);
 }
 
-void entry_conclude(struct task *task, struct entry *entry, enum tally outcome)
+void entry_conclude(struct task *task, struct entry *entry, enum import_count outcome)
 {
     entry->outcome = outcome;
     entry->message = arena_copy(task->arena, slice_of(task->error->detail));

@@ -25,8 +25,8 @@ struct entry {
     struct origin origin;
     struct slice warning;
 
-    enum tally outcome;   /* TALLY_ROWS while it is open. */
-    struct slice message; /* Why it was rejected or differs, or else a second warning. */
+    enum import_count outcome; /* TALLY_ROWS while it is open. */
+    struct slice message;      /* Why it was rejected or differs, or else a second warning. */
     int64_t added_visits;
     bool is_behind; /* --sync would change it. */
 };
@@ -44,4 +44,4 @@ MUST_CHECK enum status entry_read_target(struct task *task, struct slice raw, st
 void entry_warn(struct task *task, struct entry *entry, const char *warning);
 
 /* Sets the outcome, with task->error as its message. */
-void entry_conclude(struct task *task, struct entry *entry, enum tally outcome);
+void entry_conclude(struct task *task, struct entry *entry, enum import_count outcome);

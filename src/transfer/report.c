@@ -17,7 +17,7 @@ const char *report_finding_name(enum finding kind)
     return names[kind];
 }
 
-const char *report_tally_label(enum tally tally)
+const char *report_tally_label(enum import_count tally)
 {
     return tallies[tally].label;
 }

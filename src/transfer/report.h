@@ -19,7 +19,7 @@
 /* clang-format on */
 
 #define AS_ID(id, name, label) TALLY_##id,
-enum tally { TALLIES(AS_ID) TALLY_COUNT };
+enum import_count { TALLIES(AS_ID) TALLY_COUNT };
 #undef AS_ID
 
 enum finding { FINDING_WARNING, FINDING_REJECTED, FINDING_DIFFERENT };
@@ -41,7 +41,7 @@ struct report {
 };
 
 const char *report_finding_name(enum finding kind);
-const char *report_tally_label(enum tally tally);
+const char *report_tally_label(enum import_count tally);
 
 /* A sentence about the whole source. One that has been made before is dropped. */
 void report_note(struct report *report, const char *format, ...) PRINTF_LIKE(2);

@@ -1,10 +1,10 @@
 /* visit.h: all that is kept of one visit, and the rollups that it adds to. */
 #pragma once
 
+#include "base/clock.h"
 #include "store/visits.h"
 #include "visits/classify.h"
 
-#define HOUR_MS INT64_C(3600000)
 enum { HOURS_PER_DAY = 24, REFERRER_MAX_BYTES = 119 };
 
 struct referrer {

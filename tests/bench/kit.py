@@ -15,6 +15,7 @@ from harness.site import LaunchedSite
 from harness.wait import until
 from load import Load, wrk
 from runnel_stack.instance import sections_of
+from runnel_stack.web import Nginx
 
 T = TypeVar("T")
 Case = Callable[["Bench"], None]
@@ -74,6 +75,8 @@ class Bench(Lab):
         if links in self.databases:
             options["database_name"] = self.databases[links]
         site = self.lab.prepare(sections, **DEFAULTS | options)
+        if isinstance(site.web, Nginx):
+            site.web.workers = Nginx.workers
         site.cli("migrate")
         if links and links not in self.databases:
             self.fill(site, links)
@@ -102,8 +105,14 @@ class Bench(Lab):
         return self.start(self.prepare(links, sections, **options))
 
     def wrk(self, site: LaunchedSite, links: int, **options: Any) -> Callable[[], Load]:
-        """A contender for compare: one run of load.wrk."""
-        return lambda: wrk(site.origin, links, self.seconds, **options)
+        """A contender for compare: one run of load.wrk. It then waits for its visits' totals to be
+        written, which would slow the next contender."""
+        def run() -> Load:
+            load = wrk(site.origin, links, self.seconds, **options)
+            until(lambda: site.status()["visitBacklog"] == 0, "the visits to be written")
+            return load
+
+        return run
 
     def interleave(self, contenders: Mapping[str, Callable[[], T]]) -> dict[str, list[T]]:
         """Runs each once to warm up, then all in turn, so that drift hits them alike."""
@@ -119,7 +128,8 @@ class Bench(Lab):
         for name, runs in results.items():
             print(f"   {name}: {[round(run.rate) for run in runs]}", file=sys.stderr, flush=True)
         return {name: Load(statistics.median(run.rate for run in runs),
-                           statistics.median(run.p99_ms for run in runs))
+                           statistics.median(run.p99_ms for run in runs),
+                           tuple(run.rate for run in runs))
                 for name, runs in results.items()}
 
     def row(self, what: str, measured: str, target: str = "", met: bool | None = None) -> None:
@@ -129,7 +139,8 @@ class Bench(Lab):
         print(f"   {' | '.join(self.rows[-1])}", file=sys.stderr, flush=True)
 
     def ratio(self, what: str, ours: Load, theirs: Load, of: str, at_least: float) -> None:
-        ratio = ours.rate / theirs.rate
+        """Taken round by round, since the machine's own speed drifts between rounds."""
+        ratio = statistics.median(a / b for a, b in zip(ours.rates, theirs.rates, strict=True))
         self.row(what, f"{ours.rate:,.0f}/s, {ratio:.2f} of {of} ({theirs.rate:,.0f}/s)",
                  f"at least {at_least}", round(ratio, 2) >= at_least)
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 class Load(NamedTuple):
     rate: float
     p99_ms: float
+    rates: tuple[float, ...] = ()  # If this is the median of several runs.
 
 
 def wrk(origin: str, links: int, seconds: int, *, shape: str = "uniform", prefix: str = "/b",

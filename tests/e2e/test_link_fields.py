@@ -145,6 +145,12 @@ def test_a_retried_batch_creates_nothing_new(stack: Site) -> None:
     assert len(found(stack, key)) == 3
 
 
+def test_a_batch_takes_the_longest_idempotency_key(stack: Site) -> None:
+    reply = stack.post("/api/v1/urls/batch", [{"url": "https://example.com/"}] * 2, key=stack.admin,
+                       headers={"Idempotency-Key": unique().ljust(255, "k")})
+    assert [result["status"] for result in reply.json["items"]] == [201, 201]
+
+
 def test_an_idempotency_key_belongs_to_one_owner_and_one_request(stack: Site) -> None:
     token = unique()
     mine = create_once(stack, stack.admin, token, {"url": TARGET})

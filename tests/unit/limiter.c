@@ -1,6 +1,6 @@
 #include "limit/limiter.h"
 #include "buckets.h"
-#include "limit/report.h"
+#include "limit/inspect.h"
 
 /* Charges every [limit] rule, as one request from that address would. */
 static struct ruling request(struct task *task, const char *client)
@@ -138,7 +138,7 @@ TEST(pages_list_every_bucket_once)
     do {
         json_object *page = json_root_object(&arena);
         assert_int_equal(
-            report_buckets(&task, (struct bucket_filter){ 0 }, cursor, SLICE("50"), page), ST_OK);
+            inspect_buckets(&task, (struct bucket_filter){ 0 }, cursor, SLICE("50"), page), ST_OK);
         json_object *items = json_object_object_get(page, "items");
         for (size_t i = 0; i < json_object_array_length(items); i++) {
             json_object *key = json_object_object_get(json_object_array_get_idx(items, i), "key");
@@ -161,9 +161,9 @@ TEST(a_reset_empties_only_what_its_filter_names)
 
     request(&task, "192.0.2.1");
     request(&task, "192.0.2.2");
-    assert_int_equal(report_reset(&task, none, false, result), ST_INVALID);
-    assert_int_equal(report_reset(&task, one, true, result), ST_INVALID);
-    assert_int_equal(report_reset(&task, one, false, result), ST_OK);
+    assert_int_equal(inspect_reset(&task, none, false, result), ST_INVALID);
+    assert_int_equal(inspect_reset(&task, one, true, result), ST_INVALID);
+    assert_int_equal(inspect_reset(&task, one, false, result), ST_OK);
     assert_slice(json_write(result), "{\"reset\":1}");
     assert_null(request(&task, "192.0.2.1").refusal);
     assert_non_null(request(&task, "192.0.2.2").refusal);

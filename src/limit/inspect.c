@@ -1,5 +1,6 @@
-#include "limit/report.h"
+#include "limit/inspect.h"
 
+#include "base/number.h"
 #include "base/text.h"
 #include "config/settings.h"
 #include "limit/limiter.h"
@@ -27,7 +28,7 @@ static void add_rule(json_object *item, const struct limit_rule *rule,
 #undef AS_MEMBER
 }
 
-void report_rules(const struct task *task, json_object *result)
+void inspect_rules(const struct task *task, json_object *result)
 {
     struct ledger *ledger = bucket_table_ledger(task->shared->buckets);
     json_object *items = json_add_array(result, "items");
@@ -98,19 +99,16 @@ static void add_bucket(json_object *item, const struct walk *walk)
     json_add_bool(item, "hasRefused", walk->entry.has_refused);
 }
 
-enum status report_buckets(struct task *task, struct bucket_filter filter, struct slice cursor,
-                           struct slice limit, json_object *result)
+enum status inspect_buckets(struct task *task, struct bucket_filter filter, struct slice cursor,
+                            struct slice limit, json_object *result)
 {
-    int64_t start = 0, left = REPORT_PAGE_DEFAULT;
+    int64_t start = 0, left = INSPECT_PAGE_DEFAULT;
 
     TRY(check_filter(task, filter));
     if (cursor.len > 0 && (!slice_to_int(cursor, &start) || start < 0))
         return error_blame(task->error, "cursor",
                            error_set(task->error, ST_INVALID, "must be the 'next' of a page"));
-    if (limit.len > 0 && (!slice_to_int(limit, &left) || left < 1 || left > REPORT_PAGE_MAX))
-        return error_blame(task->error, "limit",
-                           error_set(task->error, ST_INVALID, "must be a whole number from 1 to %d",
-                                     REPORT_PAGE_MAX));
+    TRY(number_read("limit", limit, 1, INSPECT_PAGE_MAX, task->error, &left));
 
     struct walk walk = { task, filter, .next_slot = (size_t)start };
     json_object *items = json_add_array(result, "items");
@@ -122,8 +120,8 @@ enum status report_buckets(struct task *task, struct bucket_filter filter, struc
     return ST_OK;
 }
 
-enum status report_reset(struct task *task, struct bucket_filter filter, bool all,
-                         json_object *result)
+enum status inspect_reset(struct task *task, struct bucket_filter filter, bool all,
+                          json_object *result)
 {
     struct walk walk = { task, filter, .next_slot = 0 };
     int64_t count = 0;

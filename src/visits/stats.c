@@ -1,13 +1,14 @@
-#include "visits/report.h"
+#include "visits/stats.h"
 
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "links/edit.h"
 #include "links/present.h"
 #include "links/query.h"
 #include "visits/visit.h"
 
-const char *const report_breakdowns[ROLLUP_KINDS] = {
+const char *const stats_breakdowns[ROLLUP_KINDS] = {
     [ROLLUP_REFERRER] = "referrers", [ROLLUP_BROWSER] = "browsers",  [ROLLUP_SYSTEM] = "systems",
     [ROLLUP_DEVICE] = "devices",     [ROLLUP_COUNTRY] = "countries",
 };
@@ -51,10 +52,10 @@ static void write_sums(struct rollups rollups, json_object *object)
     period_write_counts(visits, rollups_take_count(&rollups, ROLLUP_BOTS), object);
     for (enum rollup_kind kind = ROLLUP_HOUR; kind < ROLLUP_KINDS; kind++) {
         struct rollups values = rollups_take_kind(&rollups, kind);
-        if (!report_breakdowns[kind])
+        if (!stats_breakdowns[kind])
             continue;
-        json_object *list = json_add_array(object, report_breakdowns[kind]);
-        rollups_keep_largest(&values, REPORT_VALUES_MAX);
+        json_object *list = json_add_array(object, stats_breakdowns[kind]);
+        rollups_keep_largest(&values, STATS_VALUES_MAX);
         for (size_t i = 0; i < values.count; i++) {
             json_object *item = json_add_object(list, NULL);
             json_add_optional_text(item, "name", values.items[i].value);
@@ -63,8 +64,8 @@ static void write_sums(struct rollups rollups, json_object *object)
     }
 }
 
-enum status report_link(struct task *task, const struct caller *caller, struct link_key key,
-                        const struct report_options *options, json_object *object)
+enum status stats_link(struct task *task, const struct caller *caller, struct link_key key,
+                       const struct stats_options *options, json_object *object)
 {
     struct period period;
     struct link link;
@@ -188,19 +189,15 @@ static enum status write_days(struct task *task, const struct visit_scope *scope
     return ST_OK;
 }
 
-enum status report_overview(struct task *task, const struct caller *caller,
-                            const struct report_options *options, json_object *object)
+enum status stats_overview(struct task *task, const struct caller *caller,
+                           const struct stats_options *options, json_object *object)
 {
-    int64_t limit = REPORT_TOP_DEFAULT;
+    int64_t limit = STATS_TOP_DEFAULT;
     struct period period;
     struct query query;
     struct visit_sum overall;
 
-    if (options->limit.len > 0 &&
-        (!slice_to_int(options->limit, &limit) || limit < 1 || limit > REPORT_TOP_MAX))
-        return error_blame(
-            task->error, "limit",
-            error_set(task->error, ST_INVALID, "must be a number from 1 to %d", REPORT_TOP_MAX));
+    TRY(number_read("limit", options->limit, 1, STATS_TOP_MAX, task->error, &limit));
     TRY(period_read(task, options->from, options->to, SLICE(""), &period));
     TRY(query_read(task, caller, &(struct search){ .tag = options->tag }, &query));
     const struct visit_scope scope = { query.match, options->from.len + options->to.len > 0,

@@ -1,0 +1,26 @@
+/* inspect.h: the limiter as an admin sees it: its rules, and the buckets that are not empty. */
+#pragma once
+
+#include "base/json.h"
+#include "limit/table.h"
+
+enum { INSPECT_PAGE_DEFAULT = 100, INSPECT_PAGE_MAX = 1000 };
+
+/* As the caller wrote them; each may be empty. ST_NOT_FOUND, below: no rule has that name. */
+struct bucket_filter {
+    struct slice rule; /* A name. */
+    struct slice key;  /* See bucket_key_answers_to. */
+};
+
+/* Adds {"items", "slots", "evictions"} to result. */
+void inspect_rules(const struct task *task, json_object *result);
+
+/* Adds {"items", "next"} to result. cursor and limit are as the caller wrote them. */
+MUST_CHECK enum status inspect_buckets(struct task *task, struct bucket_filter filter,
+                                       struct slice cursor, struct slice limit,
+                                       json_object *result);
+
+/* Empties the buckets that match, and adds {"reset"} to result. Never on the event loop.
+ * An empty filter is refused unless all is set. */
+MUST_CHECK enum status inspect_reset(struct task *task, struct bucket_filter filter, bool all,
+                                     json_object *result);
