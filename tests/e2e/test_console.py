@@ -319,7 +319,7 @@ def test_a_key_is_shown_once_and_revoking_it_ends_its_session(page: Browser, sit
     secret = page.clipboard()
     page.press(Keys.ESCAPE)
     page.see("deputy", ".row")
-    assert secret not in page.driver.page_source
+    until(lambda: secret not in page.driver.page_source, "the secret to leave the page")
 
     page.click("Sign out")
     sign_in(page, site, "keys", secret)
