@@ -48,14 +48,14 @@ enum status routes_match(struct exchange *x)
 {
     unsigned allowed = 0;
     bool is_claimed = request_is_for_api(&x->request);
-    const char initial = x->request.path.len > 1 ? x->request.path.ptr[1] : '\0';
+    const int initial = x->request.path.len > 1 ? (unsigned char)x->request.path.ptr[1] : '\0';
 
     for (const struct route *route = routes; route < routes + routes_count; route++) {
         const unsigned methods = route->method | (route->method == METHOD_GET ? METHOD_HEAD : 0);
         const bool takes_any = route->path[1] == '*';
         struct slice argument;
 
-        if ((takes_any ? is_claimed : route->path[1] != initial) ||
+        if ((takes_any ? is_claimed : (unsigned char)route->path[1] != initial) ||
             !path_matches(route->path, &x->request, &argument))
             continue;
         if (methods & x->request.method) {
