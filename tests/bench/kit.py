@@ -1,5 +1,6 @@
 """What the cases share: sites full of links, interleaved runs, and the table of results."""
 
+import random
 import re
 import statistics
 import subprocess
@@ -115,11 +116,11 @@ class Bench(Lab):
         return run
 
     def interleave(self, contenders: Mapping[str, Callable[[], T]]) -> dict[str, list[T]]:
-        """Runs each once to warm up, then all in turn, so that drift hits them alike."""
+        """Runs each once to warm up, then all in a new order each round, so drift hits them alike."""
         results: dict[str, list[T]] = {name: [] for name in contenders}
         for _ in range(self.rounds + 1):
-            for name, contender in contenders.items():
-                results[name].append(contender())
+            for name in random.sample(list(contenders), len(contenders)):
+                results[name].append(contenders[name]())
         return {name: runs[1:] for name, runs in results.items()}
 
     def compare(self, contenders: Mapping[str, Callable[[], Load]]) -> dict[str, Load]:
@@ -140,8 +141,11 @@ class Bench(Lab):
 
     def ratio(self, what: str, ours: Load, theirs: Load, of: str, at_least: float) -> None:
         """Taken round by round, since the machine's own speed drifts between rounds."""
-        ratio = statistics.median(a / b for a, b in zip(ours.rates, theirs.rates, strict=True))
-        self.row(what, f"{ours.rate:,.0f}/s, {ratio:.2f} of {of} ({theirs.rate:,.0f}/s)",
+        ratios = sorted(a / b for a, b in zip(ours.rates, theirs.rates, strict=True))
+        ratio, quarter = statistics.median(ratios), len(ratios) // 4
+        low, high = ratios[quarter], ratios[-1 - quarter]
+        self.row(what, f"{ours.rate:,.0f}/s against {theirs.rate:,.0f}/s of {of}: {ratio:.2f}"
+                 f" ({low:.2f}–{high:.2f})",
                  f"at least {at_least}", round(ratio, 2) >= at_least)
 
     def table(self) -> str:

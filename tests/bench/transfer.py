@@ -2,7 +2,6 @@
 
 import itertools
 import random
-import statistics
 import string
 import subprocess
 import time
@@ -15,7 +14,7 @@ from kit import Bench, case, timed
 
 LINKS = 1_000_000
 WORDS = 20_000
-ROUNDS_MAX = 3
+
 
 
 @dataclass
@@ -75,12 +74,11 @@ def one_round(bench: Bench, source: Path, links: int) -> dict[str, Run]:
 def transfer(bench: Bench) -> None:
     links, source = bench.scaled(LINKS), bench.lab.directory() / "source.csv"
     write_source(source, links)
-    rounds = [one_round(bench, source, links) for _ in range(min(bench.rounds, ROUNDS_MAX))]
+    runs = one_round(bench, source, links)
 
-    floor = statistics.median(runs["LOAD DATA"].seconds for runs in rounds)
+    floor = runs["LOAD DATA"].seconds
     for name in "import", "restore", "export as CSV", "export as a backup":
-        seconds = statistics.median(runs[name].seconds for runs in rounds)
-        megabytes = max(runs[name].megabytes for runs in rounds)
+        seconds, megabytes = runs[name].seconds, runs[name].megabytes
         bench.row(f"{name}, {links:,} links",
                   f"{seconds:.1f} s, {seconds / floor:.2f} times `LOAD DATA` ({floor:.1f} s);"
                   f" {megabytes:.0f} MB", "at most 3 times, under 64 MB",

@@ -27,8 +27,8 @@ TEST(a_file_means_the_same_however_it_was_saved)
         "# a\n; b\n  WORKERS\t=\t3 \n\t[ Domain\ta.example ]\n    root_url=https://b.example/#c\n",
         "workers = 3 # a\n[domain a.example] ; b\nroot_url = https://b.example/#c\t; d\n",
         "workers = '3'\n[domain a.example]\nroot_url = \"https://b.example/#c\" # d\n",
-        "\u00a0workers\u00a0=\u00a03\u200b\n\u00a0\n\u00a0[domain a.example]\u00a0\nroot_url "
-        "=\u00a0https://b.example/#c",
+        ("\u00a0workers\u00a0=\u00a03\u200b\n\u00a0\n\u00a0[domain a.example]\u00a0\n"
+         "root_url =\u00a0https://b.example/#c"),
         "workers = 2\nworkers: 3\n[domain a.example]\nroot_url: https://b.example/#c\n",
     };
 
