@@ -1,5 +1,6 @@
 #include "server/keeper.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -48,7 +49,12 @@ static int64_t build_filter(struct shift *shift, struct task *task)
 
 static int64_t write_visits(struct shift *shift, struct task *task)
 {
-    return visits_flush(task);
+    int64_t pause_ns = visits_flush(task);
+
+    /* A round for many links takes megabytes, in pieces that malloc would keep. */
+    arena_reset(task->arena);
+    malloc_trim(0);
+    return pause_ns;
 }
 
 static void write_last_visits(struct shift *shift, struct task *task)

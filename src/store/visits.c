@@ -81,7 +81,13 @@ enum status store_visits_add(struct task *task, struct visit_total *totals, size
             count - done < TOTALS_PER_STATEMENT ? count - done : TOTALS_PER_STATEMENT;
         const bool is_dense = some >= SWEEP_TOTALS_MIN && part[some - 1].link_id - part[0].link_id <
                                                               (int64_t)some * SWEEP_IDS_PER_TOTAL;
-        TRY(is_dense ? sweep(task, part, some) : upsert(task, part, some));
+        struct arena scratch = { 0 };
+        struct task step = *task;
+
+        step.arena = &scratch;
+        enum status status = (is_dense ? sweep : upsert)(&step, part, some);
+        arena_free(&scratch);
+        TRY(status);
     }
     return ST_OK;
 }

@@ -10,7 +10,7 @@
 /* A row costs MariaDB the same for one visit as for a thousand. So the more links are busy, the
  * rarer the rounds, as far as the promise of exact totals within 5 s allows. */
 #define PERIOD_MIN_NS NS_PER_S
-#define PERIOD_PER_LINK_NS (100 * INT64_C(1000))
+#define PERIOD_PER_LINK_NS (400 * INT64_C(1000))
 #define TOTALS_DUE_NS (4600 * NS_PER_MS)
 #define TIDY_PERIOD_NS (60 * NS_PER_S)
 #define BUFFERS_KEPT_MS (365 * DAY_MS)
@@ -167,6 +167,7 @@ static enum status run_round(struct task *task, struct flush_state *state, int64
 
     TRY(flush_totals(task, &totals));
     const int64_t took_ns = clock_ns() - began_ns;
+    arena_reset(task->arena);
     TRY(flush_details(task, false, &details_left));
     TRY(tidy(task, state));
 

@@ -116,7 +116,7 @@ class Bench(Lab):
         return run
 
     def interleave(self, contenders: Mapping[str, Callable[[], T]]) -> dict[str, list[T]]:
-        """Runs each once to warm up, then all in a new order each round, so drift hits them alike."""
+        """Runs each once to warm up, then all in a new order each round, against drift."""
         results: dict[str, list[T]] = {name: [] for name in contenders}
         for _ in range(self.rounds + 1):
             for name in random.sample(list(contenders), len(contenders)):

@@ -3,6 +3,7 @@ Runnel's event loop with nothing behind it."""
 
 from harness.site import LaunchedSite
 from kit import TARGET, Bench, case
+from load import wrk
 
 LINKS = 100_000
 BUILT_IN = f"location ^~ /r/ {{ return 302 {TARGET}12345; }}"
@@ -26,6 +27,7 @@ def nginx(bench: Bench) -> None:
     links = bench.scaled(LINKS)
     site, refusing = with_built_in(bench, links), bench.site(0, REFUSE_ALL)
     refusing.get("/b")
+    wrk(site.origin, links, 4 * bench.seconds)
     got = bench.compare({
         "return 302": bench.wrk(site, links, prefix="/r/b"),
         "floor": bench.wrk(floor(bench, "nginx"), links),
@@ -47,10 +49,12 @@ def nginx(bench: Bench) -> None:
 
 def beside_floor(bench: Bench, server: str, name: str, connections: int) -> None:
     links = bench.scaled(LINKS)
-    got = bench.compare({
-        "floor": bench.wrk(floor(bench, server), links, connections=connections),
-        "warm": bench.wrk(bench.site(links, server=server), links, connections=connections),
-    })
+    sites = {"floor": floor(bench, server), "warm": bench.site(links, server=server)}
+
+    # Warm means that every link has been followed, and every process has touched its memory.
+    wrk(sites["warm"].origin, links, 10 * bench.seconds, connections=connections)
+    got = bench.compare({name: bench.wrk(site, links, connections=connections)
+                         for name, site in sites.items()})
     bench.ratio(f"warm redirects, {name}", got["warm"], got["floor"], "the floor", 0.9)
 
 

@@ -1,11 +1,14 @@
 """Many links: speed, the time to start, and memory."""
 
 import re
+import statistics
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from harness.wait import until
 from kit import Bench, case, code, timed
+from load import wrk
 
 
 def memory_mb(pid: int, *fields: str) -> float:
@@ -33,9 +36,23 @@ def million(bench: Bench) -> None:
     bench.ratio(f"1 million links, uniform, {share:.0%} from memcached", got["uniform"],
                 got["warm"], "warm", 0.35)
 
-    private_mb = max(memory_mb(pid, "Pss_Anon") for pid in site.workers())
-    bench.row("a worker's private memory, after that", f"{private_mb:.1f} MB", "under 8",
-              private_mb < 8)
+
+@case
+def worker_memory(bench: Bench) -> None:
+    """The keeper's worker is the largest, and is at its peak while it writes visits."""
+    for links in 10_000, 1_000_000:
+        site = bench.site(bench.scaled(links))
+        workers, samples_mb = site.workers(), []
+        with ThreadPoolExecutor(1) as pool:
+            run = pool.submit(wrk, site.origin, bench.scaled(links), 6 * bench.seconds)
+            while not run.done():
+                samples_mb.append(max(memory_mb(pid, "Pss_Anon") for pid in workers))
+                time.sleep(0.02)
+            run.result()
+        site.master.stop()
+        bench.row(f"a worker's private memory, under load on {links:,} links",
+                  f"{statistics.median(samples_mb):.1f} MB, {max(samples_mb):.1f} at its peak",
+                  "under 8", max(samples_mb) < 8)
 
 
 @case

@@ -16,7 +16,6 @@ LINKS = 1_000_000
 WORDS = 20_000
 
 
-
 @dataclass
 class Run:
     seconds: float
