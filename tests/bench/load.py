@@ -15,8 +15,8 @@ class Load(NamedTuple):
 
 def wrk(origin: str, links: int, seconds: int, *, shape: str = "uniform", prefix: str = "/b",
         connections: int = 64, refused: bool = False) -> Load:
-    """shape is uniform or zipf, over the links 1 to links, or create. A run in which any request
-    fails, or with refused any succeeds, is no measurement."""
+    """shape is uniform, zipf or each, over the links 1 to links, or create. A run in which any
+    request fails, or with refused any succeeds, is no measurement."""
     report = subprocess.run(
         ["wrk", "-t1", f"-c{connections}", f"-d{seconds}s", "--timeout=10s",
          "-s", Path(__file__).with_name("paths.lua"), origin,

@@ -2,6 +2,7 @@
 -- so its cost is part of every figure.
 
 local links, shape, before, after
+local sent = 0
 local agent = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0"
 
 function init(args)
@@ -18,7 +19,10 @@ end
 
 -- Zipf's law with exponent 1: the link of rank n is asked for in proportion to 1 / n.
 function request()
-  local number = shape == "zipf" and math.floor((links + 1) ^ math.random()) or math.random(links)
+  sent = sent + 1
+  local number = shape == "zipf" and math.floor((links + 1) ^ math.random())
+    or shape == "each" and sent % links + 1
+    or math.random(links)
   return string.format("%s%010d%s", before, number, after)
 end
 

@@ -16,6 +16,12 @@ def floor(bench: Bench, server: str) -> LaunchedSite:
     return bench.start(site)
 
 
+def follow_each(site: LaunchedSite, links: int, connections: int) -> None:
+    """Puts every link in the hot cache, which random requests would take long to do."""
+    rate = wrk(site.origin, links, 1, connections=connections).rate
+    wrk(site.origin, links, int(1.3 * links / rate) + 1, shape="each", connections=connections)
+
+
 def with_built_in(bench: Bench, links: int) -> LaunchedSite:
     site = bench.prepare(links)
     site.web.server_extra = BUILT_IN
@@ -27,7 +33,7 @@ def nginx(bench: Bench) -> None:
     links = bench.scaled(LINKS)
     site, refusing = with_built_in(bench, links), bench.site(0, REFUSE_ALL)
     refusing.get("/b")
-    wrk(site.origin, links, 4 * bench.seconds)
+    follow_each(site, links, 64)
     got = bench.compare({
         "return 302": bench.wrk(site, links, prefix="/r/b"),
         "floor": bench.wrk(floor(bench, "nginx"), links),
@@ -51,8 +57,7 @@ def beside_floor(bench: Bench, server: str, name: str, connections: int) -> None
     links = bench.scaled(LINKS)
     sites = {"floor": floor(bench, server), "warm": bench.site(links, server=server)}
 
-    # Warm means that every link has been followed, and every process has touched its memory.
-    wrk(sites["warm"].origin, links, 10 * bench.seconds, connections=connections)
+    follow_each(sites["warm"], links, connections)
     got = bench.compare({name: bench.wrk(site, links, connections=connections)
                          for name, site in sites.items()})
     bench.ratio(f"warm redirects, {name}", got["warm"], got["floor"], "the floor", 0.9)
