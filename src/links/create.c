@@ -141,7 +141,9 @@ static bool can_stand_in(const struct task *task, const struct draft *draft,
                          const struct link *existing)
 {
     const struct link *wanted = &draft->asked->link;
-    const struct record record = record_of(existing, 0);
+    struct record record = record_of(existing, 0);
+
+    record.link_id = 1; /* One that is about to be stored has no id yet, and counts all the same. */
 
     return slice_equal(existing->target, wanted->target) &&
            slice_equal(existing->owner, wanted->owner) &&

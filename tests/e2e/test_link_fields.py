@@ -173,6 +173,13 @@ def test_reuse_returns_the_callers_own_working_link(stack: Site) -> None:
     assert len({code, second["id"], stack.create(key=key, **members)["id"]}) == 3
 
 
+def test_reuse_holds_within_one_batch(stack: Site) -> None:
+    items = [{"url": TARGET + unique(), "reuse": True}] * 3
+    results = stack.post("/api/v1/urls/batch", items, key=stack.admin).json["items"]
+    assert [result["status"] for result in results] == [201, 200, 200]
+    assert len({result["link"]["id"] for result in results}) == 1
+
+
 @pytest.mark.parametrize("guard", [{"password": "x"}, {"maxVisits": 1}, {"expireAt": FUTURE}])
 def test_reuse_never_drops_a_restriction(stack: Site, guard: dict[str, Any]) -> None:
     url = TARGET + unique()
