@@ -181,3 +181,12 @@ def test_the_log_can_go_to_syslog(lab: Lab) -> None:
         assert master.stderr.read() == b""
 
     assert re.fullmatch(r"<30>.* runnel\[\d+\]: level=info event=.*\n?", message)
+
+
+def test_settings_are_shown_as_read_without_the_password(lab: Lab) -> None:
+    site = lab.prepare(database_password="hunter2", trusted_proxies="10.1.2.3/8, ::1",
+                       absence_ttl="1m")
+    shown = site.cli("settings").stdout
+    assert "hunter2" not in shown
+    assert {"database_password = (hidden)", "trusted_proxies = 10.0.0.0/8, ::1/128",
+            "absence_ttl = 60000ms", "anonymous_create = true"} <= set(shown.splitlines())
