@@ -65,6 +65,19 @@ void arena_adopt(struct arena *arena, void *object, void (*release)(void *))
     arena->cleanups = cleanup;
 }
 
+static void free_child(void *child)
+{
+    arena_free(child);
+}
+
+struct arena *arena_child(struct arena *parent)
+{
+    struct arena *child = arena_new(parent, struct arena, 1);
+
+    arena_adopt(parent, child, free_child);
+    return child;
+}
+
 static void drop_newest(struct arena *arena)
 {
     struct arena_block *block = arena->newest;

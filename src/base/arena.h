@@ -28,6 +28,9 @@ struct slice arena_copy(struct arena *arena, struct slice s);
 /* Has the arena own a library's object: release(object) is called when the arena is emptied. */
 void arena_adopt(struct arena *arena, void *object, void (*release)(void *));
 
+/* An empty arena that can be reset by itself, and is freed when its parent is emptied. */
+struct arena *arena_child(struct arena *parent) __attribute__((returns_nonnull));
+
 /* Both release everything; a reset keeps one small block for the next use. */
 void arena_reset(struct arena *arena);
 void arena_free(struct arena *arena);

@@ -57,7 +57,7 @@ enum status json_expect_members(json_object *value, const char *const *known, st
         while (*name && strcmp(*name, member.key) != 0)
             name++;
         if (!*name)
-            return error_blame(error, member.key, error_set(error, ST_INVALID, "unknown field"));
+            return error_in(error, member.key, ST_INVALID, "unknown field");
     }
     return ST_OK;
 }

@@ -8,9 +8,8 @@ enum status number_read(const char *field, struct slice text, int64_t min, int64
     int64_t number = *value;
 
     if (text.len > 0 && (!slice_to_int(text, &number) || number < min || number > max))
-        return error_blame(error, field,
-                           error_set(error, ST_INVALID,
-                                     "must be a number from %" PRId64 " to %" PRId64, min, max));
+        return error_in(error, field, ST_INVALID, "must be a number from %" PRId64 " to %" PRId64,
+                        min, max);
     *value = number;
     return ST_OK;
 }

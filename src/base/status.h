@@ -54,6 +54,10 @@ static inline enum status error_blame(struct error *error, const char *field, en
     return status;
 }
 
+/* Both at once: describes a failure of field. */
+#define error_in(error, field, status, ...) \
+    error_blame(error, field, error_set(error, status, __VA_ARGS__))
+
 /* A broken invariant ends the process, in every build. No input may trip one. */
 #define INSIST(condition) ((condition) ? (void)0 : panic(__FILE__, __LINE__, #condition))
 _Noreturn void panic(const char *file, int line, const char *what);

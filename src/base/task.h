@@ -30,3 +30,21 @@ struct task {
     struct moment now;
     struct error *error; /* Why the last call that was given this task failed. */
 };
+
+/* The same task with a child arena, for a loop that resets it at each step. */
+static inline struct task task_with_scratch(const struct task *task)
+{
+    struct task stepping = *task;
+
+    stepping.arena = arena_child(task->arena);
+    return stepping;
+}
+
+/* The same task, for a clean-up whose failure must not hide the cause of an earlier one. */
+static inline struct task task_quiet(const struct task *task)
+{
+    struct task quiet = *task;
+
+    quiet.error = arena_new(task->arena, struct error, 1);
+    return quiet;
+}

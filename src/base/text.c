@@ -132,3 +132,11 @@ void text_percent_decode(struct text *text, struct slice s)
         text_char(text, (char)byte);
     }
 }
+
+struct slice text_decoded(struct arena *arena, struct slice s)
+{
+    struct text text = text_in(arena);
+
+    text_percent_decode(&text, s);
+    return text_slice(&text);
+}

@@ -61,6 +61,9 @@ void text_percent_encode(struct text *text, struct slice s, const char *keep);
 /* Decodes %XX; any other percent sign stands for itself. */
 void text_percent_decode(struct text *text, struct slice s);
 
+/* The same in one step. */
+struct slice text_decoded(struct arena *arena, struct slice s);
+
 /* A copy with its ASCII letters in lower case. */
 struct slice text_lower(struct arena *arena, struct slice s);
 

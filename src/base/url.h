@@ -32,6 +32,9 @@ MUST_CHECK enum status url_parse_host(struct slice raw, struct arena *arena, str
 /* The host within a url.text, without parsing or allocating; empty if there is none. */
 struct slice url_host_of(struct slice text);
 
+/* Without a final dot, which names the same host. */
+struct slice url_host_undotted(struct slice host);
+
 /* Whether host is one of the sorted hosts, or lies below one. Letter case and a final dot make no
  * difference. */
 bool url_hosts_cover(struct slices sorted, struct slice host);

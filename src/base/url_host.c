@@ -60,7 +60,7 @@ static bool read_ipv4_number(struct slice part, uint64_t *out)
     return part.len > 0;
 }
 
-static struct slice without_final_dot(struct slice host)
+struct slice url_host_undotted(struct slice host)
 {
     return slice_head(host, host.len - slice_ends(host, SLICE(".")));
 }
@@ -187,13 +187,13 @@ static int add_labels(struct text *name, struct slice rest)
 static enum status read_name(struct slice raw, struct arena *arena, struct error *error,
                              struct slice *out)
 {
-    struct text decoded = text_in(arena), name = text_in(arena);
+    const struct slice decoded = text_decoded(arena, raw);
+    struct text name = text_in(arena);
 
-    text_percent_decode(&decoded, raw);
-    if (!slice_is_printable(text_slice(&decoded)))
+    if (!slice_is_printable(decoded))
         return refuse(error, raw, "holds a control character or invalid UTF-8");
 
-    int result = add_labels(&name, text_slice(&decoded));
+    int result = add_labels(&name, decoded);
     if (result != IDN2_OK)
         return error_set(error, ST_INVALID,
                          "the host is not a valid international name (%s): '%.*s'",
@@ -214,8 +214,8 @@ enum status url_parse_host(struct slice raw, struct arena *arena, struct error *
     if (slice_starts(raw, SLICE("[")))
         return read_ipv6(raw, arena, error, out);
     TRY(read_name(raw, arena, error, &name));
-    if (ends_in_number(without_final_dot(name)) &&
-        !read_ipv4(without_final_dot(name), arena, &name))
+    if (ends_in_number(url_host_undotted(name)) &&
+        !read_ipv4(url_host_undotted(name), arena, &name))
         return refuse(error, raw, "ends in a number, but is not a valid IPv4 address");
     *out = name;
     return ST_OK;
@@ -239,8 +239,8 @@ enum status url_parse_opaque_host(struct slice raw, struct arena *arena, struct 
 
 static int compare_hosts(const void *a, const void *b)
 {
-    return slice_compare_nocase(without_final_dot(*(const struct slice *)a),
-                                without_final_dot(*(const struct slice *)b));
+    return slice_compare_nocase(url_host_undotted(*(const struct slice *)a),
+                                url_host_undotted(*(const struct slice *)b));
 }
 
 void url_hosts_sort(struct slices hosts)

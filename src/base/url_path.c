@@ -48,10 +48,9 @@ struct slice url_clean_path(struct slice path, struct arena *arena)
         url_segments_are_clean(slice_skip(path, 1)))
         return path;
 
-    struct text decoded = text_in(arena), clean = text_in(arena);
-    text_percent_decode(&decoded, path);
+    struct text clean = text_in(arena);
     text_char(&clean, '/');
-    for (struct slice rest = text_slice(&decoded); rest.len > 0;) {
+    for (struct slice rest = text_decoded(arena, path); rest.len > 0;) {
         size_t before = rest.len;
         struct slice segment = slice_cut(&rest, '/');
         if (slice_is(segment, "..")) {

@@ -17,11 +17,9 @@ enum status lock_take(struct task *task, struct hash key, struct lock *out)
  * the lock expires by itself. */
 void lock_release(struct task *task, const struct lock *lock)
 {
-    struct error ignored;
-    struct task quiet = *task;
+    struct task quiet = task_quiet(task);
     struct cache_item item = { .key = lock->key, .ttl_s = -1 };
 
-    quiet.error = &ignored;
     if (cache_get(&quiet, &item, 1) == ST_OK && slice_equal(item.value, BYTES_OF(lock->owner)))
         (void)!cache_swap(&quiet, &item);
 }

@@ -32,11 +32,9 @@ struct slice command_value(const struct invocation *invocation, const char *flag
 void command_settle(struct invocation *invocation)
 {
     const struct instance *instance = invocation->instance;
-    struct error ignored;
-    struct task task = invocation->task;
+    struct task task = task_quiet(&invocation->task);
     struct slice peer;
 
-    task.error = &ignored;
     struct slice told = instance->is_shared ? instance_full_name(instance, task.arena) : SLICE("");
     if (store_instance_peer(&task, told, &peer) != ST_OK || peer.len > 0)
         clock_sleep(VIEW_FRESH_NS);

@@ -9,6 +9,7 @@
 #include "links/create.h"
 #include "links/edit.h"
 #include "links/present.h"
+#include "links/short_url.h"
 
 /* clang-format off */
 #define FIELD_FLAGS                                                                               \
@@ -103,11 +104,11 @@ enum status link_operand(struct invocation *invocation, struct link_key *out)
     struct task *task = &invocation->task;
     const struct slice id = invocation->operands.items[0];
 
-    if (fields_short_url_key(task, id, out))
+    if (short_url_key(task, id, out))
         return ST_OK;
     out->code = id;
     return error_blame(task->error, "domain",
-                       fields_domain(task, command_value(invocation, "domain"), &out->domain));
+                       short_url_domain(task, command_value(invocation, "domain"), &out->domain));
 }
 
 static enum status print_link(struct invocation *invocation, const struct link *link)
@@ -140,7 +141,7 @@ static enum status run_create(struct invocation *invocation)
 
     if (command_has(invocation, "json"))
         return print_link(invocation, &creation.link);
-    printf("%.*s\n", SLICE_ARG(present_short_url(task, creation.link.key)));
+    printf("%.*s\n", SLICE_ARG(short_url_of(task, creation.link.key)));
     return ST_OK;
 }
 

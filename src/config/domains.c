@@ -42,11 +42,22 @@ const struct domain *domains_find(const struct domains *domains, struct slice ho
     bool is_ipv6 = slice_starts(host, SLICE("["));
 
     host = slice_head(host, slice_cut(&rest, is_ipv6 ? ']' : ':').len + is_ipv6);
-    host.len -= slice_ends(host, SLICE("."));
+    host = url_host_undotted(host);
     for (const struct domain *domain = domains->first; domain; domain = domain->next)
         if (slice_equal_nocase(domain->host, host))
             return domain;
     return NULL;
+}
+
+const struct domain *domains_find_typed(const struct domains *domains, struct slice host,
+                                        struct arena *arena)
+{
+    const struct domain *domain = domains_find(domains, host);
+    struct error why;
+
+    return domain || url_parse_host(host, arena, &why, &host) != ST_OK
+               ? domain
+               : domains_find(domains, host);
 }
 
 const struct domain *domains_named(const struct domains *domains, struct slice name)
@@ -62,7 +73,7 @@ static struct domain *serve(struct settings *settings, const struct url *base, s
 {
     struct domain **link = &settings->served.first;
 
-    host.len -= slice_ends(host, SLICE("."));
+    host = url_host_undotted(host);
     for (; *link; link = &(*link)->next)
         if (slice_equal((*link)->host, host))
             return *link;

@@ -27,5 +27,9 @@ MUST_CHECK enum status domains_finish(struct settings *settings, struct error *e
 /* By host name, in any letter case, with or without a port. NULL if it is not served. */
 const struct domain *domains_find(const struct domains *domains, struct slice host);
 
+/* The same for a name as people type it, which may not be in Punycode. */
+const struct domain *domains_find_typed(const struct domains *domains, struct slice host,
+                                        struct arena *arena);
+
 /* By the name that links store. NULL if it is no longer served. */
 const struct domain *domains_named(const struct domains *domains, struct slice name);

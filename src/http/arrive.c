@@ -7,7 +7,7 @@
 #include "http/throttle.h"
 #include "http/visit.h"
 #include "links/password.h"
-#include "links/present.h"
+#include "links/short_url.h"
 #include "visits/classify.h"
 
 struct arrival {
@@ -128,7 +128,7 @@ static enum status check_password(struct exchange *x)
 static enum status show_preview(struct exchange *x, const struct arrival *arrival)
 {
     const struct record *record = arrival->record;
-    const struct slice short_url = present_short_url(&x->task, arrival->key);
+    const struct slice short_url = short_url_of(&x->task, arrival->key);
     struct text html = text_in(x->task.arena);
 
     if (record->has_password) {
@@ -162,7 +162,7 @@ static enum status show_page_if_visits_are_left(struct exchange *x)
     struct link link;
 
     TRY(store_link_get(&x->task, arrival->key, &link));
-    if (link.max_visits != 0 && link.used_visits >= link.max_visits)
+    if (link_state(&link, x->task.now.unix_ms) == LINK_EXHAUSTED)
         return arrive_nowhere(x, VERDICT_EXPIRED);
     return show_page(x);
 }

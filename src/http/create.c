@@ -82,16 +82,14 @@ static enum status read_items(struct exchange *x, json_object **out)
     }
     if (!json_object_is_type(items, json_type_array) || json_object_array_length(items) == 0 ||
         json_object_array_length(items) > CREATE_BATCH_MAX)
-        return error_blame(
-            error, "items",
-            error_set(error, ST_INVALID, "must be an array of 1 to %d links", CREATE_BATCH_MAX));
+        return error_in(error, "items", ST_INVALID, "must be an array of 1 to %d links",
+                        CREATE_BATCH_MAX);
 
     for (size_t i = 0; i < json_object_array_length(items); i++)
         passwords += has_password(json_object_array_get_idx(items, i));
     if (passwords > BATCH_PASSWORDS_MAX)
-        return error_blame(
-            error, "items",
-            error_set(error, ST_INVALID, "up to %d may have a password", BATCH_PASSWORDS_MAX));
+        return error_in(error, "items", ST_INVALID, "up to %d may have a password",
+                        BATCH_PASSWORDS_MAX);
     *out = items;
     return ST_OK;
 }

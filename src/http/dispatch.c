@@ -18,9 +18,8 @@ static enum status find_route(struct exchange *x)
 
     size_t max_bytes = x->route->body_max_bytes ? x->route->body_max_bytes : BODY_DEFAULT_MAX_BYTES;
     if (x->request.body_bytes > max_bytes)
-        return error_blame(
-            x->task.error, "body",
-            error_set(x->task.error, ST_TOO_LARGE, "may have up to %zu KiB", max_bytes >> 10));
+        return error_in(x->task.error, "body", ST_TOO_LARGE, "may have up to %zu KiB",
+                        max_bytes >> 10);
     return ST_OK;
 }
 

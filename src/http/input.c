@@ -2,13 +2,14 @@
 
 #include "base/url.h"
 #include "links/fields.h"
+#include "links/short_url.h"
 
 enum status input_json(struct exchange *x, json_object **out)
 {
     struct error *error = x->task.error;
 
     if (x->request.body.len == 0)
-        return error_blame(error, "body", error_set(error, ST_INVALID, "is empty; send JSON"));
+        return error_in(error, "body", ST_INVALID, "is empty; send JSON");
     return error_blame(error, "body", json_parse(x->request.body, x->task.arena, error, out));
 }
 
@@ -28,8 +29,8 @@ enum status input_expect(struct exchange *x, const char *const *known)
         while (*name && !url_form_value(pair, *name, x->task.arena, &value))
             name++;
         if (!*name)
-            return error_blame(x->task.error, arena_copy(x->task.arena, slice_cut(&pair, '=')).ptr,
-                               error_set(x->task.error, ST_INVALID, "unknown query parameter"));
+            return error_in(x->task.error, arena_copy(x->task.arena, slice_cut(&pair, '=')).ptr,
+                            ST_INVALID, "unknown query parameter");
     }
     return ST_OK;
 }
@@ -39,8 +40,7 @@ enum status input_flag(struct exchange *x, const char *name, bool *out)
     struct slice value = input_query(x, name);
 
     if (value.len > 0 && !slice_is(value, "true") && !slice_is(value, "false"))
-        return error_blame(x->task.error, name,
-                           error_set(x->task.error, ST_INVALID, "must be true or false"));
+        return error_in(x->task.error, name, ST_INVALID, "must be true or false");
     *out = slice_is(value, "true");
     return ST_OK;
 }
@@ -49,5 +49,5 @@ enum status input_link_key(struct exchange *x, struct link_key *out)
 {
     out->code = x->argument;
     return error_blame(x->task.error, "domain",
-                       fields_domain(&x->task, input_query(x, "domain"), &out->domain));
+                       short_url_domain(&x->task, input_query(x, "domain"), &out->domain));
 }

@@ -5,7 +5,7 @@
 #include "http/input.h"
 #include "http/routes.h"
 #include "links/edit.h"
-#include "links/present.h"
+#include "links/short_url.h"
 
 static enum status read_format(struct slice text, struct error *error, enum qr_format *out)
 {
@@ -35,7 +35,7 @@ enum status handle_link_qr(struct exchange *x)
     TRY(input_link_key(x, &key));
     TRY(edit_get(task, &x->caller, key, &link));
     TRY(error_blame(task->error, "size",
-                    qr_draw(present_short_url(task, link.key), format, (unsigned)pixels,
-                            task->arena, task->error, &image)));
+                    qr_draw(short_url_of(task, link.key), format, (unsigned)pixels, task->arena,
+                            task->error, &image)));
     return reply_bytes(x, 200, format == QR_PNG ? "image/png" : "image/svg+xml", image);
 }

@@ -9,8 +9,8 @@
 #include "keys/tokens.h"
 #include "links/create.h"
 #include "links/edit.h"
-#include "links/present.h"
 #include "links/query.h"
+#include "links/short_url.h"
 #include "links/target.h"
 #include "store/visits_sums.h"
 
@@ -54,7 +54,7 @@ static struct slice title_of(const struct exchange *x, const struct link *link)
 
 static void write_link(struct exchange *x, const struct link *link, json_object *object)
 {
-    json_add_text(object, "shorturl", present_short_url(&x->task, link->key));
+    json_add_text(object, "shorturl", short_url_of(&x->task, link->key));
     json_add_text(object, "url", target_of(x, link));
     json_add_text(object, "title", title_of(x, link));
     add_date(object, "timestamp", link->created_ms);
@@ -82,20 +82,20 @@ static void write_creation(struct exchange *x, const struct creation *creation,
     add_date(url, "date", link->created_ms);
     json_add_str(url, "ip", "");
     json_add_text(fields, "title", title_of(x, link));
-    answer->simple = present_short_url(&x->task, link->key);
+    answer->simple = short_url_of(&x->task, link->key);
     json_add_text(fields, "shorturl", answer->simple);
 }
 
 static const char *failure_code(struct exchange *x)
 {
-    struct error ignored;
     struct url url;
 
     if (strcmp(x->task.error->field, "alias") == 0)
         return "error:keyword";
     if (strcmp(x->task.error->field, "url") != 0)
         return "error:db";
-    return url_parse(parameter(x, "url"), x->task.arena, &ignored, &url) == ST_OK &&
+    return url_parse(parameter(x, "url"), x->task.arena, task_quiet(&x->task).error, &url) ==
+                       ST_OK &&
                    target_is_own(x->task.settings, &url, x->task.arena)
                ? "error:noloop"
                : "error:nourl";
@@ -144,7 +144,7 @@ static struct link_key key_of(struct exchange *x, struct slice given)
 {
     struct link_key key = { x->request.domain->name, given };
 
-    fields_short_url_key(&x->task, given, &key);
+    short_url_key(&x->task, given, &key);
     return key;
 }
 
@@ -158,7 +158,7 @@ static enum status expand(struct exchange *x, struct yourls_answer *answer)
     if (!caller_sees_target(&x->caller, &link))
         return error_set(x->task.error, ST_FORBIDDEN, "this link has a password");
     answer->simple = link.target;
-    json_add_text(answer->fields, "shorturl", present_short_url(&x->task, link.key));
+    json_add_text(answer->fields, "shorturl", short_url_of(&x->task, link.key));
     json_add_text(answer->fields, "longurl", link.target);
     json_add_text(answer->fields, "title", title_of(x, &link));
     return ST_OK;

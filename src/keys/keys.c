@@ -44,9 +44,8 @@ static enum status read_key(json_object *members, struct error *error, struct ke
     TRY(error_blame(error, "owner", owner_check(key->owner, error)));
     TRY(error_blame(error, "role", role_parse(key->role, error, &role)));
     if (key->label.len > LABEL_MAX_BYTES || !slice_is_printable(key->label))
-        return error_blame(
-            error, "label",
-            error_set(error, ST_INVALID, "must be text of up to %d bytes", LABEL_MAX_BYTES));
+        return error_in(error, "label", ST_INVALID, "must be text of up to %d bytes",
+                        LABEL_MAX_BYTES);
     return ST_OK;
 }
 

@@ -53,9 +53,8 @@ static enum status check_filter(const struct task *task, struct bucket_filter fi
     for (const struct limit_rule *rule = task->settings->limits.rules; rule; rule = rule->next)
         if (filter.rule.len == 0 || slice_equal(rule->name, filter.rule))
             return ST_OK;
-    return error_blame(task->error, "rule",
-                       error_set(task->error, ST_NOT_FOUND, "no limit or bucket is named '%.*s'",
-                                 SLICE_BRIEF(filter.rule)));
+    return error_in(task->error, "rule", ST_NOT_FOUND, "no limit or bucket is named '%.*s'",
+                    SLICE_BRIEF(filter.rule));
 }
 
 static bool passes_filter(const struct walk *walk, struct arena *scratch)
@@ -106,8 +105,7 @@ enum status inspect_buckets(struct task *task, struct bucket_filter filter, stru
 
     TRY(check_filter(task, filter));
     if (cursor.len > 0 && (!slice_to_int(cursor, &start) || start < 0))
-        return error_blame(task->error, "cursor",
-                           error_set(task->error, ST_INVALID, "must be the 'next' of a page"));
+        return error_in(task->error, "cursor", ST_INVALID, "must be the 'next' of a page");
     TRY(number_read("limit", limit, 1, INSPECT_PAGE_MAX, task->error, &left));
 
     struct walk walk = { task, filter, .next_slot = (size_t)start };

@@ -1,5 +1,7 @@
 #include "limit/match.h"
 
+#include "base/url.h"
+
 static bool names_host(struct slice sent, struct slice host)
 {
     struct slice rest = slice_skip(sent, host.len);
@@ -12,8 +14,7 @@ static bool names_host(struct slice sent, struct slice host)
 static bool host_matches(struct slices hosts, const struct subject *subject)
 {
     for (size_t i = 0; i < hosts.count; i++) {
-        struct slice host = hosts.items[i];
-        host.len -= slice_ends(host, SLICE("."));
+        const struct slice host = url_host_undotted(hosts.items[i]);
         if (names_host(subject->host, host) || slice_equal(subject->served_host, host))
             return true;
     }

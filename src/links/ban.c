@@ -45,20 +45,15 @@ static enum status ban_step(struct task *task, struct ban *ban)
     return ban->dry_run ? ST_OK : change_run(task, ban_places, ban);
 }
 
-/* Each step has an arena of its own, since any number of links may match. */
 static enum status ban_all(struct task *task, struct ban *ban)
 {
-    enum status status;
+    struct task step = task_with_scratch(task);
 
     do {
-        struct arena arena = { 0 };
-        struct task step = *task;
-
-        step.arena = &arena;
-        status = ban_step(&step, ban);
-        arena_free(&arena);
-    } while (status == ST_OK && ban->places.count > 0);
-    return status;
+        arena_reset(step.arena);
+        TRY(ban_step(&step, ban));
+    } while (ban->places.count > 0);
+    return ST_OK;
 }
 
 /* A list ignores a blank filter. Here, an unset variable in a script would widen the ban. */
@@ -70,8 +65,8 @@ static enum status expect_filters(struct error *error, struct search search)
         const struct slice value = *search_field(&search, i);
 
         if (value.ptr && slice_trim(value).len == 0)
-            return error_blame(error, search_names[i],
-                               error_set(error, ST_INVALID, "is empty; fill it or leave it out"));
+            return error_in(error, search_names[i], ST_INVALID,
+                            "is empty; fill it or leave it out");
         has_any |= value.len > 0;
     }
     if (!has_any)

@@ -3,7 +3,6 @@
 #include "base/metrics.h"
 #include "links/change.h"
 #include "links/code.h"
-#include "links/record.h"
 
 enum { IDEMPOTENCY_KEY_MAX_BYTES = 255, CODE_ATTEMPTS = 32 };
 
@@ -104,7 +103,7 @@ static void refuse(struct draft *draft, const char *field, const char *cause)
 {
     struct error *error = &draft->result.error;
 
-    draft->result.status = error_blame(error, field, error_set(error, ST_CONFLICT, "%s", cause));
+    draft->result.status = error_in(error, field, ST_CONFLICT, "%s", cause);
     draft->progress = SETTLED;
 }
 
@@ -141,14 +140,10 @@ static bool can_stand_in(const struct task *task, const struct draft *draft,
                          const struct link *existing)
 {
     const struct link *wanted = &draft->asked->link;
-    struct record record = record_of(existing, 0);
-
-    record.link_id = 1; /* One that is about to be stored has no id yet, and counts all the same. */
 
     return slice_equal(existing->target, wanted->target) &&
            slice_equal(existing->owner, wanted->owner) &&
-           record_verdict(&record, task->settings, task->now.unix_ms) == VERDICT_LIVE &&
-           (existing->max_visits == 0 || existing->used_visits < existing->max_visits) &&
+           link_state(existing, task->now.unix_ms) == LINK_ACTIVE &&
            existing->max_visits == wanted->max_visits && existing->expire_ms == wanted->expire_ms &&
            existing->valid_from_ms == wanted->valid_from_ms && !wanted->disabled &&
            existing->password_hash.len == 0 && wanted->password_hash.len == 0 &&
@@ -159,13 +154,10 @@ static bool can_stand_in(const struct task *task, const struct draft *draft,
 /* The candidates of a thousand creations would not fit in memory together. */
 static enum status settle_reuse(struct task *task, struct draft *draft)
 {
-    struct arena scratch = { 0 };
-    struct task search = *task;
-    struct links own = { 0 };
+    struct task search = task_with_scratch(task);
+    struct links own;
 
-    search.arena = &scratch;
-    enum status status =
-        store_links_by_target(&search, draft->result.link.owner, draft->result.link.target, &own);
+    TRY(store_links_by_target(&search, draft->result.link.owner, draft->result.link.target, &own));
     for (size_t i = 0; i < own.count && draft->progress == PENDING; i++) {
         if (can_stand_in(task, draft, &own.items[i])) {
             settle_on(draft, &own.items[i]);
@@ -173,8 +165,8 @@ static enum status settle_reuse(struct task *task, struct draft *draft)
             draft->result.reused = true;
         }
     }
-    arena_free(&scratch);
-    return status;
+    arena_free(search.arena);
+    return ST_OK;
 }
 
 /* A deleted code goes back only to its owner, unless an admin banned it or has freed it. */

@@ -114,8 +114,7 @@ enum status edit_delete(struct task *task, const struct caller *caller, struct l
 
     TRY(expect_writer(task, caller));
     if (free_code && caller->role != ROLE_ADMIN)
-        return error_blame(task->error, "free",
-                           error_set(task->error, ST_FORBIDDEN, "only an admin may free a code"));
+        return error_in(task->error, "free", ST_FORBIDDEN, "only an admin may free a code");
     return change_run(task, apply_deletion, &edit);
 }
 
@@ -154,9 +153,8 @@ enum status edit_history(struct task *task, const struct caller *caller, struct 
 {
     int64_t before = INT64_MAX;
     if (cursor.len > 0 && !slice_to_int(cursor, &before))
-        return error_blame(
-            task->error, "cursor",
-            error_set(task->error, ST_INVALID, "must be the \"next\" of an earlier page"));
+        return error_in(task->error, "cursor", ST_INVALID,
+                        "must be the \"next\" of an earlier page");
 
     struct link link;
     struct history history;

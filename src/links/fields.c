@@ -5,6 +5,7 @@
 #include "base/rfc3339.h"
 #include "links/code.h"
 #include "links/password.h"
+#include "links/short_url.h"
 #include "links/target.h"
 
 #define MAX_VISITS_MAX INT64_C(1000000000000)
@@ -79,7 +80,7 @@ static enum status read_domain(struct reading *r, json_object *value)
     struct slice host;
 
     TRY(read_text(r, value, URL_MAX_BYTES, &host));
-    return fields_domain(r->task, host, &r->link->key.domain);
+    return short_url_domain(r->task, host, &r->link->key.domain);
 }
 
 static enum status read_title(struct reading *r, json_object *value)
@@ -207,7 +208,7 @@ enum status fields_read(struct task *task, const struct caller *caller, enum fie
         names[i] = fields[i].name;
     TRY(json_expect_members(members, names, task->error));
     if (use == FIELDS_CREATE && !json_object_object_get(members, "url"))
-        return error_blame(task->error, "url", error_set(task->error, ST_INVALID, "is required"));
+        return error_in(task->error, "url", ST_INVALID, "is required");
 
     for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++) {
         json_object *value;
@@ -215,8 +216,7 @@ enum status fields_read(struct task *task, const struct caller *caller, enum fie
             TRY(error_blame(task->error, field->name, read_field(&r, use, field, value)));
     }
     if (link->expire_ms != 0 && link->valid_from_ms >= link->expire_ms)
-        return error_blame(task->error, "validFrom",
-                           error_set(task->error, ST_INVALID, "must lie before expireAt"));
+        return error_in(task->error, "validFrom", ST_INVALID, "must lie before expireAt");
     return ST_OK;
 }
 
@@ -237,37 +237,4 @@ enum status fields_add_tag(struct task *task, struct slice tag, struct link *lin
     link->tags = text_format(task->arena, "%.*s%s%.*s", SLICE_ARG(link->tags),
                              count > 0 ? "\n" : "", SLICE_ARG(tag));
     return ST_OK;
-}
-
-enum status fields_domain(struct task *task, struct slice host, struct slice *out)
-{
-    const struct domains *served = &task->settings->served;
-    const struct domain *domain = host.len > 0 ? domains_find(served, host) : served->first;
-    struct slice encoded;
-
-    if (!domain && url_parse_host(host, task->arena, task->error, &encoded) == ST_OK)
-        domain = domains_find(served, encoded);
-    if (!domain)
-        return error_set(task->error, ST_INVALID, "'%.*s' is not one of the configured domains",
-                         SLICE_ARG(slice_head(host, 100)));
-    *out = domain->name;
-    return ST_OK;
-}
-
-bool fields_short_url_key(const struct task *task, struct slice url, struct link_key *out)
-{
-    if (slice_ends(slice_until(url, "/"), SLICE(":")))
-        url = slice_skip(url, slice_until(url, "/").len + 2);
-    for (const struct domain *domain = task->settings->served.first; domain;
-         domain = domain->next) {
-        struct slice start = slice_skip(domain->prefix, slice_until(domain->prefix, "/").len + 2);
-
-        if (url.len > start.len && slice_equal_nocase(slice_head(url, start.len), start)) {
-            struct text code = text_in(task->arena);
-            text_percent_decode(&code, slice_until(slice_skip(url, start.len), "?#"));
-            *out = (struct link_key){ domain->name, text_slice(&code) };
-            return true;
-        }
-    }
-    return false;
 }

@@ -20,9 +20,3 @@ MUST_CHECK enum status fields_read(struct task *task, const struct caller *calle
 
 /* Adds a tag to link->tags, unless it is there already. */
 MUST_CHECK enum status fields_add_tag(struct task *task, struct slice tag, struct link *link);
-
-/* The name that links store for a host that a caller gave; empty means the default domain. */
-MUST_CHECK enum status fields_domain(struct task *task, struct slice host, struct slice *out);
-
-/* The link that a short URL names, with any scheme or none. False if it is not one. */
-bool fields_short_url_key(const struct task *task, struct slice url, struct link_key *out);

@@ -2,32 +2,7 @@
 
 #include "base/url.h"
 #include "config/settings.h"
-
-struct slice present_short_url(const struct task *task, struct link_key key)
-{
-    const struct domain *domain = domains_named(&task->settings->served, key.domain);
-    struct text url = text_in(task->arena);
-
-    if (domain)
-        text_add(&url, domain->prefix);
-    else
-        text_printf(&url, "https://%.*s/", SLICE_ARG(key.domain));
-    text_percent_encode(&url, key.code, "-._~/!$&'()*+,;=:@");
-    return text_slice(&url);
-}
-
-static const char *state_of(const struct link *link, int64_t unix_ms)
-{
-    if (link->deleted)
-        return "deleted";
-    if (link->disabled)
-        return "disabled";
-    if (link->expire_ms != 0 && unix_ms >= link->expire_ms)
-        return "expired";
-    if (unix_ms < link->valid_from_ms)
-        return "scheduled";
-    return link->max_visits != 0 && link->used_visits >= link->max_visits ? "exhausted" : "active";
-}
+#include "links/short_url.h"
 
 /* Those that an edit can change. */
 static void write_editable(const struct link *link, struct slice target, json_object *object)
@@ -56,7 +31,7 @@ void present_link(const struct task *task, const struct caller *caller, const st
     const int64_t visits_left = link->max_visits - link->used_visits;
 
     json_add_text(object, "id", link->key.code);
-    json_add_text(object, "shortUrl", present_short_url(task, link->key));
+    json_add_text(object, "shortUrl", short_url_of(task, link->key));
     write_editable(link, caller_sees_target(caller, link) ? link->target : SLICE(""), object);
     if (link->max_visits != 0)
         json_add_int(object, "visitsLeft", visits_left > 0 ? visits_left : 0);
@@ -64,7 +39,7 @@ void present_link(const struct task *task, const struct caller *caller, const st
         json_add_null(object, "visitsLeft");
     json_add_text(object, "domain",
                   link->key.domain.len > 0 ? link->key.domain : task->settings->served.first->host);
-    json_add_str(object, "state", state_of(link, task->now.unix_ms));
+    json_add_str(object, "state", link_state_name(link_state(link, task->now.unix_ms)));
     json_add_int(object, "visits", link->visits);
     json_add_int(object, "botVisits", link->bot_visits);
     json_add_time(object, "createdAt", link->created_ms);

@@ -4,8 +4,6 @@
 #include "base/json.h"
 #include "links/caller.h"
 
-struct slice present_short_url(const struct task *task, struct link_key key);
-
 /* Adds to object what the caller is shown of link. */
 void present_link(const struct task *task, const struct caller *caller, const struct link *link,
                   json_object *object);

@@ -2,12 +2,8 @@
 
 #include "base/url.h"
 #include "config/settings.h"
+#include "links/short_url.h"
 #include "links/terms.h"
-
-static const char *const state_names[] = {
-    [MATCH_DELETED] = "deleted",     [MATCH_DISABLED] = "disabled",   [MATCH_EXPIRED] = "expired",
-    [MATCH_SCHEDULED] = "scheduled", [MATCH_EXHAUSTED] = "exhausted", [MATCH_ACTIVE] = "active",
-};
 
 static void add_clue(struct query *query, struct clue clue)
 {
@@ -30,24 +26,27 @@ static void add_time_clue(struct task *task, struct query *query, const char *ma
 static enum status read_state(struct task *task, struct slice name, struct query *query)
 {
     const int64_t next_ms = task->now.unix_ms + 1;
-    enum match_state state = MATCH_DELETED;
+    enum link_state state = 0;
 
-    while (state < MATCH_UNDELETED && !slice_is(name, state_names[state]))
+    if (name.len == 0)
+        return ST_OK;
+    while (state < LINK_STATES && !slice_is(name, link_state_name(state)))
         state++;
-    if (state == MATCH_UNDELETED && name.len > 0)
+    if (state == LINK_STATES)
         return error_set(task->error, ST_INVALID,
                          "must be active, scheduled, expired, exhausted, disabled or deleted");
 
+    query->match.has_state = true;
     query->match.state = state;
-    if (state == MATCH_DELETED)
+    if (state == LINK_DELETED)
         add_term_clue(query, SLICE(TERM_DELETED));
-    else if (state == MATCH_DISABLED)
+    else if (state == LINK_DISABLED)
         add_term_clue(query, SLICE(TERM_DISABLED));
-    else if (state == MATCH_EXHAUSTED)
+    else if (state == LINK_EXHAUSTED)
         add_term_clue(query, SLICE(TERM_MAX_VISITS));
-    else if (state == MATCH_EXPIRED)
+    else if (state == LINK_EXPIRED)
         add_time_clue(task, query, TERM_EXPIRES, 0, next_ms);
-    else if (state == MATCH_SCHEDULED)
+    else if (state == LINK_SCHEDULED)
         add_time_clue(task, query, TERM_VALID_FROM, next_ms, TERM_TIME_MAX);
     return ST_OK;
 }
@@ -65,7 +64,7 @@ static enum status read_domain(struct task *task, struct slice host, struct quer
     struct match *match = &query->match;
 
     match->has_domain = host.len > 0;
-    TRY(fields_domain(task, host, &match->domain));
+    TRY(short_url_domain(task, host, &match->domain));
     if (match->domain.len > 0)
         add_term_clue(query,
                       text_format(task->arena, TERM_DOMAIN "%.*s", SLICE_ARG(match->domain)));
@@ -79,9 +78,7 @@ static enum status read_host(struct task *task, struct slice raw, struct query *
     if (raw.len == 0)
         return ST_OK;
     TRY(url_parse_host(raw, task->arena, task->error, &host));
-    if (host.len > 1 && slice_ends(host, SLICE(".")))
-        host.len--;
-    query->match.host = host;
+    query->match.host = host.len > 1 ? url_host_undotted(host) : host;
 
     const struct slices words = terms_words(host, task->arena);
     for (size_t i = 0; i < words.count; i++)
@@ -100,26 +97,19 @@ static enum status read_owner(struct task *task, const struct caller *caller, st
     return ST_OK;
 }
 
-static struct slice decoded(struct task *task, struct slice encoded)
-{
-    struct text text = text_in(task->arena);
-
-    text_percent_decode(&text, encoded);
-    return text_slice(&text);
-}
-
 /* People paste whole addresses: a short URL stands for its code, and a target for as many of its
  * words as are sure to be in the index. */
 static struct match_word word_of(struct task *task, struct slice typed)
 {
     struct link_key key = { .code = typed };
 
-    fields_short_url_key(task, typed, &key);
+    short_url_key(task, typed, &key);
     struct match_word word = { .code_start = key.code };
     struct slice after_scheme = typed;
     slice_cut(&after_scheme, ':');
     word.term_starts = terms_words(
-        decoded(task, slice_starts(after_scheme, SLICE("//")) ? after_scheme : typed), task->arena);
+        text_decoded(task->arena, slice_starts(after_scheme, SLICE("//")) ? after_scheme : typed),
+        task->arena);
     if (word.term_starts.count > TARGET_WORDS_MAX)
         word.term_starts.count = TARGET_WORDS_MAX;
     return word;

@@ -30,10 +30,9 @@ static struct slice unusual_port(struct slice port)
 
 static size_t dots_in(struct slice segment, struct arena *arena)
 {
-    struct text decoded = text_in(arena);
+    const struct slice decoded = text_decoded(arena, segment);
 
-    text_percent_decode(&decoded, segment);
-    return slice_is(text_slice(&decoded), ".") ? 1 : slice_is(text_slice(&decoded), "..") ? 2 : 0;
+    return slice_is(decoded, ".") ? 1 : slice_is(decoded, "..") ? 2 : 0;
 }
 
 /* The path that a browser asks for. It resolves dot segments before the server has decoded or

@@ -144,10 +144,8 @@ static void add_target(struct text *terms, struct slice target)
     else
         slice_cut(&rest, ':');
 
-    struct text decoded = text_in(terms->arena);
-    text_percent_decode(&decoded, rest);
     add_host(terms, host);
-    add_words(terms, text_slice(&decoded), TARGET_WORDS_MAX);
+    add_words(terms, text_decoded(terms->arena, rest), TARGET_WORDS_MAX);
 }
 
 struct slice terms_of(const struct link *link, struct arena *arena)

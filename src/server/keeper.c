@@ -1,6 +1,5 @@
 #include "server/keeper.h"
 
-#include <malloc.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -49,12 +48,7 @@ static int64_t build_filter(struct shift *shift, struct task *task)
 
 static int64_t write_visits(struct shift *shift, struct task *task)
 {
-    int64_t pause_ns = visits_flush(task);
-
-    /* A round for many links takes megabytes, in pieces that malloc would keep. */
-    arena_reset(task->arena);
-    malloc_trim(0);
-    return pause_ns;
+    return visits_flush(task);
 }
 
 static void write_last_visits(struct shift *shift, struct task *task)

@@ -2,8 +2,8 @@
  * restore how far an earlier one got. */
 #pragma once
 
+#include "store/days.h"
 #include "store/history.h"
-#include "store/visits.h"
 
 /* Up to limit entries that follow after, by link and then oldest first. */
 MUST_CHECK enum status store_history_after(struct task *task, const struct history_entry *after,

@@ -269,10 +269,8 @@ size_t db_row_count(const struct task *task)
 /* Cleans up after work whose own outcome is what matters. */
 static void run_or_disconnect(struct task *task, struct slice statement)
 {
-    struct error ignored;
-    struct task quiet = *task;
+    struct task quiet = task_quiet(task);
 
-    quiet.error = &ignored;
     if (task->db->mysql && fetch(&quiet, statement) != 0)
         disconnect(task->db, false);
 }

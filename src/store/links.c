@@ -53,6 +53,30 @@ bool link_key_equal(struct link_key a, struct link_key b)
     return slice_equal(a.code, b.code) && slice_equal(a.domain, b.domain);
 }
 
+enum link_state link_state(const struct link *link, int64_t unix_ms)
+{
+    if (link->deleted)
+        return LINK_DELETED;
+    if (link->disabled)
+        return LINK_DISABLED;
+    if (link->expire_ms != 0 && unix_ms >= link->expire_ms)
+        return LINK_EXPIRED;
+    if (unix_ms < link->valid_from_ms)
+        return LINK_SCHEDULED;
+    return link->max_visits != 0 && link->used_visits >= link->max_visits ? LINK_EXHAUSTED
+                                                                          : LINK_ACTIVE;
+}
+
+const char *link_state_name(enum link_state state)
+{
+    static const char *const names[LINK_STATES] = {
+        [LINK_DELETED] = "deleted",     [LINK_DISABLED] = "disabled",   [LINK_EXPIRED] = "expired",
+        [LINK_SCHEDULED] = "scheduled", [LINK_EXHAUSTED] = "exhausted", [LINK_ACTIVE] = "active",
+    };
+
+    return names[state];
+}
+
 static void read_row(const struct task *task, struct link *link)
 {
     for (unsigned i = 0; i < COLUMNS; i++) {
@@ -87,9 +111,8 @@ static struct sql_value hash_of(struct slice target)
 
 static struct sql_value host_of(struct slice target)
 {
-    struct slice host = url_host_of(target);
+    const struct slice host = url_host_undotted(url_host_of(target));
 
-    host.len -= slice_ends(host, SLICE("."));
     return sql_bytes(slice_skip(host, host.len > HOST_MAX_BYTES ? host.len - HOST_MAX_BYTES : 0));
 }
 
@@ -130,20 +153,23 @@ enum status store_link_get(struct task *task, struct link_key key, struct link *
     return ST_OK;
 }
 
+static enum status select_in(struct task *task, const char *pattern, struct text *list,
+                             struct links *out)
+{
+    *out = (struct links){ 0 };
+    return list->len > 0 ? store_links_where(task, sql(task->arena, pattern, sql_list(list)), out)
+                         : ST_OK;
+}
+
 enum status store_links_by_key(struct task *task, const struct link_key *keys, size_t count,
                                struct links *out)
 {
-    struct text condition = text_in(task->arena);
-
-    *out = (struct links){ 0 };
-    if (count == 0)
-        return ST_OK;
+    struct text codes = text_in(task->arena);
 
     /* A list of codes is planned far faster than a list of pairs. */
     for (size_t i = 0; i < count; i++)
-        sql_add(&condition, i == 0 ? "l.code IN (?" : ",?", sql_bytes(keys[i].code));
-    text_char(&condition, ')');
-    TRY(store_links_where(task, text_slice(&condition), out));
+        sql_list_add(&codes, sql_bytes(keys[i].code));
+    TRY(select_in(task, "l.code IN ?", &codes, out));
 
     size_t kept = 0;
     for (size_t row = 0; row < out->count; row++) {
@@ -157,31 +183,26 @@ enum status store_links_by_key(struct task *task, const struct link_key *keys, s
     return ST_OK;
 }
 
-static enum status select_among(struct task *task, const char *column, const int64_t *numbers,
+static enum status select_among(struct task *task, const char *pattern, const int64_t *numbers,
                                 size_t count, struct links *out)
 {
-    struct text condition = text_in(task->arena);
+    struct text list = text_in(task->arena);
 
-    *out = (struct links){ 0 };
-    if (count == 0)
-        return ST_OK;
-    text_str(&condition, column);
     for (size_t i = 0; i < count; i++)
-        sql_add(&condition, i == 0 ? " IN (?" : ",?", sql_int(numbers[i]));
-    text_char(&condition, ')');
-    return store_links_where(task, text_slice(&condition), out);
+        sql_list_add(&list, sql_int(numbers[i]));
+    return select_in(task, pattern, &list, out);
 }
 
 enum status store_links_by_id(struct task *task, const int64_t *ids, size_t count,
                               struct links *out)
 {
-    return select_among(task, "l.id", ids, count, out);
+    return select_among(task, "l.id IN ?", ids, count, out);
 }
 
 enum status store_links_by_request(struct task *task, const int64_t *request_keys, size_t count,
                                    struct links *out)
 {
-    return select_among(task, "l.request_key", request_keys, count, out);
+    return select_among(task, "l.request_key IN ?", request_keys, count, out);
 }
 
 enum status store_links_by_target(struct task *task, struct slice owner, struct slice target,

@@ -28,6 +28,20 @@ struct link {
     int64_t visits, bot_visits; /* Read with the link, but kept by store/visits.h. */
 };
 
+/* A link is in the first of these that applies. store/match.c says the same in SQL. */
+enum link_state {
+    LINK_DELETED,
+    LINK_DISABLED,
+    LINK_EXPIRED,
+    LINK_SCHEDULED,
+    LINK_EXHAUSTED,
+    LINK_ACTIVE,
+    LINK_STATES,
+};
+
+enum link_state link_state(const struct link *link, int64_t unix_ms);
+const char *link_state_name(enum link_state state);
+
 /* The rows that a statement selected, in the task's arena. */
 struct links {
     struct link *items;

@@ -18,9 +18,9 @@ static void add_word(struct text *condition, const struct match_word *word, cons
     text_char(condition, ')');
 }
 
-static void add_state(struct text *condition, enum match_state state, int64_t now_ms)
+static void add_state(struct text *condition, const struct match *match, int64_t now_ms)
 {
-    if (state == MATCH_UNDELETED) {
+    if (!match->has_state) {
         sql_add(condition, "NOT l.deleted");
         return;
     }
@@ -28,9 +28,9 @@ static void add_state(struct text *condition, enum match_state state, int64_t no
             "CASE WHEN l.deleted THEN ? WHEN l.disabled THEN ? WHEN l.expire_at <= ? THEN ?"
             " WHEN l.valid_from > ? THEN ? WHEN l.used_visits >= l.max_visits THEN ?"
             " ELSE ? END = ?",
-            sql_int(MATCH_DELETED), sql_int(MATCH_DISABLED), sql_int(now_ms),
-            sql_int(MATCH_EXPIRED), sql_int(now_ms), sql_int(MATCH_SCHEDULED),
-            sql_int(MATCH_EXHAUSTED), sql_int(MATCH_ACTIVE), sql_int(state));
+            sql_int(LINK_DELETED), sql_int(LINK_DISABLED), sql_int(now_ms), sql_int(LINK_EXPIRED),
+            sql_int(now_ms), sql_int(LINK_SCHEDULED), sql_int(LINK_EXHAUSTED), sql_int(LINK_ACTIVE),
+            sql_int(match->state));
 }
 
 struct slice match_condition(const struct task *task, const struct match *match)
@@ -41,7 +41,7 @@ struct slice match_condition(const struct task *task, const struct match *match)
             ? "IF(l.password_hash = '', l.terms, SUBSTRING_INDEX(l.terms, x'0a0a', 1))"
             : "l.terms";
 
-    add_state(&condition, match->state, task->now.unix_ms);
+    add_state(&condition, match, task->now.unix_ms);
     for (size_t i = 0; i < match->word_count; i++)
         add_word(&condition, &match->words[i], terms);
     if (match->term.len > 0)
@@ -52,7 +52,7 @@ struct slice match_condition(const struct task *task, const struct match *match)
     if (match->has_domain)
         sql_add(&condition, " AND l.domain = ?", sql_bytes(match->domain));
     if (match->host.len > 0)
-        sql_add(&condition, " AND RIGHT(CONCAT('.', TRIM(TRAILING '.' FROM l.host)), ?) = ?",
+        sql_add(&condition, " AND RIGHT(CONCAT('.', l.host), ?) = ?",
                 sql_int((int64_t)match->host.len + 1), between(&condition, ".", match->host, ""));
     if (match->host.len > 0 && match->blind_to_protected)
         sql_add(&condition, " AND l.password_hash = ''");

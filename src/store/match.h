@@ -3,17 +3,6 @@
 
 #include "store/links.h"
 
-/* A link is in the first of these that applies. */
-enum match_state {
-    MATCH_DELETED,
-    MATCH_DISABLED,
-    MATCH_EXPIRED,
-    MATCH_SCHEDULED,
-    MATCH_EXHAUSTED,
-    MATCH_ACTIVE,
-    MATCH_UNDELETED, /* Any but the first. */
-};
-
 /* Met if code_start starts the code, or if there are term_starts and each starts a term. */
 struct match_word {
     struct slice code_start;
@@ -29,7 +18,8 @@ struct match {
     struct slice host; /* Without a final dot. */
     bool has_domain;
     struct slice domain;
-    enum match_state state;
+    bool has_state; /* If not, any but LINK_DELETED will do. */
+    enum link_state state;
     bool blind_to_protected; /* The target of a link with a password meets nothing. */
 };
 

@@ -4,17 +4,17 @@
 
 enum status store_origins_of(struct task *task, const struct links *links, struct origins *out)
 {
-    struct text statement = text_in(task->arena);
+    struct text ids = text_in(task->arena);
 
     *out = (struct origins){ arena_new(task->arena, struct origin, links->count), 0 };
     if (links->count == 0)
         return ST_OK;
-    sql_add(&statement, "SELECT link_id, digests, visits, bot_visits, log_end, log_read"
-                        " FROM link_origins WHERE link_id IN (");
     for (size_t i = 0; i < links->count; i++)
-        sql_add(&statement, i > 0 ? ",?" : "?", sql_int(links->items[i].id));
-    sql_add(&statement, ") ORDER BY link_id");
-    TRY(db_run(task, text_slice(&statement)));
+        sql_list_add(&ids, sql_int(links->items[i].id));
+    TRY(db_query(task,
+                 "SELECT link_id, digests, visits, bot_visits, log_end, log_read"
+                 " FROM link_origins WHERE link_id IN ? ORDER BY link_id",
+                 sql_list(&ids)));
     while (db_next(task))
         out->items[out->count++] =
             (struct origin){ db_int(task, 0), db_copy(task, 1), db_int(task, 2),

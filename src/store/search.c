@@ -117,13 +117,15 @@ static struct slice links_by_code(const struct hunt *hunt, struct slice start)
 
 static void add_term_range(struct text *source, const struct clue *clue, struct volumes volumes)
 {
-    /* With no NULL to start the list, a single volume is a constant, and needs no sorting. */
+    struct text numbers = text_in(source->arena);
+
     for (size_t i = 0; i < volumes.count; i++)
-        sql_add(source, i == 0 ? " WHERE t.volume IN (?" : ", ?", sql_int(volumes.items[i].number));
+        sql_list_add(&numbers, sql_int(volumes.items[i].number));
+    sql_add(source, " WHERE t.volume IN ?", sql_list(&numbers));
     if (clue->is_exact)
-        sql_add(source, ") AND t.term = ?", sql_bytes(clue->low));
+        sql_add(source, " AND t.term = ?", sql_bytes(clue->low));
     else
-        sql_add(source, ") AND t.term >= ? AND t.term < ?", sql_bytes(clue->low),
+        sql_add(source, " AND t.term >= ? AND t.term < ?", sql_bytes(clue->low),
                 sql_bytes(clue->high));
 }
 
@@ -319,12 +321,12 @@ enum status store_search(struct task *task, const struct query *query, struct pl
 enum status store_search_fetch(struct task *task, const struct query *query, struct places places,
                                struct links *out)
 {
-    struct text condition = text_in(task->arena);
+    struct text ids = text_in(task->arena), condition = text_in(task->arena);
 
-    sql_add(&condition, "l.id IN (NULL");
     for (size_t i = 0; i < places.count; i++)
-        sql_add(&condition, ", ?", sql_int(places.items[i].id));
-    text_printf(&condition, ") AND %s ORDER BY l.created_at DESC, l.id DESC",
+        sql_list_add(&ids, sql_int(places.items[i].id));
+    sql_add(&condition, "l.id IN ?", sql_list(&ids));
+    text_printf(&condition, " AND %s ORDER BY l.created_at DESC, l.id DESC",
                 match_condition(task, &query->match).ptr);
     return store_links_where(task, text_slice(&condition), out);
 }

@@ -9,9 +9,20 @@ static void add_value(struct text *statement, const struct sql_value *value)
         text_add(statement, SLICE("x'"));
         text_hex(statement, value->bytes);
         text_char(statement, '\'');
+    } else if (value->kind == SQL_LIST) {
+        text_char(statement, '(');
+        text_add(statement, value->bytes.len > 0 ? value->bytes : SLICE("NULL"));
+        text_char(statement, ')');
     } else {
         text_add(statement, SLICE("NULL"));
     }
+}
+
+void sql_list_add(struct text *list, struct sql_value value)
+{
+    if (list->len > 0)
+        text_char(list, ',');
+    add_value(list, &value);
 }
 
 void sql_append(struct text *statement, const char *pattern, const struct sql_value *values)

@@ -8,7 +8,7 @@
 #include "base/text.h"
 
 struct sql_value {
-    enum { SQL_END, SQL_NULL, SQL_INT, SQL_BYTES } kind;
+    enum { SQL_END, SQL_NULL, SQL_INT, SQL_BYTES, SQL_LIST } kind;
     int64_t number;
     struct slice bytes;
 };
@@ -28,6 +28,14 @@ static inline struct sql_value sql_bytes(struct slice bytes)
 {
     return (struct sql_value){ .kind = SQL_BYTES, .bytes = bytes };
 }
+
+/* What follows IN: the values that sql_list_add has put in list. Nothing is in an empty one. */
+static inline struct sql_value sql_list(struct text *list)
+{
+    return (struct sql_value){ .kind = SQL_LIST, .bytes = text_slice(list) };
+}
+
+void sql_list_add(struct text *list, struct sql_value value);
 
 #define SQL_VALUES(...) \
     ((const struct sql_value[]){ __VA_ARGS__ __VA_OPT__(, ){ .kind = SQL_END } })

@@ -84,16 +84,15 @@ enum status store_terms_add(struct task *task, struct link *const *links, size_t
 
 enum status store_terms_remove(struct task *task, const struct link *link)
 {
-    struct text statement = text_in(task->arena);
+    struct text terms = text_in(task->arena);
 
-    sql_add(&statement,
-            "DELETE FROM link_terms WHERE volume = ? AND created_at = ? AND link_id = ?"
-            " AND term IN (NULL",
-            sql_int(link->id / VOLUME_LINKS), sql_int(link->created_ms), sql_int(link->id));
     for (struct slice rest = link->terms, term; next_term(&rest, &term);)
-        sql_add(&statement, ", ?", sql_bytes(term));
-    sql_add(&statement, ")");
-    return db_run(task, text_slice(&statement));
+        sql_list_add(&terms, sql_bytes(term));
+    return db_query(task,
+                    "DELETE FROM link_terms"
+                    " WHERE volume = ? AND created_at = ? AND link_id = ? AND term IN ?",
+                    sql_int(link->id / VOLUME_LINKS), sql_int(link->created_ms), sql_int(link->id),
+                    sql_list(&terms));
 }
 
 #define TIMES_OF_TERM "SELECT created_at FROM link_terms t WHERE t.volume = v.volume AND t.term = ?"

@@ -73,6 +73,8 @@ static enum status sweep(struct task *task, const struct visit_total *totals, si
 
 enum status store_visits_add(struct task *task, struct visit_total *totals, size_t count)
 {
+    struct task step = task_with_scratch(task);
+
     if (count > 1)
         qsort(totals, count, sizeof *totals, by_link);
     for (size_t done = 0; done < count; done += TOTALS_PER_STATEMENT) {
@@ -81,13 +83,9 @@ enum status store_visits_add(struct task *task, struct visit_total *totals, size
             count - done < TOTALS_PER_STATEMENT ? count - done : TOTALS_PER_STATEMENT;
         const bool is_dense = some >= SWEEP_TOTALS_MIN && part[some - 1].link_id - part[0].link_id <
                                                               (int64_t)some * SWEEP_IDS_PER_TOTAL;
-        struct arena scratch = { 0 };
-        struct task step = *task;
 
-        step.arena = &scratch;
-        enum status status = (is_dense ? sweep : upsert)(&step, part, some);
-        arena_free(&scratch);
-        TRY(status);
+        TRY((is_dense ? sweep : upsert)(&step, part, some));
+        arena_reset(step.arena);
     }
     return ST_OK;
 }

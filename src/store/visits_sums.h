@@ -1,8 +1,8 @@
 /* visits_sums.h: visits across many links. These read every link in scope, so they take time. */
 #pragma once
 
+#include "store/days.h"
 #include "store/match.h"
-#include "store/visits.h"
 
 struct visit_scope {
     struct match match;

@@ -308,8 +308,7 @@ static enum status read_object(struct task *task, json_object *object, struct ba
         while (member->name && strcmp(member->name, given.key) != 0)
             member++;
         if (!member->name && strcmp(given.key, "type") != 0)
-            return error_blame(task->error, given.key,
-                               error_set(task->error, ST_INVALID, "unknown member"));
+            return error_in(task->error, given.key, ST_INVALID, "unknown member");
         if (member->name && given.val)
             TRY(error_blame(task->error, given.key,
                             read_member(task, given.val, member, (char *)out + member->offset)));

@@ -5,10 +5,10 @@
 #pragma once
 
 #include "base/json.h"
+#include "store/days.h"
 #include "store/history.h"
 #include "store/keys.h"
 #include "store/origins.h"
-#include "store/visits.h"
 
 enum { BACKUP_VERSION = 1 };
 

@@ -4,7 +4,7 @@
 #include "base/url.h"
 #include "links/code.h"
 #include "links/fields.h"
-#include "links/present.h"
+#include "links/short_url.h"
 #include "transfer/cell.h"
 #include "transfer/entry.h"
 #include "transfer/merge.h"
@@ -231,7 +231,6 @@ static struct slice without_slashes(struct slice code)
 static struct address_parts split_short_url(const struct reading *r, struct slice text)
 {
     struct slice base_path = r->task->settings->served.base_path, host = slice_until(text, "/");
-    struct text path = text_in(r->task->arena);
 
     if (slice_ends(host, SLICE(":")) && slice_starts(slice_skip(text, host.len), SLICE("//"))) {
         text = slice_skip(text, host.len + 2);
@@ -239,9 +238,8 @@ static struct address_parts split_short_url(const struct reading *r, struct slic
     } else if (host.len == text.len || slice_until(host, ".:").len == host.len) {
         host.len = 0;
     }
-    text_percent_decode(&path, slice_until(slice_skip(text, host.len), "?#"));
 
-    struct slice code = text_slice(&path);
+    struct slice code = text_decoded(r->task->arena, slice_until(slice_skip(text, host.len), "?#"));
     if (slice_starts(code, base_path) && slice_starts(slice_skip(code, base_path.len), SLICE("/")))
         code = slice_skip(code, base_path.len);
     return (struct address_parts){ host, without_slashes(code) };
@@ -280,7 +278,7 @@ static void warn_of_code(struct task *task, struct entry *entry)
     if (cell_is_scientific(link->key.code))
         entry_warn(task, entry, "its code looks as if a spreadsheet had rewritten it as a number");
     if (slice_ends(link->target, link->key.code) &&
-        slice_equal(link->target, present_short_url(task, link->key)))
+        slice_equal(link->target, short_url_of(task, link->key)))
         entry_warn(task, entry, "it leads to itself");
 }
 
@@ -289,11 +287,9 @@ static enum status place_at(const struct reading *r, struct address_parts parts,
 {
     struct task *task = r->task;
     struct slice host = parts.host.len > 0 ? parts.host : r->options->domain;
-    const struct domain *domain = domains_find(&task->settings->served, host);
+    const struct domain *domain = domains_find_typed(&task->settings->served, host, task->arena);
 
     entry->host = text_lower(task->arena, host);
-    if (!domain && url_parse_host(host, task->arena, task->error, &host) == ST_OK)
-        domain = domains_find(&task->settings->served, host);
     entry->is_moved = !domain && host.len > 0;
     entry->link.key = (struct link_key){ domain ? domain->name : SLICE(""), parts.code };
     entry->origin = merge_origin_of(entry, task->arena);

@@ -3,7 +3,7 @@
 #include "base/rfc3339.h"
 #include "config/settings.h"
 #include "links/fields.h"
-#include "links/present.h"
+#include "links/short_url.h"
 #include "store/backup.h"
 #include "transfer/backup.h"
 #include "transfer/columns.h"
@@ -51,7 +51,7 @@ static void add_row(struct exporting *e, const struct link *link)
 {
     struct arena *arena = e->task.arena;
     struct slice cells[COLUMNS_EXPORTED] = {
-        [COLUMN_SHORT_URL] = present_short_url(&e->task, link->key),
+        [COLUMN_SHORT_URL] = short_url_of(&e->task, link->key),
         [COLUMN_DOMAIN] = link->key.domain,
         [COLUMN_CODE] = link->key.code,
         [COLUMN_URL] = link->target,
@@ -241,21 +241,15 @@ enum status export_format_parse(struct slice name, struct error *error, enum exp
     else if (slice_equal_nocase(name, SLICE("jsonl")))
         *out = EXPORT_JSONL;
     else
-        return error_blame(error, "format", error_set(error, ST_INVALID, "must be csv or jsonl"));
+        return error_in(error, "format", ST_INVALID, "must be csv or jsonl");
     return ST_OK;
 }
 
 enum status export_all(struct task *task, enum export_format format, export_sink *sink,
                        void *context)
 {
-    struct arena arena = { 0 };
-    struct exporting e = {
-        .task = *task, .sink = sink, .context = context, .page = text_in(&arena)
-    };
+    struct exporting e = { .task = task_with_scratch(task), .sink = sink, .context = context };
 
-    e.task.arena = &arena;
-
-    enum status status = db_snapshot(task, format == EXPORT_CSV ? write_sheet : write_backup, &e);
-    arena_free(&arena);
-    return status;
+    e.page = text_in(e.task.arena);
+    return db_snapshot(task, format == EXPORT_CSV ? write_sheet : write_backup, &e);
 }

@@ -3,7 +3,7 @@
 #include "links/change.h"
 #include "links/code.h"
 #include "links/fields.h"
-#include "links/present.h"
+#include "links/short_url.h"
 #include "store/visits.h"
 #include "transfer/merge.h"
 #include "transfer/stock.h"
@@ -117,7 +117,7 @@ static enum status synchronise(struct placing *p, struct entry *entry, struct li
     if (merged.contested.len > 0)
         entry->message = text_format(
             p->task->arena, "%.*s was edited both here and at the source; Runnel's %.*s is kept",
-            SLICE_ARG(present_short_url(p->task, stored->key)), SLICE_ARG(merged.contested));
+            SLICE_ARG(short_url_of(p->task, stored->key)), SLICE_ARG(merged.contested));
     else if (merged.link_changed)
         entry->message = entry->warning;
     if (!merged.link_changed || !p->change)
@@ -130,7 +130,7 @@ static void conflict(struct placing *p, struct entry *entry, const struct link *
                      bool is_ours)
 {
     struct task *task = p->task;
-    struct slice short_url = present_short_url(task, stored->key);
+    struct slice short_url = short_url_of(task, stored->key);
 
     if (stored->deleted)
         error_set(task->error, ST_CONFLICT, "conflict: %.*s was deleted in Runnel",
@@ -160,7 +160,7 @@ static void leave(struct placing *p, struct entry *entry, const struct link *sto
     if (merge(stored, &as_stored, entry, arena).source_changed)
         entry->message = text_format(
             arena, "%.*s exists with this target, so the row's clicks and details are left out",
-            SLICE_ARG(present_short_url(p->task, stored->key)));
+            SLICE_ARG(short_url_of(p->task, stored->key)));
 }
 
 static enum status place(struct placing *p, struct entry *entry, struct link *link)
@@ -207,7 +207,7 @@ static enum status write_rest(struct placing *p)
     if (!p->change)
         return ST_OK;
     TRY(store_origins_put(p->task, p->origins));
-    return p->total_count > 0 ? store_visits_add(p->task, p->totals, p->total_count) : ST_OK;
+    return store_visits_add(p->task, p->totals, p->total_count);
 }
 
 static enum status attempt(struct task *task, struct change *change, void *context)

@@ -107,5 +107,5 @@ enum status restore_days(struct task *task, struct change *change, void *restori
             added.items[added.count++] = given.items[k];
         }
     }
-    return added.count > 0 ? store_rollups_add(task, added.items, added.count) : ST_OK;
+    return store_rollups_add(task, added);
 }

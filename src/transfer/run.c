@@ -5,17 +5,12 @@
 
 #include "config/settings.h"
 #include "links/fields.h"
-#include "links/present.h"
+#include "links/short_url.h"
 #include "transfer/merge.h"
 #include "transfer/place.h"
 
 /* Leaves room for the notes that come last. */
 enum { DOMAIN_NOTES_MAX = REPORT_NOTES_MAX - 8 };
-
-static void release(void *arena)
-{
-    arena_free(arena);
-}
 
 static enum status check_options(struct task *task, const struct import_options *options)
 {
@@ -25,9 +20,7 @@ static enum status check_options(struct task *task, const struct import_options 
         return error_set(task->error, ST_INVALID, "verify only compares: leave out sync");
     if (options->owner.len > 0)
         TRY(error_blame(task->error, "owner", owner_check(options->owner, task->error)));
-    if (!domains_find(&task->settings->served, options->domain) && options->domain.len > 0)
-        return error_blame(task->error, "domain", fields_domain(task, options->domain, &domain));
-    return ST_OK;
+    return error_blame(task->error, "domain", short_url_domain(task, options->domain, &domain));
 }
 
 enum status run_begin(struct task *task, const struct import_options *options,
@@ -36,9 +29,7 @@ enum status run_begin(struct task *task, const struct import_options *options,
     struct run *run = arena_new(task->arena, struct run, 1);
 
     TRY(check_options(task, options));
-    *run = (struct run){ .task = *task, .options = options, .report = report };
-    run->task.arena = arena_new(task->arena, struct arena, 1);
-    arena_adopt(task->arena, run->task.arena, release);
+    *run = (struct run){ .task = task_with_scratch(task), .options = options, .report = report };
     randombytes_buf(&run->key, sizeof run->key);
     *out = run;
     return seen_open(task, &run->seen);
@@ -60,7 +51,7 @@ struct hash run_hash(struct run *run, struct link_key key)
 static void report_collision(struct run *run, struct entry *entry, int64_t other_line)
 {
     struct task *task = &run->task;
-    struct slice short_url = present_short_url(task, entry->link.key);
+    struct slice short_url = short_url_of(task, entry->link.key);
 
     error_set(task->error, ST_CONFLICT, "line %" PRId64 " wants %.*s too, for another target",
               entry->row.line, SLICE_ARG(short_url));

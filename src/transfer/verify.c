@@ -2,8 +2,8 @@
 
 #include "base/rfc3339.h"
 #include "links/fields.h"
-#include "links/present.h"
 #include "links/record.h"
+#include "links/short_url.h"
 #include "links/target.h"
 
 static bool is_used_up(const struct link *link)
@@ -98,7 +98,7 @@ void verify_entry(struct task *task, struct entry *entry, const struct link *sto
     if (compare(task, entry, stored) == ST_OK)
         return;
     if (stored || entry->link.key.code.len > 0) {
-        struct slice short_url = present_short_url(task, stored ? stored->key : entry->link.key);
+        struct slice short_url = short_url_of(task, stored ? stored->key : entry->link.key);
         error_set(task->error, ST_CONFLICT, "%.*s: %s", SLICE_ARG(short_url), task->error->detail);
     }
     entry_conclude(task, entry, TALLY_DIFFERENT);

@@ -7,6 +7,8 @@
 #include "base/metrics.h"
 #include "links/change.h"
 #include "links/fields.h"
+#include "links/short_url.h"
+#include "store/days.h"
 #include "transfer/feed.h"
 #include "transfer/merge.h"
 #include "transfer/stock.h"
@@ -114,7 +116,7 @@ static enum status write_clicks(struct task *task, struct change *change, void *
     }
     if (batch->added == 0)
         return ST_OK;
-    TRY(store_rollups_add(task, rollups.items, rollups.count));
+    TRY(store_rollups_add(task, rollups));
     return store_origins_put(task, stock.origins);
 }
 
@@ -124,7 +126,7 @@ static enum status read_log(struct yourls *yourls)
     struct task task = *yourls->task;
     struct slice domain;
 
-    TRY(fields_domain(&run->task, run->options->domain, &domain));
+    TRY(short_url_domain(&run->task, run->options->domain, &domain));
     task.arena = run->task.arena;
     for (int64_t after = 0; after < yourls->tables.last_click;) {
         struct log_batch batch = { .run = run };
@@ -172,8 +174,8 @@ enum status import_yourls(struct task *task, const struct import_options *option
                           const struct settings *settings, struct slice prefix,
                           struct report *report)
 {
-    struct arena of_reader = { 0 }; /* Rows are read by another thread. */
-    struct yourls yourls = { .prefix = prefix, .cursor = text_in(&of_reader) };
+    /* Rows are read by another thread, so the cursor has an arena of its own. */
+    struct yourls yourls = { .prefix = prefix, .cursor = text_in(arena_child(task->arena)) };
 
     TRY(run_begin(task, options, report, &yourls.run));
 
@@ -190,6 +192,5 @@ enum status import_yourls(struct task *task, const struct import_options *option
 
     enum status status = db_snapshot(&reader, read_snapshot, &yourls);
     db_free(reader.db);
-    arena_free(&of_reader);
     return report->format ? status : blame_yourls(task->error, status);
 }

@@ -4,7 +4,10 @@
 
 #include "base/metrics.h"
 
-enum { AGENTS = 8192, NAMES = 4096, NAME_WAYS = 8, LINK_ID_BITS = TALLY_KEY_BITS - 1 };
+enum { AGENTS = 8192, NAMES = 4096, NAME_WAYS = 8, HOUR_BITS = 64 - (TALLY_KEY_BITS - 1) };
+
+/* The keeper needs about 80 bytes for each total that it is writing, and 600 for each detail. */
+enum { TOTALS_BATCH_MAX = 20000, DETAILS_BATCH_MAX = 3000 };
 
 /* Details hold only the hash of a referrer. Its text is here, until it is the least recently used
  * of its ways; readers hash it again, so a torn or lost one merely becomes ROLLUP_OTHER. */
@@ -26,7 +29,7 @@ struct visit_buffer {
 union details {
     struct tally_note note;
     struct {
-        uint64_t link_id : LINK_ID_BITS, hour : 64 - LINK_ID_BITS;
+        uint64_t link_and_hour;
         uint32_t referrer; /* Its hash; 0 for none. */
         struct country country;
         unsigned is_bot : 1, browser : 7, system : 5, device : 3;
@@ -55,25 +58,29 @@ struct visit_buffer *visit_buffer_attach(void *memory, size_t bytes)
 
 /* Both tallies' words come first, then the notes, then what is sealed. */
 static struct tally tally_at(struct visit_buffer *buffer, struct tally_head *head, size_t first,
-                             size_t parts)
+                             size_t parts, size_t batch_max)
 {
     const size_t part = buffer->detail_slots;
     _Atomic uint64_t *words = (_Atomic uint64_t *)(buffer + 1);
     struct tally_note *notes = (struct tally_note *)(words + 3 * part);
     uint32_t *sealed = (uint32_t *)(notes + part);
 
-    return (struct tally){ head, words + first * part, sealed + first * part,
-                           head == &buffer->details ? notes : NULL, parts * part };
+    return (struct tally){ head,
+                           words + first * part,
+                           sealed + first * part,
+                           head == &buffer->details ? notes : NULL,
+                           parts * part,
+                           batch_max };
 }
 
 struct tally visit_buffer_totals(struct visit_buffer *buffer)
 {
-    return tally_at(buffer, &buffer->totals, 0, 2);
+    return tally_at(buffer, &buffer->totals, 0, 2, TOTALS_BATCH_MAX);
 }
 
 struct tally visit_buffer_details(struct visit_buffer *buffer)
 {
-    return tally_at(buffer, &buffer->details, 2, 1);
+    return tally_at(buffer, &buffer->details, 2, 1, DETAILS_BATCH_MAX);
 }
 
 struct flush_state *visit_buffer_flush_state(struct visit_buffer *buffer)
@@ -162,8 +169,8 @@ static bool add_details(const struct task *task, const struct visit *visit)
     const struct tally tally = visit_buffer_details(task->shared->visits);
     union details details = { 0 };
 
-    details.link_id = (uint64_t)visit->link_id & ((UINT64_C(1) << LINK_ID_BITS) - 1);
-    details.hour = (uint64_t)visit->hour & 0xffffff;
+    details.link_and_hour =
+        (uint64_t)visit->link_id << HOUR_BITS | (uint64_t)visit->hour % (1 << HOUR_BITS);
     details.is_bot = visit->agent.is_bot;
     if (!visit->agent.is_bot) {
         details.referrer = visit->referrer.len ? remember_referrer(task, &visit->referrer) : 0;
@@ -189,23 +196,23 @@ void visit_buffer_add(const struct task *task, const struct visit *visit)
 
 struct visit_total visit_buffer_total(struct tally_entry entry)
 {
-    const bool is_bot = entry.key & 1;
+    const bool is_bot = entry.rank & 1;
 
-    return (struct visit_total){ (int64_t)(entry.key >> 1), is_bot ? 0 : entry.count,
+    return (struct visit_total){ (int64_t)(entry.rank >> 1), is_bot ? 0 : entry.count,
                                  is_bot ? entry.count : 0 };
 }
 
-int64_t visit_buffer_link(const struct tally *details, struct tally_entry entry)
+int64_t visit_buffer_link(struct tally_entry entry)
 {
-    return (int64_t)(union details){ details->notes[entry.slot] }.link_id;
+    return (int64_t)(entry.rank >> HOUR_BITS);
 }
 
 struct visit visit_buffer_visit(const struct task *task, struct tally_entry entry)
 {
     const union details details = { visit_buffer_details(task->shared->visits).notes[entry.slot] };
     struct visit visit = {
-        .link_id = (int64_t)details.link_id,
-        .hour = (int64_t)details.hour,
+        .link_id = visit_buffer_link(entry),
+        .hour = (int64_t)(entry.rank % (1 << HOUR_BITS)),
         .agent = { details.is_bot, details.browser, details.system, details.device },
         .country = details.country,
     };

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "config/settings.h"
+#include "store/visits.h"
 #include "visits/tally.h"
 #include "visits/visit.h"
 
@@ -32,12 +33,12 @@ struct tally visit_buffer_details(struct visit_buffer *buffer);
 struct visit_total visit_buffer_total(struct tally_entry entry);
 struct visit visit_buffer_visit(const struct task *task, struct tally_entry entry);
 
-/* That visit's link alone. */
-int64_t visit_buffer_link(const struct tally *details, struct tally_entry entry);
+/* That visit's link alone. In both tallies, ranks rise with it. */
+int64_t visit_buffer_link(struct tally_entry entry);
 
 /* What one keeper leaves for the next. Any values will do. */
 struct flush_state {
-    int64_t last_link_id; /* Whose details were written last. */
+    uint64_t next_rank; /* Of the details whose turn it is. */
     int64_t tidied_ns;
     bool failing;
 };

@@ -1,10 +1,13 @@
 #include "visits/flush.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/log.h"
 #include "base/metrics.h"
 #include "store/counter.h"
+#include "store/days.h"
+#include "store/visits.h"
 #include "visits/buffer.h"
 
 /* A row costs MariaDB the same for one visit as for a thousand. So the more links are busy, the
@@ -41,16 +44,17 @@ static enum status write_details(struct task *task, const struct writing *writin
 {
     const struct tally_batch *batch = &writing->batch;
     struct visit *visits = arena_new(task->arena, struct visit, batch->count);
-    struct rollup *rollups =
-        arena_new(task->arena, struct rollup, batch->count * VISIT_ROLLUPS_MAX);
-    size_t count = 0;
+    struct rollups rollups = {
+        arena_new(task->arena, struct rollup, batch->count * VISIT_ROLLUPS_MAX), 0
+    };
 
     for (size_t i = 0; i < batch->count; i++) {
         visits[i] = visit_buffer_visit(task, batch->entries[i]);
         if (visits[i].link_id <= writing->last_link_id)
-            count += visit_rollups(&visits[i], batch->entries[i].count, rollups + count);
+            rollups.count +=
+                visit_rollups(&visits[i], batch->entries[i].count, rollups.items + rollups.count);
     }
-    return store_rollups_add(task, rollups, count);
+    return store_rollups_add(task, rollups);
 }
 
 /* A restored database has never heard of the newest links, and will give their ids to others. */
@@ -80,66 +84,84 @@ static enum status hand_over(struct task *task, struct writing *writing)
     return ST_OK;
 }
 
+/* Each batch has the task's arena to itself. */
+static void collect(struct task *task, struct writing *writing, uint64_t first_rank)
+{
+    arena_reset(task->arena);
+    writing->batch = tally_collect(&writing->tally, first_rank, task->arena);
+}
+
+/* Writes the batch that a failure or a dead keeper has left, if there is one. */
+static enum status finish_sealed(struct task *task, struct writing *writing)
+{
+    if (!tally_is_sealed(&writing->tally))
+        return ST_OK;
+    collect(task, writing, 0);
+    return hand_over(task, writing);
+}
+
 static enum status flush_totals(struct task *task, size_t *entries)
 {
     struct writing writing = { visit_buffer_totals(task->shared->visits), .write = write_totals };
 
-    /* A batch that was left sealed is older than what has come since, so both are due. */
-    for (int left = 1 + tally_is_sealed(&writing.tally); left > 0; left--) {
-        writing.batch = tally_collect(&writing.tally, task->arena);
+    TRY(finish_sealed(task, &writing));
+    *entries = 0;
+    do {
+        collect(task, &writing, writing.batch.next_rank);
         TRY(hand_over(task, &writing));
-    }
-    *entries = writing.batch.count;
+        *entries += writing.batch.count;
+    } while (writing.batch.next_rank != 0);
     return ST_OK;
 }
 
-static int by_key(const void *a, const void *b)
+static int by_rank(const void *a, const void *b)
 {
-    const struct tally_entry *left = a;
-    const struct tally_entry *right = b;
+    const struct tally_entry *left = a, *right = b;
 
-    return (left->key > right->key) - (left->key < right->key);
+    return (left->rank > right->rank) - (left->rank < right->rank);
 }
 
-/* Cuts the batch down to the links whose turn it is. */
-static void take_turns(struct writing *writing, struct flush_state *state, size_t links)
+/* Cuts a batch of details down to its first links, and returns how many it then has. */
+static size_t keep_links(struct tally_batch *batch, size_t most)
 {
-    struct tally_entry *entries = writing->batch.entries;
-    const uint64_t first = (uint64_t)state->last_link_id + 1;
-    size_t count = 0;
+    const struct tally_entry *entries = batch->entries;
+    size_t links = 0;
 
-    /* The keys, being hashes, are of no further use. Ids below the first wrap to the end. */
-    for (size_t i = 0; i < writing->batch.count; i++)
-        entries[i].key = (uint64_t)visit_buffer_link(&writing->tally, entries[i]) - first;
-    qsort(entries, writing->batch.count, sizeof *entries, by_key);
-
-    for (; count < writing->batch.count && count < DETAIL_ENTRIES_MAX; count++) {
-        bool is_next_link = count == 0 || entries[count].key != entries[count - 1].key;
-        if (is_next_link && links-- == 0)
+    qsort(batch->entries, batch->count, sizeof *entries, by_rank);
+    for (size_t i = 0; i < batch->count; i++) {
+        if (i > 0 && visit_buffer_link(entries[i]) == visit_buffer_link(entries[i - 1]))
+            continue;
+        if (links == most) {
+            batch->next_rank = entries[i].rank;
+            batch->count = i;
             break;
+        }
+        links++;
     }
-    writing->batch.count = count;
-    state->last_link_id = (int64_t)(entries[count - 1].key + first);
+    return links;
 }
 
 /* *left is how many entries have to wait for another call. */
 static enum status flush_details(struct task *task, bool in_haste, size_t *left)
 {
-    struct visit_buffer *buffer = task->shared->visits;
-    struct writing writing = { visit_buffer_details(buffer), .write = write_details };
+    struct flush_state *state = visit_buffer_flush_state(task->shared->visits);
+    struct writing writing = { visit_buffer_details(task->shared->visits), .write = write_details };
 
-    if (tally_is_sealed(&writing.tally)) {
-        writing.batch = tally_collect(&writing.tally, task->arena);
+    TRY(finish_sealed(task, &writing));
+    collect(task, &writing, state->next_rank);
+
+    const size_t waiting = writing.batch.waiting;
+    size_t links =
+        in_haste || waiting > writing.tally.slots / 2 ? DETAIL_LINKS_IN_HASTE : DETAIL_LINKS;
+    for (size_t written = 0;; collect(task, &writing, state->next_rank)) {
+        links -= keep_links(&writing.batch, links);
+        state->next_rank = writing.batch.next_rank;
         TRY(hand_over(task, &writing));
+        written += writing.batch.count;
+        *left = waiting - MIN(written, waiting);
+        if (*left == 0 || links == 0 || written >= DETAIL_ENTRIES_MAX)
+            return ST_OK;
     }
-    writing.batch = tally_collect(&writing.tally, task->arena);
-    const size_t waiting = writing.batch.count;
-    in_haste |= waiting > writing.tally.slots / 2;
-    if (waiting > 0)
-        take_turns(&writing, visit_buffer_flush_state(buffer),
-                   in_haste ? DETAIL_LINKS_IN_HASTE : DETAIL_LINKS);
-    *left = waiting - writing.batch.count;
-    return hand_over(task, &writing);
 }
 
 static enum status tidy(struct task *task, struct flush_state *state)
@@ -167,15 +189,13 @@ static enum status run_round(struct task *task, struct flush_state *state, int64
 
     TRY(flush_totals(task, &totals));
     const int64_t took_ns = clock_ns() - began_ns;
-    arena_reset(task->arena);
     TRY(flush_details(task, false, &details_left));
     TRY(tidy(task, state));
 
     /* The next totals may take half as long again to write. */
-    int64_t period_ns = (int64_t)totals * PERIOD_PER_LINK_NS;
-    if (period_ns > TOTALS_DUE_NS - took_ns * 3 / 2)
-        period_ns = TOTALS_DUE_NS - took_ns * 3 / 2;
-    *next_ns = began_ns + (period_ns > PERIOD_MIN_NS ? period_ns : PERIOD_MIN_NS);
+    const int64_t period_ns =
+        MIN((int64_t)totals * PERIOD_PER_LINK_NS, TOTALS_DUE_NS - took_ns * 3 / 2);
+    *next_ns = began_ns + MAX(period_ns, PERIOD_MIN_NS);
     return ST_OK;
 }
 
@@ -190,7 +210,7 @@ int64_t visits_flush(struct task *task)
     state->failing = failed;
 
     const int64_t pause_ns = next_ns - clock_ns();
-    return pause_ns > PERIOD_MIN_NS / 4 ? pause_ns : PERIOD_MIN_NS / 4;
+    return MAX(pause_ns, PERIOD_MIN_NS / 4);
 }
 
 void visits_flush_all(struct task *task)
@@ -203,7 +223,6 @@ void visits_flush_all(struct task *task)
     /* Other workers may still be counting: stop when the pile no longer shrinks. */
     for (bool more = true; status == ST_OK && more; more = left > 0 && left < before) {
         before = left;
-        arena_reset(task->arena);
         status = flush_details(task, true, &left);
     }
     if (status != ST_OK)

@@ -30,7 +30,7 @@ static enum status read_day(const struct task *task, struct slice text, int64_t 
 
 static enum status refuse(const struct task *task, const char *field, const char *cause)
 {
-    return error_blame(task->error, field, error_set(task->error, ST_INVALID, "%s", cause));
+    return error_in(task->error, field, ST_INVALID, "%s", cause);
 }
 
 enum status period_read(const struct task *task, struct slice from, struct slice to,

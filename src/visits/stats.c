@@ -6,6 +6,7 @@
 #include "links/edit.h"
 #include "links/present.h"
 #include "links/query.h"
+#include "links/short_url.h"
 #include "visits/visit.h"
 
 const char *const stats_breakdowns[ROLLUP_KINDS] = {
@@ -79,7 +80,7 @@ enum status stats_link(struct task *task, const struct caller *caller, struct li
     const struct visit_sums series = sums_over_time(rollups, period.hourly, task->arena);
 
     json_add_text(object, "id", link.key.code);
-    json_add_text(object, "shortUrl", present_short_url(task, link.key));
+    json_add_text(object, "shortUrl", short_url_of(task, link.key));
     period_write(period, object);
     json_add_str(object, "interval", period.hourly ? "hour" : "day");
     period_write_counts(link.visits, link.bot_visits, json_add_object(object, "allTime"));

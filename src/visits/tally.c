@@ -2,9 +2,10 @@
 
 #include <sodium.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/hash.h"
-#include "base/text.h"
+#include "base/status.h"
 
 enum { COUNT_BITS = 22, KEY_SHIFT = COUNT_BITS + 1, PROBES = 64 };
 #define COUNT_MASK ((UINT64_C(1) << COUNT_BITS) - 1)
@@ -78,22 +79,52 @@ static void name_batch(const struct tally *tally, struct tally_batch *batch)
     batch->number = atomic_load(&tally->head->phase) / 2 + 1;
 }
 
-struct tally_batch tally_collect(const struct tally *tally, struct arena *arena)
+/* Drops the upper half of the ranks that the batch and one more entry span. Returns the middle. */
+static uint64_t halve(struct tally_batch *batch, uint64_t rank)
+{
+    uint64_t lowest = rank, highest = rank;
+    size_t kept = 0;
+
+    for (size_t i = 0; i < batch->count; i++) {
+        lowest = MIN(lowest, batch->entries[i].rank);
+        highest = MAX(highest, batch->entries[i].rank);
+    }
+    const uint64_t middle = lowest + (highest - lowest) / 2;
+    for (size_t i = 0; i < batch->count; i++)
+        if (batch->entries[i].rank <= middle)
+            batch->entries[kept++] = batch->entries[i];
+    batch->count = kept;
+    return middle;
+}
+
+/* Until the batch first overflows, next_rank is 0 and no rank is too high. */
+static void offer(struct tally_batch *batch, size_t room, struct tally_entry entry)
+{
+    while (batch->count == room && (batch->next_rank == 0 || entry.rank < batch->next_rank))
+        batch->next_rank = halve(batch, entry.rank);
+    if (batch->count < room && (batch->next_rank == 0 || entry.rank <= batch->next_rank))
+        batch->entries[batch->count++] = entry;
+}
+
+struct tally_batch tally_collect(const struct tally *tally, uint64_t first_rank,
+                                 struct arena *arena)
 {
     const bool is_sealed = tally_is_sealed(tally);
-    struct text entries = text_in(arena);
-    struct tally_batch batch = { 0 };
+    struct tally_batch batch = { .entries =
+                                     arena_take(arena, tally->batch_max * sizeof *batch.entries) };
 
+    INSIST(!is_sealed || first_rank == 0);
     for (size_t slot = 0; slot < tally->slots; slot++) {
-        uint64_t word = atomic_load(&tally->words[slot]);
-        uint32_t count = is_sealed ? sealed_count(tally, slot, word) : word & COUNT_MASK;
+        const uint64_t word = atomic_load(&tally->words[slot]);
+        const uint32_t count = is_sealed ? sealed_count(tally, slot, word) : word & COUNT_MASK;
         if (count == 0)
             continue;
-        struct tally_entry entry = { word >> KEY_SHIFT, (uint32_t)slot, count };
-        text_add(&entries, BYTES_OF(entry));
-        batch.count++;
+
+        const uint64_t rank = tally->notes ? tally->notes[slot].rank : word >> KEY_SHIFT;
+        batch.waiting++;
+        if (rank >= first_rank)
+            offer(&batch, tally->batch_max, (struct tally_entry){ rank, (uint32_t)slot, count });
     }
-    batch.entries = (struct tally_entry *)entries.ptr;
     if (is_sealed)
         name_batch(tally, &batch);
     return batch;

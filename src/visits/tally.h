@@ -15,9 +15,9 @@
 
 enum { TALLY_KEY_BITS = 41 };
 
-/* What a key stands for, if it is only a hash. */
+/* What a key stands for, if it is only a hash. rank is not 0. */
 struct tally_note {
-    uint64_t words[2];
+    uint64_t rank, rest;
 };
 
 struct tally_head {
@@ -32,6 +32,7 @@ struct tally {
     uint32_t *sealed;         /* By slot: its share of the batch, and its bit at that time. */
     struct tally_note *notes; /* By slot; NULL if keys speak for themselves. */
     size_t slots;
+    size_t batch_max; /* Entries. It bounds the collector's memory, whatever the tally holds. */
 };
 
 /* key is not 0, and note is NULL unless the tally has notes. False: there is no room. A process
@@ -44,7 +45,7 @@ int64_t tally_sum(const struct tally *tally);
 /* The rest is the collector's. */
 
 struct tally_entry {
-    uint64_t key;
+    uint64_t rank; /* That of its note, or else its key. */
     uint32_t slot, count;
 };
 
@@ -52,12 +53,16 @@ struct tally_batch {
     int64_t tally_id, number; /* Set once it is sealed. Numbers rise from 1. */
     struct tally_entry *entries;
     size_t count;
+    uint64_t next_rank; /* No entry below this was left out. 0: nor any other. */
+    size_t waiting;     /* The entries of all ranks. */
 };
 
 bool tally_is_sealed(const struct tally *tally);
 
-/* The sealed batch if there is one, else all counts. */
-struct tally_batch tally_collect(const struct tally *tally, struct arena *arena);
+/* The lowest ranks from first_rank on, as many as fit or somewhat fewer, in no order. While a
+ * batch is sealed only that is seen, so first_rank must be 0. */
+struct tally_batch tally_collect(const struct tally *tally, uint64_t first_rank,
+                                 struct arena *arena);
 
 /* Fixes what tally_collect returned, or any part of it, as the next batch. */
 void tally_seal(const struct tally *tally, struct tally_batch *batch);

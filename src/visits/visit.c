@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/url.h"
+
 static bool is_letter(char c)
 {
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
@@ -10,20 +12,6 @@ static bool is_letter(char c)
 static bool is_host_byte(char c)
 {
     return is_letter(c) || (c >= '0' && c <= '9') || c == '.' || c == '-' || c == '_';
-}
-
-/* Empty unless header starts with "SCHEME://". */
-static struct slice authority_of(struct slice header)
-{
-    struct slice scheme = slice_cut(&header, '/');
-    if (!slice_ends(scheme, SLICE(":")) || !slice_starts(header, SLICE("/")))
-        return SLICE("");
-
-    struct slice rest = slice_skip(header, 1);
-    size_t len = 0;
-    while (len < rest.len && rest.ptr[len] != '/' && rest.ptr[len] != '?' && rest.ptr[len] != '#')
-        len++;
-    return slice_head(rest, len);
 }
 
 /* The last label of a name starts with a letter, and that of an address does not. */
@@ -43,15 +31,10 @@ static bool is_name(struct slice host)
 struct referrer visit_referrer(struct slice header)
 {
     struct referrer referrer = { 0 };
-    struct slice authority = authority_of(header);
-    if (authority.len == 0)
-        return referrer;
+    struct slice host = url_host_undotted(url_host_of(header));
 
-    while (slice_has(authority, '@'))
-        slice_cut(&authority, '@');
-    struct slice host = slice_cut(&authority, ':');
-    if (slice_ends(host, SLICE(".")))
-        host.len--;
+    if (host.len == 0)
+        return referrer;
     if (slice_equal_nocase(slice_head(host, 4), SLICE("www.")))
         host = slice_skip(host, 4);
     if (host.len > REFERRER_MAX_BYTES || !is_name(host))

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/clock.h"
-#include "store/visits.h"
+#include "store/rollups.h"
 #include "visits/classify.h"
 
 enum { HOURS_PER_DAY = 24, REFERRER_MAX_BYTES = 119 };

@@ -226,6 +226,13 @@ def test_people_may_paste_what_they_have(stack: Site) -> None:
         assert found(stack, q=q) == ([link["id"]] if q == f"{word}%" else []), q
 
 
+@pytest.mark.parametrize("ending", ["/?utm=1", "/#top"])
+def test_a_short_url_without_a_code_does_not_stand_for_every_code(lab: Lab, ending: str) -> None:
+    site = lab.launch(base_url="http://s.example")
+    site.create("https://shop.example/", title="spring sale")
+    assert found(site, site.admin, q=f"http://s.example{ending}") == []
+
+
 def test_a_pasted_address_may_be_long_or_encoded(stack: Site) -> None:
     code = f"{unique()}é"
     target = f"https://example.com/{unique()}/" + "/".join(map(str, range(50)))

@@ -49,12 +49,27 @@ TEST(adopted_objects_are_released_once_and_newest_first)
     assert_slice(text_slice(&released), "ba");
 }
 
+TEST(a_child_is_reset_alone_and_freed_with_its_parent)
+{
+    struct arena parent = { 0 }, *child = arena_child(&parent);
+    struct text released = text_in(&arena);
+
+    arena_adopt(&parent, &released, add_a);
+    arena_adopt(child, &released, add_b);
+    arena_reset(child);
+    assert_slice(text_slice(&released), "b");
+    arena_adopt(child, &released, add_b);
+    arena_free(&parent);
+    assert_slice(text_slice(&released), "bab");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(allocations_are_aligned_and_apart),
         cmocka_unit_test(reused_memory_is_zeroed_and_terminated),
         cmocka_unit_test(adopted_objects_are_released_once_and_newest_first),
+        cmocka_unit_test(a_child_is_reset_alone_and_freed_with_its_parent),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

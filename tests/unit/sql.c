@@ -17,6 +17,16 @@ TEST(bytes_cannot_end_their_literal_or_take_a_place)
                  "a = x'275c3f00bf' AND b = 1");
 }
 
+TEST(a_list_is_valid_sql_even_when_empty)
+{
+    struct text list = text_in(&arena);
+
+    assert_slice(sql(&arena, "IN ?", sql_list(&list)), "IN (NULL)");
+    sql_list_add(&list, sql_int(1));
+    sql_list_add(&list, sql_bytes(SLICE("?")));
+    assert_slice(sql(&arena, "IN ? AND ?", sql_list(&list), sql_int(2)), "IN (1,x'3f') AND 2");
+}
+
 TEST(rows_are_cut_into_statements_that_a_packet_holds)
 {
     const struct slice large = { arena_new(&arena, char, 600000), 600000 };
@@ -39,6 +49,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_take_the_places_in_order),
         cmocka_unit_test(bytes_cannot_end_their_literal_or_take_a_place),
+        cmocka_unit_test(a_list_is_valid_sql_even_when_empty),
         cmocka_unit_test(rows_are_cut_into_statements_that_a_packet_holds),
     };
 

@@ -57,7 +57,7 @@ TEST(equal_visits_share_an_entry_which_tells_all_about_them)
 
     visit_buffer_add(&task, &visit);
     visit_buffer_add(&task, &visit);
-    const struct tally_batch batch = tally_collect(&details, &arena);
+    const struct tally_batch batch = tally_collect(&details, 0, &arena);
     assert_int_equal(batch.count, 1);
     assert_int_equal(batch.entries[0].count, 2);
 
@@ -73,7 +73,7 @@ TEST(a_flood_of_referrers_costs_details_but_no_total_nor_a_name_in_use)
 {
     enum { VISITS = 40000 };
     const struct task task = new_task(MIB);
-    const struct tally details = visit_buffer_details(task.shared->visits);
+    struct tally details = visit_buffer_details(task.shared->visits);
     const struct visit usual = { 2, .referrer = visit_referrer(SLICE("https://usual.example/")) };
 
     for (int i = 0; i < VISITS / 2; i++) {
@@ -86,7 +86,8 @@ TEST(a_flood_of_referrers_costs_details_but_no_total_nor_a_name_in_use)
     assert_int_equal(tally_sum(&details), VISITS - lost);
     assert_int_equal(visit_buffer_backlog(task.shared->visits), VISITS);
 
-    const struct tally_batch batch = tally_collect(&details, &arena);
+    details.batch_max = details.slots;
+    const struct tally_batch batch = tally_collect(&details, 0, &arena);
     int64_t named = 0;
     for (size_t i = 0; i < batch.count; i++)
         if (slice_is(host_of(visit_buffer_visit(&task, batch.entries[i]).referrer),

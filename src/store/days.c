@@ -1,119 +1,6 @@
-#include <stdlib.h>
-
-#include "store/visits.h"
+#include "store/days.h"
 
 enum { DAYS_PER_STATEMENT = 200, DAYS_PER_DROP = 2000 };
-
-static const char *const kind_names[ROLLUP_KINDS] = {
-    "visits", "bots", "hour", "botHour", "referrer", "browser", "system", "device", "country",
-};
-
-const char *rollup_kind_name(enum rollup_kind kind)
-{
-    return kind_names[kind];
-}
-
-bool rollup_kind_parse(struct slice name, enum rollup_kind *out)
-{
-    for (enum rollup_kind kind = 0; kind < ROLLUP_KINDS; kind++) {
-        if (slice_is(name, kind_names[kind])) {
-            *out = kind;
-            return true;
-        }
-    }
-    return false;
-}
-
-static int by_key(const void *a, const void *b)
-{
-    const struct rollup *left = a;
-    const struct rollup *right = b;
-
-    if (left->link_id != right->link_id)
-        return left->link_id < right->link_id ? -1 : 1;
-    if (left->day != right->day)
-        return left->day < right->day ? -1 : 1;
-    if (left->kind != right->kind)
-        return left->kind < right->kind ? -1 : 1;
-    return slice_compare(left->value, right->value);
-}
-
-static int by_count(const void *a, const void *b)
-{
-    const struct rollup *left = a;
-    const struct rollup *right = b;
-
-    if (left->count != right->count)
-        return left->count > right->count ? -1 : 1;
-    return by_key(a, b);
-}
-
-void rollups_merge(struct rollups *rollups)
-{
-    struct rollup *items = rollups->items;
-    size_t last = 0;
-
-    if (rollups->count == 0)
-        return;
-    qsort(items, rollups->count, sizeof *items, by_key);
-    for (size_t i = 1; i < rollups->count; i++) {
-        if (by_key(&items[last], &items[i]) == 0)
-            items[last].count += items[i].count;
-        else
-            items[++last] = items[i];
-    }
-    rollups->count = last + 1;
-}
-
-void rollups_keep_largest(struct rollups *rollups, size_t most)
-{
-    struct rollup other = { 0 };
-    size_t kept = 0;
-
-    if (rollups->count == 0)
-        return;
-    qsort(rollups->items, rollups->count, sizeof *rollups->items, by_count);
-    for (size_t i = 0; i < rollups->count; i++) {
-        struct rollup item = rollups->items[i];
-        if (kept < most && !slice_equal(item.value, ROLLUP_OTHER))
-            rollups->items[kept++] = item;
-        else
-            other = (struct rollup){ item.link_id, item.day, item.kind, ROLLUP_OTHER,
-                                     other.count + item.count };
-    }
-    if (other.count > 0)
-        rollups->items[kept++] = other;
-    rollups->count = kept;
-}
-
-/* The first count of rest, which loses them. */
-static struct rollups take(struct rollups *rest, size_t count)
-{
-    struct rollups taken = { rest->items, count };
-
-    *rest = (struct rollups){ rest->items + count, rest->count - count };
-    return taken;
-}
-
-/* Takes the rollups of the next row of the table. */
-static struct rollups take_day(struct rollups *rest)
-{
-    size_t count = 1;
-
-    while (count < rest->count && rest->items[count].link_id == rest->items->link_id &&
-           rest->items[count].day == rest->items->day)
-        count++;
-    return take(rest, count);
-}
-
-struct rollups rollups_take_kind(struct rollups *rest, enum rollup_kind kind)
-{
-    size_t count = 0;
-
-    while (count < rest->count && rest->items[count].kind == kind)
-        count++;
-    return count > 0 ? take(rest, count) : (struct rollups){ 0 };
-}
 
 /* A pile is a text whose bytes are rollups. */
 static void pile_add(struct text *pile, struct rollup rollup)
@@ -181,17 +68,10 @@ static struct slice write_lines(struct rollups *day, enum rollup_kind first, enu
         if (kind == ROLLUP_REFERRER)
             rollups_keep_largest(&values, ROLLUP_REFERRERS_MAX);
         for (size_t i = 0; i < values.count; i++)
-            text_printf(&lines, "%s\t%.*s\t%lld\n", kind_names[kind],
+            text_printf(&lines, "%s\t%.*s\t%lld\n", rollup_kind_name(kind),
                         SLICE_ARG(values.items[i].value), (long long)values.items[i].count);
     }
     return text_slice(&lines);
-}
-
-int64_t rollups_take_count(struct rollups *rest, enum rollup_kind kind)
-{
-    struct rollups values = rollups_take_kind(rest, kind);
-
-    return values.count > 0 ? values.items->count : 0;
 }
 
 static void write_day(struct sql_rows *rows, struct rollups day, struct arena *arena)
@@ -226,7 +106,7 @@ static enum status write_days(struct task *task, struct rollups rest)
                                     " hours = VALUE(hours), breakdowns = VALUE(breakdowns)"));
 
     while (rest.count > 0)
-        write_day(&rows, take_day(&rest), task->arena);
+        write_day(&rows, rollups_take_day(&rest), task->arena);
     return db_insert(task, rows);
 }
 
@@ -238,7 +118,7 @@ static enum status add_days(struct task *task, struct rollups *rest)
     struct text keys = text_in(task->arena);
 
     for (size_t i = 0; i < DAYS_PER_STATEMENT && rest->count > 0; i++) {
-        struct rollups day = take_day(rest);
+        struct rollups day = rollups_take_day(rest);
         struct sql_value link_id = sql_int(day.items->link_id);
         struct sql_value number = sql_int(day.items->day);
         sql_rows_add(&rows, link_id, number, sql_int(0), sql_int(0), sql_int(1),
@@ -267,25 +147,21 @@ static bool is_valid(const struct rollup *rollup)
     return value.len <= ROLLUP_VALUE_MAX_BYTES && slice_is_printable(value);
 }
 
-enum status store_rollups_add(struct task *task, const struct rollup *rollups, size_t count)
+enum status store_rollups_add(struct task *task, struct rollups rollups)
 {
-    struct text pile = text_in(task->arena);
+    struct task step = task_with_scratch(task);
+    struct rollups rest = { rollups.items, 0 };
 
-    for (size_t i = 0; i < count; i++) {
-        if (!is_valid(&rollups[i]))
+    for (size_t i = 0; i < rollups.count; i++) {
+        if (!is_valid(&rollups.items[i]))
             return error_set(task->error, ST_INVALID,
                              "visits of the kind \"%s\" have an impossible day, value or count",
-                             kind_names[rollups[i].kind]);
-        pile_add(&pile, rollups[i]);
+                             rollup_kind_name(rollups.items[i].kind));
+        if (rollups.items[i].count > 0)
+            rest.items[rest.count++] = rollups.items[i];
     }
-    for (struct rollups rest = pile_merge(&pile); rest.count > 0;) {
-        struct arena scratch = { 0 };
-        struct task part = *task;
-        part.arena = &scratch;
-        enum status status = add_days(&part, &rest);
-        arena_free(&scratch);
-        TRY(status);
-    }
+    for (rollups_merge(&rest); rest.count > 0; arena_reset(step.arena))
+        TRY(add_days(&step, &rest));
     return ST_OK;
 }
 

@@ -1,0 +1,27 @@
+/* days.h: the table of rollups, with a row for each link and day. It is independent of the totals
+ * (store/visits.h): an imported total has no rollups, and rollups expire. */
+#pragma once
+
+#include "store/db.h"
+#include "store/rollups.h"
+
+/* Adds to what is stored; in a transaction. Rearranges rollups, which may repeat.
+ * ST_INVALID: a value is too long or not printable, or a day or count is out of range. */
+MUST_CHECK enum status store_rollups_add(struct task *task, struct rollups rollups);
+
+/* Both ends are included. */
+struct rollup_range {
+    int64_t first_link_id, last_link_id;
+    int64_t first_day, last_day;
+};
+
+enum { ROLLUP_LAST_DAY = 2932896 }; /* 9999-12-31 */
+
+/* In the task's arena, and in the order of rollups_merge. */
+MUST_CHECK enum status store_rollups_read(struct task *task, struct rollup_range range,
+                                          struct rollups *out);
+
+/* Each does a bounded part of the work, and sets *more if some may be left. The first removes
+ * the hours of the days before that one, the second all of their rollups. */
+MUST_CHECK enum status store_rollups_drop_hours(struct task *task, int64_t day, bool *more);
+MUST_CHECK enum status store_rollups_drop_days(struct task *task, int64_t day, bool *more);
