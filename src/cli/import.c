@@ -47,7 +47,7 @@ static void draw_bar(struct report *report, int64_t done, int64_t total)
     if (total > 0 && done <= total)
         fprintf(stderr, "[%-*.*s] %3d%%  ", BAR_WIDTH, (int)(done * BAR_WIDTH / total), full,
                 (int)(done * 100 / total));
-    fprintf(stderr, "%" PRId64 " rows\033[K", report->tally[TALLY_ROWS]);
+    fprintf(stderr, "%" PRId64 " rows\033[K", report->figures[FIGURE_ROWS]);
 }
 
 static void print_finding(struct report *report, enum finding kind, int64_t line,
@@ -204,14 +204,14 @@ static enum status from_yourls(struct session *session)
 static void print_summary(const struct session *session)
 {
     const struct report *report = &session->report;
-    enum import_count headline = session->options.verify ? TALLY_VERIFIED : TALLY_CREATED;
+    enum figure headline = session->options.verify ? FIGURE_VERIFIED : FIGURE_CREATED;
 
     printf("%s%s\n", report->format, session->options.dry_run ? " (dry run: nothing written)" : "");
-    for (enum import_count tally = 0; tally < TALLY_COUNT; tally++)
-        if (report->tally[tally] > 0 || tally == TALLY_ROWS || tally == headline)
-            printf("%10" PRId64 "  %s\n", report->tally[tally], report_tally_label(tally));
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
+        if (report->figures[figure] > 0 || figure == FIGURE_ROWS || figure == headline)
+            printf("%10" PRId64 "  %s\n", report->figures[figure], report_figure_label(figure));
     for (size_t i = 0; i < report->note_count; i++)
-        printf("note: %s\n", report->notes[i].detail);
+        printf("note: %s\n", report->notes[i]);
 }
 
 static void print_json(const struct session *session)
@@ -226,7 +226,7 @@ static void print_json(const struct session *session)
 
 static enum status verdict(const struct session *session, struct error *error)
 {
-    const int64_t *tally = session->report.tally;
+    const int64_t *figures = session->report.figures;
 
     if (session->rejects_errno != 0)
         return error_set(error, ST_UNAVAILABLE,
@@ -235,9 +235,9 @@ static enum status verdict(const struct session *session, struct error *error)
     if (session->rejects_path)
         return error_set(error, ST_CONFLICT, "mend the rejected rows in %s, and import that file",
                          session->rejects_path);
-    if (tally[TALLY_REJECTED] > 0)
+    if (figures[FIGURE_REJECTED] > 0)
         return error_set(error, ST_CONFLICT, "some rows cannot be imported");
-    if (tally[TALLY_DIFFERENT] > 0)
+    if (figures[FIGURE_DIFFERENT] > 0)
         return error_set(error, ST_CONFLICT, "some links would not answer as the source's do");
     return ST_OK;
 }
@@ -260,7 +260,7 @@ static enum status run_import(struct invocation *invocation)
     erase_bar(&session);
     if (session.rejects && fclose(session.rejects) != 0)
         session.rejects_errno = errno;
-    if (status == ST_OK || session.report.tally[TALLY_ROWS] > 0)
+    if (status == ST_OK || session.report.figures[FIGURE_ROWS] > 0)
         (command_has(invocation, "json") ? print_json : print_summary)(&session);
     fflush(stdout);
     TRY(status);

@@ -76,7 +76,8 @@ static enum status import_body(struct exchange *x, const struct import_options *
     INSIST(file != NULL);
     enum status status = import_file(&x->task, options, file, (int64_t)body.len, report);
     fclose(file);
-    if (status != ST_OK && report->tally[TALLY_ROWS] > 0 && !options->dry_run && !options->verify)
+    if (status != ST_OK && report->figures[FIGURE_ROWS] > 0 && !options->dry_run &&
+        !options->verify)
         error_set(x->task.error, status, "%s; earlier rows may have been imported",
                   x->task.error->detail);
     return status;

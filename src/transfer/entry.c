@@ -37,14 +37,29 @@ enum status entry_read_target(struct task *task, struct slice raw, struct entry 
     return ST_OK;
 }
 
-void entry_warn(struct task *task, struct entry *entry, const char *warning)
+void entry_warn(struct task *task, struct entry *entry, const char *format, ...)
 {
+    va_list values;
+
+    va_start(values, format);
     entry->warning = text_format(task->arena, "%.*s%s%s", SLICE_ARG(entry->warning),
-                                 entry->warning.len > 0 ? "; " : "", warning);
+                                 entry->warning.len > 0 ? "; " : "",
+                                 report_sentence(task->arena, format, values).ptr);
+    va_end(values);
 }
 
-void entry_conclude(struct task *task, struct entry *entry, enum import_count outcome)
+void entry_conclude(struct task *task, struct entry *entry, enum outcome outcome,
+                    const char *format, ...)
 {
+    va_list values;
+
+    va_start(values, format);
     entry->outcome = outcome;
-    entry->message = arena_copy(task->arena, slice_of(task->error->detail));
+    entry->message = report_sentence(task->arena, format, values);
+    va_end(values);
+}
+
+void entry_reject(struct task *task, struct entry *entry)
+{
+    entry_conclude(task, entry, OUTCOME_REJECTED, "%s", task->error->detail);
 }

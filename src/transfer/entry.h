@@ -13,6 +13,16 @@ enum { ROW_ENTRIES_MAX = 32 }; /* A link, and Bitly's custom links to it. */
 /* How the problem of a row begins whose code another row has. */
 #define ENTRY_COLLIDES "collides with"
 
+enum outcome {
+    OUTCOME_OPEN,
+    OUTCOME_CREATED,
+    OUTCOME_UPDATED,
+    OUTCOME_UNCHANGED,
+    OUTCOME_REJECTED,
+    OUTCOME_VERIFIED,
+    OUTCOME_DIFFERENT,
+};
+
 struct entry {
     struct row row;
     struct link link;  /* Without a code, it is known by its request_key. */
@@ -25,14 +35,14 @@ struct entry {
     struct origin origin;
     struct slice warning;
 
-    enum import_count outcome; /* TALLY_ROWS while it is open. */
-    struct slice message;      /* Why it was rejected or differs, or else a second warning. */
+    enum outcome outcome;
+    struct slice message; /* Why it was rejected or differs, or else a second warning. */
     int64_t added_visits;
     bool is_behind; /* --sync would change it. */
 };
 
 /* Fills out with the row's links, and returns their number, which is at least 1. One that cannot
- * be stored has the outcome TALLY_REJECTED. No database is asked. */
+ * be stored has the outcome OUTCOME_REJECTED. No database is asked. */
 size_t entry_read(struct task *task, const struct import_options *options,
                   const struct source *source, struct row row,
                   struct entry out[static ROW_ENTRIES_MAX]);
@@ -41,7 +51,12 @@ size_t entry_read(struct task *task, const struct import_options *options,
 MUST_CHECK enum status entry_check_code(struct task *task, struct slice code);
 MUST_CHECK enum status entry_read_target(struct task *task, struct slice raw, struct entry *entry);
 
-void entry_warn(struct task *task, struct entry *entry, const char *warning);
+/* Adds to what is reported if the entry is stored. */
+void entry_warn(struct task *task, struct entry *entry, const char *format, ...) PRINTF_LIKE(3);
 
-/* Sets the outcome, with task->error as its message. */
-void entry_conclude(struct task *task, struct entry *entry, enum import_count outcome);
+/* Sets the outcome and the message. */
+void entry_conclude(struct task *task, struct entry *entry, enum outcome outcome,
+                    const char *format, ...) PRINTF_LIKE(4);
+
+/* The same for a failure that task->error describes. */
+void entry_reject(struct task *task, struct entry *entry);

@@ -104,11 +104,9 @@ static void read_tags(const struct reading *r)
         struct slice tag = slice_until(rest, r->dialect->tag_separators);
         rest = slice_skip(rest, tag.len + 1);
         tag = cell_flatten(slice_trim_typed(tag), r->task->arena);
-        if (tag.len > 0 && fields_add_tag(r->task, tag, &r->entry->link) != ST_OK) {
-            error_set(r->task->error, ST_OK, "the tag '%.*s' was left out: %s", SLICE_BRIEF(tag),
-                      r->task->error->detail);
-            entry_warn(r->task, r->entry, r->task->error->detail);
-        }
+        if (tag.len > 0 && fields_add_tag(r->task, tag, &r->entry->link) != ST_OK)
+            entry_warn(r->task, r->entry, "the tag '%.*s' was left out: %s", SLICE_BRIEF(tag),
+                       r->task->error->detail);
     }
 }
 
@@ -315,14 +313,13 @@ static size_t add_custom_links(const struct reading *r, const struct entry *mode
         if (cell_is_void(text))
             continue;
         if (count == ROW_ENTRIES_MAX - 1) {
-            error_set(r->task->error, ST_INVALID, "a row may have %d custom links",
-                      ROW_ENTRIES_MAX - 1);
-            entry_conclude(r->task, &out[count - 1], TALLY_REJECTED);
+            entry_conclude(r->task, &out[count - 1], OUTCOME_REJECTED,
+                           "a row may have %d custom links", ROW_ENTRIES_MAX - 1);
             break;
         }
         out[count] = *model;
         if (place_at(r, split_short_url(r, text), true, &out[count]) != ST_OK)
-            entry_conclude(r->task, &out[count], TALLY_REJECTED);
+            entry_reject(r->task, &out[count]);
         count++;
     }
     return count;
@@ -337,7 +334,7 @@ size_t entry_read(struct task *task, const struct import_options *options,
     *out = (struct entry){ .row = row, .told = told_by(&source->columns) };
     out->is_rival = has_collided(source, row.cells);
     if (read_fields(&r) != ST_OK) {
-        entry_conclude(task, out, TALLY_REJECTED);
+        entry_reject(task, out);
         return 1;
     }
 
@@ -348,7 +345,7 @@ size_t entry_read(struct task *task, const struct import_options *options,
     if (count > 0)
         return count;
     if (place_at(&r, read_address(&r), is_named, out) != ST_OK)
-        entry_conclude(task, out, TALLY_REJECTED);
+        entry_reject(task, out);
     model.link.visits = model.link.bot_visits = 0;
     return 1 + add_custom_links(&r, &model, out + 1);
 }

@@ -88,9 +88,9 @@ static enum status settle_rows(void *context, struct load load)
         entries[i].origin.log_end = rows->run->log_end;
     TRY(run_settle(rows->run, entries, load.count));
     for (const struct entry *entry = entries; entry < entries + load.count; entry++) {
-        rows->run->report->tally[TALLY_ROWS] += entry->row.cells.items != counted;
+        rows->run->report->figures[FIGURE_ROWS] += entry->row.cells.items != counted;
         counted = entry->row.cells.items;
-        if (entry->outcome == TALLY_REJECTED && counted != rejected) {
+        if (entry->outcome == OUTCOME_REJECTED && counted != rejected) {
             reject(rows, entry);
             rejected = counted;
         }
@@ -102,8 +102,8 @@ static void note_source(struct run *run, const struct source *source)
 {
     struct slice unused = columns_unused(&source->columns, source->header, run->task.arena);
 
-    if (source->remark.detail[0])
-        report_note(run->report, "%s", source->remark.detail);
+    if (source->remark[0])
+        report_note(run->report, "%s", source->remark);
     if (unused.len > 0)
         report_note(run->report, "columns that were not read: %.*s", SLICE_ARG(unused));
     if (source->columns.dialect->caveat)

@@ -86,7 +86,7 @@ static enum status create(struct placing *p, struct entry *entry, struct link *l
 {
     const uint32_t naming = 1U << COLUMN_CODE | 1U << COLUMN_SHORT_URL;
 
-    entry->outcome = TALLY_CREATED;
+    entry->outcome = OUTCOME_CREATED;
     if (entry->link.key.code.len == 0) {
         TRY(secure_code(p, link));
         if (p->change && entry->told & naming)
@@ -106,14 +106,14 @@ static enum status synchronise(struct placing *p, struct entry *entry, struct li
 {
     struct merged merged = merge(stored, origin, entry, p->task->arena);
 
-    entry->outcome = TALLY_UNCHANGED;
+    entry->outcome = OUTCOME_UNCHANGED;
     if (!merged.source_changed || stored->deleted)
         return ST_OK;
     p->origins.items[p->origins.count++] = merged.origin;
     add_visits(p, entry,
                (struct visit_total){ stored->id, merged.new_visits, merged.new_bot_visits });
     if (merged.link_changed || merged.new_visits + merged.new_bot_visits > 0)
-        entry->outcome = TALLY_UPDATED;
+        entry->outcome = OUTCOME_UPDATED;
     if (merged.contested.len > 0)
         entry->message = text_format(
             p->task->arena, "%.*s was edited both here and at the source; Runnel's %.*s is kept",
@@ -131,20 +131,18 @@ static void conflict(struct placing *p, struct entry *entry, const struct link *
 {
     struct task *task = p->task;
     struct slice short_url = short_url_of(task, stored->key);
+    struct slice target = slice_head(stored->target, 150);
+    const char *remedy = is_ours ? "; --sync merges the changes of both sides" : "";
 
     if (stored->deleted)
-        error_set(task->error, ST_CONFLICT, "conflict: %.*s was deleted in Runnel",
-                  SLICE_ARG(short_url));
+        entry_conclude(task, entry, OUTCOME_REJECTED, "conflict: %.*s was deleted in Runnel%s",
+                       SLICE_ARG(short_url), remedy);
     else if (entry->is_rival)
-        error_set(task->error, ST_CONFLICT, ENTRY_COLLIDES " %.*s, which leads to %.*s",
-                  SLICE_ARG(short_url), SLICE_ARG(slice_head(stored->target, 150)));
+        entry_conclude(task, entry, OUTCOME_REJECTED, ENTRY_COLLIDES " %.*s, which leads to %.*s",
+                       SLICE_ARG(short_url), SLICE_ARG(target));
     else
-        error_set(task->error, ST_CONFLICT, "conflict: %.*s exists, and leads to %.*s",
-                  SLICE_ARG(short_url), SLICE_ARG(slice_head(stored->target, 150)));
-    if (is_ours)
-        error_set(task->error, ST_CONFLICT, "%s; --sync merges the changes of both sides",
-                  task->error->detail);
-    entry_conclude(task, entry, TALLY_REJECTED);
+        entry_conclude(task, entry, OUTCOME_REJECTED, "conflict: %.*s exists, and leads to %.*s%s",
+                       SLICE_ARG(short_url), SLICE_ARG(target), remedy);
 }
 
 /* A link that was made here, or came from elsewhere, takes nothing from the source. */
@@ -152,7 +150,7 @@ static void leave(struct placing *p, struct entry *entry, const struct link *sto
 {
     struct arena *arena = p->task->arena;
 
-    entry->outcome = TALLY_UNCHANGED;
+    entry->outcome = OUTCOME_UNCHANGED;
     if (is_ours || entry->is_exact)
         return;
 
@@ -195,7 +193,7 @@ static enum status write_rest(struct placing *p)
         TRY(change_insert(p->task, p->change, p->inserts, p->insert_count));
     for (size_t i = 0; i < p->batch->count; i++) {
         struct entry *entry = p->batch->open[i];
-        if (entry->outcome != TALLY_CREATED)
+        if (entry->outcome != OUTCOME_CREATED)
             continue;
         entry->origin.link_id = p->links[i].id;
         if (entry->origin.digests.len > 0)
@@ -243,7 +241,7 @@ enum status place_entries(struct run *run, struct entry *entries, size_t count)
     struct batch batch = { run, arena_new(task->arena, struct entry *, count), 0, true };
 
     for (size_t i = 0; i < count; i++)
-        if (entries[i].outcome == TALLY_ROWS)
+        if (entries[i].outcome == OUTCOME_OPEN)
             batch.open[batch.count++] = &entries[i];
     if (batch.count == 0)
         return ST_OK;
@@ -258,6 +256,6 @@ enum status place_entries(struct run *run, struct entry *entries, size_t count)
     }
     run->expects_new = true;
     for (size_t i = 0; i < batch.count; i++)
-        run->expects_new &= batch.open[i]->outcome == TALLY_CREATED;
+        run->expects_new &= batch.open[i]->outcome == OUTCOME_CREATED;
     return status;
 }

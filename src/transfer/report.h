@@ -1,10 +1,12 @@
 /* report.h: what an import tells of itself, as it goes and at its end. */
 #pragma once
 
+#include <stdarg.h>
+
 #include "base/json.h"
 
 /* clang-format off */
-#define TALLIES(X)                                           \
+#define FIGURES(X)                                           \
     X(ROWS,      "rows",           "rows read")              \
     X(CREATED,   "created",        "links created")          \
     X(UPDATED,   "updated",        "links updated")          \
@@ -18,13 +20,13 @@
     X(KEYS,      "keys",           "keys restored")
 /* clang-format on */
 
-#define AS_ID(id, name, label) TALLY_##id,
-enum import_count { TALLIES(AS_ID) TALLY_COUNT };
+#define AS_ID(id, name, label) FIGURE_##id,
+enum figure { FIGURES(AS_ID) FIGURE_COUNT };
 #undef AS_ID
 
 enum finding { FINDING_WARNING, FINDING_REJECTED, FINDING_DIFFERENT };
 
-enum { REPORT_NOTES_MAX = 24 };
+enum { REPORT_NOTES_MAX = 24, REPORT_SENTENCE_BYTES = 400 };
 
 struct report {
     /* The caller's. */
@@ -35,13 +37,17 @@ struct report {
 
     const char *format;
     bool is_backup; /* Rejects are then JSON Lines, else CSV. */
-    int64_t tally[TALLY_COUNT];
-    struct error notes[REPORT_NOTES_MAX];
+    int64_t figures[FIGURE_COUNT];
+    char notes[REPORT_NOTES_MAX][REPORT_SENTENCE_BYTES];
     size_t note_count;
 };
 
 const char *report_finding_name(enum finding kind);
-const char *report_tally_label(enum import_count tally);
+const char *report_figure_label(enum figure figure);
+
+/* One line of valid UTF-8 within REPORT_SENTENCE_BYTES, whatever is formatted in, and a NUL. */
+struct slice report_sentence(struct arena *arena, const char *format, va_list values)
+    __attribute__((format(printf, 2, 0)));
 
 /* A sentence about the whole source. One that has been made before is dropped. */
 void report_note(struct report *report, const char *format, ...) PRINTF_LIKE(2);

@@ -150,10 +150,10 @@ static enum status restore_links(struct restore *r, const struct restoring *batc
 
     for (size_t i = 0; i < count; i++)
         if (read_entry(r->run, &batch[i], &entries[i]) != ST_OK)
-            entry_conclude(&r->run->task, &entries[i], TALLY_REJECTED);
+            entry_reject(&r->run->task, &entries[i]);
     TRY(run_settle(r->run, entries, count));
     for (size_t i = 0; i < count; i++)
-        if (entries[i].outcome == TALLY_REJECTED)
+        if (entries[i].outcome == OUTCOME_REJECTED)
             write_reject(r, &batch[i]);
     return ST_OK;
 }
@@ -184,10 +184,10 @@ static enum status restore_parts(struct restore *r, struct restoring *batch, siz
     for (const struct restoring *item = batch; item < batch + count; item++) {
         struct slice problem = item->fault.len > 0 ? item->fault : item->conflict;
         if (problem.len == 0) {
-            report->tally[TALLY_KEYS] += item->is_new;
+            report->figures[FIGURE_KEYS] += item->is_new;
             continue;
         }
-        report->tally[TALLY_REJECTED]++;
+        report->figures[FIGURE_REJECTED]++;
         report->on_finding(report, FINDING_REJECTED, item->line_number, problem.ptr);
         write_reject(r, item);
     }
@@ -221,7 +221,7 @@ static enum status settle_lines(void *context, struct load load)
     if (is_frame)
         return ST_OK;
     r->lines += (int64_t)count;
-    r->run->report->tally[TALLY_ROWS] = r->lines;
+    r->run->report->figures[FIGURE_ROWS] = r->lines;
     return first->type == LINE_LINK ? restore_links(r, batch, count)
                                     : restore_parts(r, batch, count);
 }

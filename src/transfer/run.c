@@ -52,17 +52,18 @@ static void report_collision(struct run *run, struct entry *entry, int64_t other
 {
     struct task *task = &run->task;
     struct slice short_url = short_url_of(task, entry->link.key);
+    struct slice warning =
+        text_format(task->arena, "line %" PRId64 " wants %.*s too, for another target",
+                    entry->row.line, SLICE_ARG(short_url));
+    struct slice remedy =
+        entry->is_moved
+            ? text_format(task->arena, ": add %.*s to the setting domains", SLICE_ARG(entry->host))
+            : SLICE("");
 
-    error_set(task->error, ST_CONFLICT, "line %" PRId64 " wants %.*s too, for another target",
-              entry->row.line, SLICE_ARG(short_url));
-    run->report->on_finding(run->report, FINDING_WARNING, other_line, task->error->detail);
-    error_set(task->error, ST_CONFLICT,
-              ENTRY_COLLIDES " line %" PRId64 ", which has %.*s for another target", other_line,
-              SLICE_ARG(short_url));
-    if (entry->is_moved)
-        error_set(task->error, ST_CONFLICT, "%s: add %.*s to the setting domains",
-                  task->error->detail, SLICE_ARG(entry->host));
-    entry_conclude(task, entry, TALLY_REJECTED);
+    run->report->on_finding(run->report, FINDING_WARNING, other_line, warning.ptr);
+    entry_conclude(task, entry, OUTCOME_REJECTED,
+                   ENTRY_COLLIDES " line %" PRId64 ", which has %.*s for another target%.*s",
+                   other_line, SLICE_ARG(short_url), SLICE_ARG(remedy));
 }
 
 /* The first row to use a code has it, so that a second cannot pass for an edit of it. */
@@ -77,15 +78,13 @@ static enum status claim(struct run *run, struct entry *entry)
     if (status == ST_NOT_FOUND)
         return seen_add(&run->task, run->seen, key, mine);
     TRY(status);
-    if (first.target_digest != mine.target_digest) {
+    if (first.target_digest != mine.target_digest)
         report_collision(run, entry, first.line);
-        return ST_OK;
-    }
-    error_set(run->task.error, ST_OK, "the same link as on line %" PRId64 ", and so left out",
-              first.line);
-    if (first.line == mine.line)
-        run->task.error->detail[0] = '\0';
-    entry_conclude(&run->task, entry, TALLY_UNCHANGED);
+    else if (first.line == mine.line)
+        entry->outcome = OUTCOME_UNCHANGED;
+    else
+        entry_conclude(&run->task, entry, OUTCOME_UNCHANGED,
+                       "the same link as on line %" PRId64 ", and so left out", first.line);
     return ST_OK;
 }
 
@@ -105,21 +104,30 @@ static void note_domain(struct run *run, const struct entry *entry)
 
 static void tell(struct run *run, const struct entry *entry)
 {
+    static const struct {
+        enum figure figure;
+        enum finding finding;
+    } told_as[] = {
+        [OUTCOME_CREATED] = { FIGURE_CREATED, FINDING_WARNING },
+        [OUTCOME_UPDATED] = { FIGURE_UPDATED, FINDING_WARNING },
+        [OUTCOME_UNCHANGED] = { FIGURE_UNCHANGED, FINDING_WARNING },
+        [OUTCOME_REJECTED] = { FIGURE_REJECTED, FINDING_REJECTED },
+        [OUTCOME_VERIFIED] = { FIGURE_VERIFIED, FINDING_WARNING },
+        [OUTCOME_DIFFERENT] = { FIGURE_DIFFERENT, FINDING_DIFFERENT },
+    };
     struct report *report = run->report;
-    enum finding kind = entry->outcome == TALLY_REJECTED    ? FINDING_REJECTED
-                        : entry->outcome == TALLY_DIFFERENT ? FINDING_DIFFERENT
-                                                            : FINDING_WARNING;
 
-    report->tally[entry->outcome]++;
-    report->tally[TALLY_VISITS] += entry->added_visits;
+    report->figures[told_as[entry->outcome].figure]++;
+    report->figures[FIGURE_VISITS] += entry->added_visits;
     run->behind += entry->is_behind;
-    if (entry->outcome == TALLY_CREATED) {
-        report->tally[TALLY_GENERATED] += entry->link.key.code.len == 0;
+    if (entry->outcome == OUTCOME_CREATED) {
+        report->figures[FIGURE_GENERATED] += entry->link.key.code.len == 0;
         if (entry->warning.len > 0)
             report->on_finding(report, FINDING_WARNING, entry->row.line, entry->warning.ptr);
     }
     if (entry->message.len > 0)
-        report->on_finding(report, kind, entry->row.line, entry->message.ptr);
+        report->on_finding(report, told_as[entry->outcome].finding, entry->row.line,
+                           entry->message.ptr);
 }
 
 enum status run_settle(struct run *run, struct entry *entries, size_t count)
@@ -127,7 +135,7 @@ enum status run_settle(struct run *run, struct entry *entries, size_t count)
     struct slice noted = { 0 };
 
     for (size_t i = 0; i < count; i++)
-        if (entries[i].outcome == TALLY_ROWS)
+        if (entries[i].outcome == OUTCOME_OPEN)
             TRY(claim(run, &entries[i]));
     TRY(place_entries(run, entries, count));
     for (const struct entry *entry = entries; entry < entries + count; entry++) {

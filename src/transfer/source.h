@@ -13,7 +13,7 @@ struct row {
 struct source {
     struct slices header;
     struct columns columns;
-    struct error remark; /* Something to tell of the whole source, once that has been read. */
+    char remark[120]; /* Something to tell of the whole source, once that has been read. */
 
     /* The cells are put in arena. ST_NOT_FOUND after the last row. */
     enum status (*next)(struct source *source, struct arena *arena, struct error *error,

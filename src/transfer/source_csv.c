@@ -257,8 +257,8 @@ enum status source_from_csv(struct window *window, const struct column_map *map,
         .delimiter = layout.delimiter,
     };
     if (has_header ? memmem(text.ptr, layout.rows_at, "://", 3) != NULL : window->line > 1)
-        error_set(&csv->source.remark, ST_OK, "no link was read from before line %" PRId64,
-                  window->line);
+        snprintf(csv->source.remark, sizeof csv->source.remark,
+                 "no link was read from before line %" PRId64, window->line);
     TRY(columns_check(&csv->source.columns, layout.header, map, error));
     *out = &csv->source;
     return ST_OK;

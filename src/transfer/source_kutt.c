@@ -131,10 +131,10 @@ static enum status finish(struct kutt_source *kutt, struct error *error)
                          "the JSON is neither a Runnel backup nor Kutt's list of links, which has "
                          "an array named data");
     if (kutt->total > kutt->rows)
-        error_set(&kutt->source.remark, ST_OK,
-                  "the file holds only %" PRId64 " of Kutt's %" PRId64
-                  " links: fetch the other pages too",
-                  kutt->rows, kutt->total);
+        snprintf(kutt->source.remark, sizeof kutt->source.remark,
+                 "the file holds only %" PRId64 " of Kutt's %" PRId64
+                 " links: fetch the other pages too",
+                 kutt->rows, kutt->total);
     return ST_NOT_FOUND;
 }
 

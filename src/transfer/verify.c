@@ -94,12 +94,13 @@ static enum status compare(struct task *task, const struct entry *entry, const s
 
 void verify_entry(struct task *task, struct entry *entry, const struct link *stored)
 {
-    entry->outcome = TALLY_VERIFIED;
+    const struct link_key key = stored ? stored->key : entry->link.key;
+
     if (compare(task, entry, stored) == ST_OK)
-        return;
-    if (stored || entry->link.key.code.len > 0) {
-        struct slice short_url = short_url_of(task, stored ? stored->key : entry->link.key);
-        error_set(task->error, ST_CONFLICT, "%.*s: %s", SLICE_ARG(short_url), task->error->detail);
-    }
-    entry_conclude(task, entry, TALLY_DIFFERENT);
+        entry->outcome = OUTCOME_VERIFIED;
+    else if (key.code.len == 0)
+        entry_conclude(task, entry, OUTCOME_DIFFERENT, "%s", task->error->detail);
+    else
+        entry_conclude(task, entry, OUTCOME_DIFFERENT, "%s: %s", short_url_of(task, key).ptr,
+                       task->error->detail);
 }

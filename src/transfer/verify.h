@@ -3,5 +3,5 @@
 
 #include "transfer/entry.h"
 
-/* Gives entry the outcome TALLY_VERIFIED or TALLY_DIFFERENT. stored may be NULL. */
+/* Gives entry the outcome OUTCOME_VERIFIED or OUTCOME_DIFFERENT. stored may be NULL. */
 void verify_entry(struct task *task, struct entry *entry, const struct link *stored);

@@ -140,7 +140,7 @@ static enum status read_log(struct yourls *yourls)
         for (size_t i = 0; i < batch.count; i++)
             batch.keys[i] = (struct link_key){ domain, batch.clicks[i].keyword };
         TRY(change_run(&run->task, write_clicks, &batch));
-        run->report->tally[TALLY_LOGGED] += batch.added;
+        run->report->figures[FIGURE_LOGGED] += batch.added;
         after = batch.clicks[batch.count - 1].id;
         report_progress(run->report, after, yourls->tables.last_click);
     }

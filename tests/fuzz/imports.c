@@ -68,7 +68,7 @@ static void read_rows(struct source *source, const struct import_options *option
         size_t count = entry_read(&task, options, source, row, entries);
         INSIST(rows < file_bytes && count >= 1 && count <= ROW_ENTRIES_MAX);
         for (size_t i = 0; i < count; i++) {
-            if (entries[i].outcome == TALLY_REJECTED)
+            if (entries[i].outcome == OUTCOME_REJECTED)
                 INSIST(entries[i].message.len > 0);
             else
                 check_storable(&entries[i].link);

@@ -50,7 +50,7 @@ static const char *mapped(const char *content, const char *map)
         return error.detail;
     for (const struct entry *entry = entries; entry < entries + count; entry++) {
         text_str(&text, entry > entries ? " " : "");
-        if (entry->outcome == TALLY_REJECTED)
+        if (entry->outcome == OUTCOME_REJECTED)
             text_printf(&text, "line %d: %s", (int)entry->row.line, entry->message.ptr);
         else
             text_printf(&text, "%.*s/%.*s>%.*s", SLICE_ARG(entry->link.key.domain),
@@ -80,7 +80,7 @@ TEST(a_second_table_neither_hides_the_first_nor_is_misread)
 TEST(a_url_above_the_header_is_mentioned)
 {
     assert_string_equal(links("Links\nhttp://x/\nurl,alias\nhttp://x/1,a\n"), "/a>http://x/1");
-    assert_contains(source->remark.detail, "before line 4");
+    assert_contains(source->remark, "before line 4");
 }
 
 TEST(two_stray_quotes_do_not_hide_the_rows_between_them)
@@ -219,7 +219,7 @@ TEST(kutt_is_read_link_by_link_and_page_by_page)
         "/a>http://x/1 line 2: the link is not a valid JSON object in UTF-8 /b>http://x/2");
     assert_slice(entries[0].link.title, "]}\"");
     assert_true(entries[2].link.disabled);
-    assert_contains(source->remark.detail, "3 of Kutt's 9");
+    assert_contains(source->remark, "3 of Kutt's 9");
     assert_contains(links("{\"data\":[{\"address\":\"a\",\"target\":\"http://x/1\"}"), "cut off");
     assert_contains(links("{\"error\":\"Unauthorized\"}"), "array named data");
 }
