@@ -42,11 +42,10 @@ librunnel_a_SOURCES = \
     src/server/instance.c src/server/intake.c src/server/keeper.c src/server/listener.c \
     src/server/master.c src/server/pool.c src/server/process.c src/server/timers.c \
     src/server/worker.c \
-    src/store/backup.c src/store/bulk.c src/store/connect.c src/store/counter.c src/store/days.c \
-    src/store/db.c src/store/history.c src/store/instances.c src/store/keys.c src/store/links.c \
-    src/store/match.c src/store/migrate.c src/store/origins.c src/store/rollups.c \
-    src/store/search.c src/store/sql.c src/store/terms.c src/store/visits.c \
-    src/store/visits_sums.c src/store/yourls.c \
+    src/store/bulk.c src/store/connect.c src/store/counter.c src/store/days.c src/store/db.c \
+    src/store/history.c src/store/instances.c src/store/keys.c src/store/links.c src/store/match.c \
+    src/store/migrate.c src/store/origins.c src/store/rollups.c src/store/search.c src/store/sql.c \
+    src/store/terms.c src/store/visits.c src/store/visits_sums.c src/store/yourls.c \
     src/transfer/backup.c src/transfer/cell.c src/transfer/columns.c src/transfer/date.c \
     src/transfer/entry.c src/transfer/entry_read.c src/transfer/export.c src/transfer/feed.c \
     src/transfer/feed_rows.c src/transfer/import.c src/transfer/merge.c src/transfer/place.c \

@@ -58,6 +58,50 @@ enum status store_rollups_read(struct task *task, struct rollup_range range, str
     return ST_OK;
 }
 
+/* A range spans either whole links, or some days of one. */
+enum status store_days_advance(struct task *task, size_t limit, struct rollup_range *range)
+{
+    if (range->last_link_id == INT64_MAX)
+        return ST_NOT_FOUND;
+
+    bool link_is_done = range->last_link_id == 0 || range->last_day == ROLLUP_LAST_DAY;
+    int64_t link_id = range->last_link_id + link_is_done;
+    int64_t day = link_is_done ? 0 : range->last_day + 1;
+
+    TRY(db_query(task,
+                 "SELECT link_id, day FROM visit_days"
+                 " WHERE link_id > ? OR (link_id = ? AND day >= ?)"
+                 " ORDER BY link_id, day LIMIT 1 OFFSET ?",
+                 sql_int(link_id), sql_int(link_id), sql_int(day), sql_int((int64_t)limit)));
+    bool has_more = db_next(task);
+
+    *range = (struct rollup_range){ link_id, link_id, day, ROLLUP_LAST_DAY };
+    if (has_more && db_int(task, 0) == link_id)
+        range->last_day = db_int(task, 1) - 1;
+    else if (link_is_done)
+        range->last_link_id = has_more ? db_int(task, 0) - 1 : INT64_MAX;
+    return ST_OK;
+}
+
+enum status store_days_find(struct task *task, struct link_day *days, size_t count)
+{
+    struct text statement = text_in(task->arena);
+
+    sql_add(&statement, "SELECT link_id, day FROM visit_days WHERE FALSE");
+    for (struct link_day *at = days; at < days + count; at++) {
+        sql_add(&statement, " OR (link_id = ? AND day = ?)", sql_int(at->link_id),
+                sql_int(at->day));
+        at->is_stored = false;
+    }
+    TRY(db_run(task, text_slice(&statement)));
+    while (db_next(task)) {
+        const int64_t link_id = db_int(task, 0), day = db_int(task, 1);
+        for (struct link_day *at = days; at < days + count; at++)
+            at->is_stored |= at->link_id == link_id && at->day == day;
+    }
+    return ST_OK;
+}
+
 static struct slice write_lines(struct rollups *day, enum rollup_kind first, enum rollup_kind last,
                                 struct arena *arena)
 {

@@ -21,6 +21,19 @@ enum { ROLLUP_LAST_DAY = 2932896 }; /* 9999-12-31 */
 MUST_CHECK enum status store_rollups_read(struct task *task, struct rollup_range range,
                                           struct rollups *out);
 
+/* Moves *range, which starts as all zeros, on to the next that holds at most limit days of links.
+ * ST_NOT_FOUND after the last. */
+MUST_CHECK enum status store_days_advance(struct task *task, size_t limit,
+                                          struct rollup_range *range);
+
+struct link_day {
+    int64_t link_id, day;
+    bool is_stored;
+};
+
+/* Sets is_stored of each. */
+MUST_CHECK enum status store_days_find(struct task *task, struct link_day *days, size_t count);
+
 /* Each does a bounded part of the work, and sets *more if some may be left. The first removes
  * the hours of the days before that one, the second all of their rollups. */
 MUST_CHECK enum status store_rollups_drop_hours(struct task *task, int64_t day, bool *more);

@@ -65,6 +65,39 @@ enum status store_history_of(struct task *task, int64_t link_id, int64_t before_
     return ST_OK;
 }
 
+enum status store_history_after(struct task *task, const struct history_entry *after, size_t limit,
+                                struct history *out)
+{
+    TRY(db_query(task,
+                 "SELECT " COLUMNS " FROM link_history"
+                 " WHERE link_id > ? OR (link_id = ? AND change_no > ?)"
+                 " ORDER BY link_id, change_no LIMIT ?",
+                 sql_int(after->link_id), sql_int(after->link_id), sql_int(after->change),
+                 sql_int((int64_t)limit)));
+    *out = read_entries(task);
+    return ST_OK;
+}
+
+enum status store_history_lengths(struct task *task, struct history_length *lengths, size_t count)
+{
+    struct text ids = text_in(task->arena);
+
+    for (size_t i = 0; i < count; i++) {
+        sql_list_add(&ids, sql_int(lengths[i].link_id));
+        lengths[i].entries = 0;
+    }
+    TRY(db_query(task,
+                 "SELECT link_id, COUNT(*) FROM link_history WHERE link_id IN ? GROUP BY link_id",
+                 sql_list(&ids)));
+    while (db_next(task)) {
+        const struct history_length found = { db_int(task, 0), db_int(task, 1) };
+        for (size_t i = 0; i < count; i++)
+            if (lengths[i].link_id == found.link_id)
+                lengths[i] = found;
+    }
+    return ST_OK;
+}
+
 enum status store_history_mentions(struct task *task, int64_t link_id, const char *field, bool *out)
 {
     TRY(db_query(task,

@@ -31,6 +31,18 @@ MUST_CHECK enum status store_history_inherit(struct task *task, const struct lin
 MUST_CHECK enum status store_history_of(struct task *task, int64_t link_id, int64_t before_change,
                                         size_t limit, struct history *out);
 
+/* Up to limit entries that follow after, by link and then oldest first. */
+MUST_CHECK enum status store_history_after(struct task *task, const struct history_entry *after,
+                                           size_t limit, struct history *out);
+
+struct history_length {
+    int64_t link_id, entries;
+};
+
+/* Sets the entries of each. */
+MUST_CHECK enum status store_history_lengths(struct task *task, struct history_length *lengths,
+                                             size_t count);
+
 /* Whether any of a link's entries holds a former value of that field. */
 MUST_CHECK enum status store_history_mentions(struct task *task, int64_t link_id, const char *field,
                                               bool *out);

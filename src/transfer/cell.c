@@ -20,13 +20,15 @@ bool cell_is_void(struct slice cell)
                              cell_is_among(cell, "null \\n n/a none never -"));
 }
 
-static struct slice leading_digits(struct slice text)
+struct slice cell_take_while(struct slice *rest, int (*belongs)(int))
 {
     size_t len = 0;
 
-    while (len < text.len && isdigit((unsigned char)text.ptr[len]))
+    while (len < rest->len && belongs((unsigned char)rest->ptr[len]))
         len++;
-    return slice_head(text, len);
+    struct slice taken = slice_head(*rest, len);
+    *rest = slice_skip(*rest, len);
+    return taken;
 }
 
 static size_t separator_bytes(struct slice text)
@@ -42,17 +44,16 @@ static size_t separator_bytes(struct slice text)
 /* A count has no fraction, so three digits after a point or a comma can only be thousands. */
 static bool read_count(struct slice cell, int64_t max, int64_t *out)
 {
-    struct slice digits = leading_digits(cell);
+    struct slice digits = cell_take_while(&cell, isdigit);
     bool may_group = digits.len <= 3 && !slice_starts(digits, SLICE("0"));
     int64_t part;
 
     if (!slice_to_int(digits, out))
         return false;
-    for (cell = slice_skip(cell, digits.len); cell.len > 0 && *out <= max;) {
+    while (cell.len > 0 && *out <= max) {
         bool is_point = slice_has(SLICE(".,"), cell.ptr[0]);
         cell = slice_skip(cell, separator_bytes(cell));
-        digits = leading_digits(cell);
-        cell = slice_skip(cell, digits.len);
+        digits = cell_take_while(&cell, isdigit);
         if (!slice_to_int(digits, &part))
             return false;
         if (digits.len == 3 && may_group)
@@ -77,7 +78,7 @@ bool cell_is_scientific(struct slice cell)
 
 static bool read_scientific(struct slice cell, int64_t max, int64_t *out)
 {
-    struct slice fraction = leading_digits(slice_skip(cell, 2));
+    struct slice rest = slice_skip(cell, 2), fraction = cell_take_while(&rest, isdigit);
     int64_t places;
 
     *out = cell.ptr[0] - '0';

@@ -20,5 +20,8 @@ MUST_CHECK enum status cell_flag(struct slice cell, struct error *error, bool *o
 /* Whether it is one of words, which have spaces between them, in any letter case. */
 bool cell_is_among(struct slice cell, const char *words);
 
+/* Takes from the start of *rest the bytes that pass a test of ctype.h. */
+struct slice cell_take_while(struct slice *rest, int (*belongs)(int));
+
 /* Valid UTF-8 on one line: each run of control characters becomes a space. */
 struct slice cell_flatten(struct slice cell, struct arena *arena);

@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/rfc3339.h"
+#include "transfer/cell.h"
 
 enum { MONTHS = 12, SECONDS_PER_DAY = 86400, SPREADSHEET_DAY_OF_1970 = 25569 };
 
@@ -24,17 +25,6 @@ struct parts {
     char sign;
     int offset_hours, offset_minutes;
 };
-
-static struct slice take_while(struct slice *rest, int (*belongs)(int))
-{
-    size_t len = 0;
-
-    while (len < rest->len && belongs((unsigned char)rest->ptr[len]))
-        len++;
-    struct slice taken = slice_head(*rest, len);
-    *rest = slice_skip(*rest, len);
-    return taken;
-}
 
 static bool take(struct slice *rest, struct slice prefix)
 {
@@ -75,7 +65,7 @@ static int place_among(struct slice word, const char *names)
 
 static bool take_word(struct slice *rest, struct parts *parts)
 {
-    struct slice word = take_while(rest, isalpha);
+    struct slice word = cell_take_while(rest, isalpha);
     int month = place_among(word, "january february march april may june july august september "
                                   "october november december");
 
@@ -143,7 +133,7 @@ static bool take_time(struct slice *rest, struct parts *parts)
         (take(rest, SLICE(":")) && !take_sixtieths(rest, &parts->second)))
         return false;
     if (take(rest, SLICE(".")) || take(rest, SLICE(",")))
-        parts->fraction = slice_head(take_while(rest, isdigit), 3);
+        parts->fraction = slice_head(cell_take_while(rest, isdigit), 3);
     return take_half_of_day(rest, parts);
 }
 
@@ -199,12 +189,12 @@ static bool arrange(struct parts *parts, enum date_order order)
 /* A spreadsheet's count of days, or Unix time in seconds or milliseconds. */
 static bool read_count(struct slice text, int64_t *unix_ms)
 {
-    struct slice digits = take_while(&text, isdigit);
+    struct slice digits = cell_take_while(&text, isdigit);
     int64_t whole, billionths = 0;
 
     if (take(&text, SLICE(".")) || take(&text, SLICE(","))) {
         struct number fraction = take_number(&text, 9);
-        take_while(&text, isdigit);
+        cell_take_while(&text, isdigit);
         for (billionths = fraction.value; fraction.digits < 9; fraction.digits++)
             billionths *= 10;
     }

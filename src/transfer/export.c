@@ -4,7 +4,6 @@
 #include "config/settings.h"
 #include "links/fields.h"
 #include "links/short_url.h"
-#include "store/backup.h"
 #include "transfer/backup.h"
 #include "transfer/columns.h"
 #include "transfer/sheet.h"
@@ -127,7 +126,7 @@ static const struct link *find_link(struct links links, int64_t id)
     return NULL;
 }
 
-static enum status add_edits(struct exporting *e, struct history page, struct link_number *last)
+static enum status add_edits(struct exporting *e, struct history page, struct history_length *last)
 {
     int64_t *ids = arena_new(e->task.arena, int64_t, page.count);
     struct links links;
@@ -137,9 +136,9 @@ static enum status add_edits(struct exporting *e, struct history page, struct li
     TRY(store_links_by_id(&e->task, ids, page.count, &links));
     for (size_t i = 0; i < page.count; i++) {
         const struct link *link = find_link(links, ids[i]);
-        *last = (struct link_number){ ids[i], ids[i] == last->link_id ? last->number + 1 : 1 };
+        *last = (struct history_length){ ids[i], ids[i] == last->link_id ? last->entries + 1 : 1 };
         if (link)
-            add_line(e, &(struct backup_line){ LINE_EDIT, last->number, .link = *link,
+            add_line(e, &(struct backup_line){ LINE_EDIT, last->entries, .link = *link,
                                                .edit = page.items[i] });
     }
     return ST_OK;
@@ -148,7 +147,7 @@ static enum status add_edits(struct exporting *e, struct history page, struct li
 static enum status write_edits(struct exporting *e)
 {
     struct history_entry after = { 0 };
-    struct link_number last = { 0 };
+    struct history_length last = { 0 };
 
     for (;;) {
         struct history page;
@@ -161,15 +160,6 @@ static enum status write_edits(struct exporting *e)
     }
 }
 
-static size_t count_same_day(const struct rollup *first, const struct rollup *end)
-{
-    const struct rollup *next = first;
-
-    while (next < end && next->link_id == first->link_id && next->day == first->day)
-        next++;
-    return (size_t)(next - first);
-}
-
 static enum status add_days(struct exporting *e, struct rollups page)
 {
     int64_t *ids = arena_new(e->task.arena, int64_t, page.count);
@@ -180,13 +170,12 @@ static enum status add_days(struct exporting *e, struct rollups page)
         if (i == 0 || page.items[i].link_id != ids[id_count - 1])
             ids[id_count++] = page.items[i].link_id;
     TRY(store_links_by_id(&e->task, ids, id_count, &links));
-    for (struct rollup *at = page.items, *end = at + page.count; at < end;) {
-        const struct link *link = find_link(links, at->link_id);
-        struct rollups day = { at, count_same_day(at, end) };
+    while (page.count > 0) {
+        struct rollups day = rollups_take_day(&page);
+        const struct link *link = find_link(links, day.items->link_id);
         if (link)
-            add_line(e, &(struct backup_line){ LINE_DAY, .link = *link, .day_ms = at->day * DAY_MS,
-                                               .rollups = day });
-        at += day.count;
+            add_line(e, &(struct backup_line){ LINE_DAY, .link = *link,
+                                               .day_ms = day.items->day * DAY_MS, .rollups = day });
     }
     return ST_OK;
 }
@@ -199,8 +188,7 @@ static enum status write_days(struct exporting *e)
     while ((status = store_days_advance(&e->task, DAYS_PER_PAGE, &range)) == ST_OK) {
         struct rollups page;
         TRY(store_rollups_read(&e->task, range, &page));
-        if (page.count > 0)
-            TRY(add_days(e, page));
+        TRY(add_days(e, page));
         TRY(flush(e));
     }
     return status == ST_NOT_FOUND ? ST_OK : status;

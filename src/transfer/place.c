@@ -189,7 +189,7 @@ static enum status place(struct placing *p, struct entry *entry, struct link *li
 /* What hangs on a new link needs its id. */
 static enum status write_rest(struct placing *p)
 {
-    if (p->change && p->insert_count > 0)
+    if (p->change)
         TRY(change_insert(p->task, p->change, p->inserts, p->insert_count));
     for (size_t i = 0; i < p->batch->count; i++) {
         struct entry *entry = p->batch->open[i];

@@ -18,8 +18,9 @@ struct restoring {
     int64_t line_number;
     struct slice text;
     struct backup_line line;
-    struct slice fault;    /* Why the line cannot be read. */
-    struct slice conflict; /* Why it does not fit what is stored. */
+    struct slice fault;      /* Why the line cannot be read. */
+    struct slice conflict;   /* Why it does not fit what is stored. */
+    const struct link *link; /* As stored, of an edit or a day; NULL if it is not. */
     bool is_new;
 };
 

@@ -1,6 +1,5 @@
 /* What a backup holds besides links. */
 #include "config/settings.h"
-#include "store/backup.h"
 #include "transfer/restore.h"
 #include "transfer/stock.h"
 
@@ -39,22 +38,20 @@ enum status restore_keys(struct task *task, struct change *change, void *restori
     return ST_OK;
 }
 
-/* For each line, the id of its link, or else 0 and a conflict. */
-static enum status find_links(struct task *task, const struct restorings *lines,
-                              struct link_number **out)
+/* Gives each line its stored link, or else a conflict. */
+static enum status find_links(struct task *task, const struct restorings *lines)
 {
     struct link_key *keys = arena_new(task->arena, struct link_key, lines->count);
     struct stock stock;
 
-    *out = arena_new(task->arena, struct link_number, lines->count);
     for (size_t i = 0; i < lines->count; i++)
         keys[i] = lines->items[i]->line.link.key;
     TRY(stock_load(task, keys, lines->count, NULL, 0, &stock));
     for (size_t i = 0; i < lines->count; i++) {
+        struct restoring *item = lines->items[i];
         const struct link *link = stock_by_key(&stock, keys[i]);
-        bool is_it = link && link->created_ms == lines->items[i]->line.link.created_ms;
-        (*out)[i].link_id = is_it ? link->id : 0;
-        lines->items[i]->conflict = is_it ? SLICE("") : SLICE("its link has not been restored");
+        item->link = link && link->created_ms == item->line.link.created_ms ? link : NULL;
+        item->conflict = item->link ? SLICE("") : SLICE("its link has not been restored");
     }
     return ST_OK;
 }
@@ -63,15 +60,17 @@ enum status restore_edits(struct task *task, struct change *change, void *restor
 {
     const struct restorings *lines = restorings;
     struct history added = { arena_new(task->arena, struct history_entry, lines->count), 0 };
-    struct link_number *stored;
+    struct history_length *stored = arena_new(task->arena, struct history_length, lines->count);
 
-    TRY(find_links(task, lines, &stored));
-    TRY(store_history_count(task, stored, lines->count));
+    TRY(find_links(task, lines));
+    for (size_t i = 0; i < lines->count; i++)
+        stored[i].link_id = lines->items[i]->link ? lines->items[i]->link->id : 0;
+    TRY(store_history_lengths(task, stored, lines->count));
     for (size_t i = 0; i < lines->count; i++) {
         struct restoring *item = lines->items[i];
-        if (stored[i].link_id == 0 || item->line.number <= stored[i].number)
+        if (!item->link || item->line.number <= stored[i].entries)
             continue;
-        if (item->line.number > stored[i].number + 1) {
+        if (item->line.number > stored[i].entries + 1) {
             item->conflict = SLICE("the edit before it has not been restored");
             continue;
         }
@@ -79,31 +78,32 @@ enum status restore_edits(struct task *task, struct change *change, void *restor
         item->line.edit.change = change_number(change);
         added.items[added.count++] = item->line.edit;
         for (size_t later = i + 1; later < lines->count; later++)
-            stored[later].number += stored[later].link_id == stored[i].link_id;
+            stored[later].entries += stored[later].link_id == stored[i].link_id;
     }
-    return added.count > 0 ? store_history_add(task, added.items, added.count) : ST_OK;
+    return store_history_add(task, added.items, added.count);
 }
 
 enum status restore_days(struct task *task, struct change *change, void *restorings)
 {
     const struct restorings *lines = restorings;
-    bool *stored = arena_new(task->arena, bool, lines->count);
-    struct link_number *days;
+    struct link_day *days = arena_new(task->arena, struct link_day, lines->count);
     size_t room = 0;
 
-    TRY(find_links(task, lines, &days));
+    TRY(find_links(task, lines));
     for (size_t i = 0; i < lines->count; i++) {
-        days[i].number = lines->items[i]->line.day_ms / DAY_MS;
-        room += lines->items[i]->line.rollups.count;
+        const struct restoring *item = lines->items[i];
+        days[i].link_id = item->link ? item->link->id : 0;
+        days[i].day = item->line.day_ms / DAY_MS;
+        room += item->line.rollups.count;
     }
-    TRY(store_days_exist(task, days, lines->count, stored));
+    TRY(store_days_find(task, days, lines->count));
 
     struct rollups added = { arena_new(task->arena, struct rollup, room), 0 };
     for (size_t i = 0; i < lines->count; i++) {
         struct rollups given = lines->items[i]->line.rollups;
-        for (size_t k = 0; k < given.count && days[i].link_id != 0 && !stored[i]; k++) {
+        for (size_t k = 0; k < given.count && days[i].link_id != 0 && !days[i].is_stored; k++) {
             given.items[k].link_id = days[i].link_id;
-            given.items[k].day = days[i].number;
+            given.items[k].day = days[i].day;
             added.items[added.count++] = given.items[k];
         }
     }

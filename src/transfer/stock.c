@@ -13,12 +13,10 @@ static int compare_keys(const void *a, const void *b)
 enum status stock_load(struct task *task, const struct link_key *keys, size_t key_count,
                        const int64_t *request_keys, size_t request_count, struct stock *out)
 {
-    struct links by_key = { 0 }, by_request = { 0 };
+    struct links by_key, by_request;
 
-    if (key_count > 0)
-        TRY(store_links_by_key(task, keys, key_count, &by_key));
-    if (request_count > 0)
-        TRY(store_links_by_request(task, request_keys, request_count, &by_request));
+    TRY(store_links_by_key(task, keys, key_count, &by_key));
+    TRY(store_links_by_request(task, request_keys, request_count, &by_request));
 
     struct links all = { arena_new(task->arena, struct link, by_key.count + by_request.count), 0 };
     for (size_t i = 0; i < by_key.count; i++)
