@@ -4,8 +4,6 @@
 #include "base/url.h"
 #include "config/settings.h"
 
-enum { HOST_MAX_BYTES = 253 };
-
 static void *open_section(struct settings *settings, struct slice name)
 {
     struct domain *section = arena_new(&settings->arena, struct domain, 1);
@@ -126,8 +124,8 @@ enum status domains_finish(struct settings *settings, struct error *error)
     }
 
     for (const struct domain *domain = served->first; domain; domain = domain->next)
-        if (domain->host.len > HOST_MAX_BYTES)
+        if (domain->host.len > DOMAIN_MAX_BYTES)
             return error_set(error, ST_INVALID, "a domain's name may have up to %d bytes: %.*s",
-                             HOST_MAX_BYTES, SLICE_ARG(domain->host));
+                             DOMAIN_MAX_BYTES, SLICE_ARG(domain->host));
     return ST_OK;
 }

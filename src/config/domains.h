@@ -3,6 +3,8 @@
 
 #include "config/option.h"
 
+enum { DOMAIN_MAX_BYTES = 253 };
+
 struct domain {
     struct slice name;   /* As links store it. Empty for base_url's, which is thus free to move. */
     struct slice host;   /* In the form of url.host. */

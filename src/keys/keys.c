@@ -10,8 +10,7 @@
 #include "links/view.h"
 
 /* 190 random bits cannot be searched for, so a quick hash is enough to store. */
-enum { SECRET_LENGTH = 32, ID_LENGTH = 8, LABEL_MAX_BYTES = 255 };
-enum { TOKEN_MIN_BYTES = 10, TOKEN_MAX_BYTES = 64 };
+enum { SECRET_LENGTH = 32, ID_LENGTH = 8 };
 
 static void write_key(const struct key *key, json_object *object)
 {

@@ -5,6 +5,8 @@
 #include "links/caller.h"
 #include "store/keys.h"
 
+enum { LABEL_MAX_BYTES = 255, TOKEN_MIN_BYTES = 10, TOKEN_MAX_BYTES = 64 };
+
 /* Issues a key from {"owner", "role", "label"} and adds it to result, with the secret as "key".
  * A yourls_token that is not empty is adopted as the secret, and stored readably. */
 MUST_CHECK enum status keys_create(struct task *task, json_object *members,

@@ -1,7 +1,5 @@
 #include "links/caller.h"
 
-enum { OWNER_MAX_BYTES = 64 };
-
 static const char *const role_names[] = {
     [ROLE_ANONYMOUS] = "anonymous",
     [ROLE_READER] = "reader",

@@ -1,21 +1,10 @@
-/* From a row's cells to its links. */
+/* From a row's cells to the fields of its link. */
 #include <unistr.h>
 
-#include "base/url.h"
-#include "links/code.h"
+#include "config/settings.h"
 #include "links/fields.h"
-#include "links/short_url.h"
 #include "transfer/cell.h"
-#include "transfer/entry.h"
-#include "transfer/merge.h"
-
-struct reading {
-    struct task *task;
-    const struct import_options *options;
-    const struct source *source;
-    const struct dialect *dialect;
-    struct entry *entry;
-};
+#include "transfer/entry_parts.h"
 
 static struct slice raw_cell(const struct reading *r, enum column column)
 {
@@ -25,7 +14,7 @@ static struct slice raw_cell(const struct reading *r, enum column column)
     return position > 0 && position <= cells.count ? cells.items[position - 1] : SLICE("");
 }
 
-static struct slice cell(const struct reading *r, enum column column)
+struct slice reading_cell(const struct reading *r, enum column column)
 {
     return r->dialect->verbatim &&
                    (column == COLUMN_CODE || column == COLUMN_TITLE || column == COLUMN_OWNER)
@@ -41,12 +30,12 @@ static enum status blame(const struct reading *r, enum column column, enum statu
 
     struct slice header = r->source->header.items[r->source->columns.position[column] - 1];
     return error_set(r->task->error, status, "%.*s '%.*s': %s", SLICE_ARG(slice_trim(header)),
-                     SLICE_BRIEF(cell(r, column)), r->task->error->detail);
+                     SLICE_BRIEF(reading_cell(r, column)), r->task->error->detail);
 }
 
 static enum status read_time(const struct reading *r, enum column column, int64_t *out)
 {
-    struct slice text = cell(r, column);
+    struct slice text = reading_cell(r, column);
 
     if (cell_is_void(text))
         return ST_OK;
@@ -55,7 +44,7 @@ static enum status read_time(const struct reading *r, enum column column, int64_
 
 static enum status read_count(const struct reading *r, enum column column, int64_t *out)
 {
-    struct slice text = cell(r, column);
+    struct slice text = reading_cell(r, column);
 
     if (cell_is_void(text))
         return ST_OK;
@@ -64,7 +53,7 @@ static enum status read_count(const struct reading *r, enum column column, int64
 
 static enum status read_flag(const struct reading *r, enum column column, bool *out)
 {
-    struct slice text = cell(r, column);
+    struct slice text = reading_cell(r, column);
 
     return cell_is_void(text) ? ST_OK : blame(r, column, cell_flag(text, r->task->error, out));
 }
@@ -84,7 +73,7 @@ static enum status check_encoding(const struct reading *r)
 /* A flaw in a title or a tag is no reason to leave a link behind. */
 static void read_title(const struct reading *r)
 {
-    struct slice title = cell(r, COLUMN_TITLE);
+    struct slice title = reading_cell(r, COLUMN_TITLE);
 
     if (r->dialect->spells_null && (slice_is(title, "NULL") || slice_is(title, "\\N")))
         return;
@@ -100,7 +89,7 @@ static void read_title(const struct reading *r)
 
 static void read_tags(const struct reading *r)
 {
-    for (struct slice rest = cell(r, COLUMN_TAGS); rest.len > 0;) {
+    for (struct slice rest = reading_cell(r, COLUMN_TAGS); rest.len > 0;) {
         struct slice tag = slice_until(rest, r->dialect->tag_separators);
         rest = slice_skip(rest, tag.len + 1);
         tag = cell_flatten(slice_trim_typed(tag), r->task->arena);
@@ -112,7 +101,7 @@ static void read_tags(const struct reading *r)
 
 static enum status read_owner(const struct reading *r)
 {
-    struct slice owner = cell(r, COLUMN_OWNER);
+    struct slice owner = reading_cell(r, COLUMN_OWNER);
 
     r->entry->link.owner = r->options->owner.len > 0 ? r->options->owner : owner;
     r->entry->link.created_by = r->options->caller->name;
@@ -156,12 +145,12 @@ static enum status read_counts(const struct reading *r)
 static enum status read_state(const struct reading *r)
 {
     struct entry *entry = r->entry;
-    struct slice password = cell(r, COLUMN_PASSWORD);
+    struct slice password = reading_cell(r, COLUMN_PASSWORD);
 
     TRY(read_flag(r, COLUMN_FORWARD_QUERY, &entry->link.forward_query));
     TRY(read_flag(r, COLUMN_DISABLED, &entry->link.disabled));
     TRY(read_flag(r, COLUMN_BANNED, &entry->link.banned));
-    if (cell_is_among(cell(r, COLUMN_STATUS),
+    if (cell_is_among(reading_cell(r, COLUMN_STATUS),
                       "disabled inactive deactivated deleted blocked expired paused suspended")) {
         entry->link.disabled = true;
         entry_warn(r->task, entry, "its status says that it is off, so it arrives disabled");
@@ -202,127 +191,15 @@ static enum status read_fields(const struct reading *r)
     if (r->entry->row.fault)
         return error_set(r->task->error, ST_INVALID, "%s", r->entry->row.fault);
     TRY(check_encoding(r));
-    if (cell(r, COLUMN_URL).len == 0)
+    if (reading_cell(r, COLUMN_URL).len == 0)
         return error_set(r->task->error, ST_INVALID, "the row has no URL");
-    TRY(blame(r, COLUMN_URL, entry_read_target(r->task, cell(r, COLUMN_URL), r->entry)));
+    TRY(blame(r, COLUMN_URL, entry_read_target(r->task, reading_cell(r, COLUMN_URL), r->entry)));
     read_title(r);
     read_tags(r);
     TRY(read_owner(r));
     TRY(read_times(r));
     TRY(read_counts(r));
     return read_state(r);
-}
-
-struct address_parts {
-    struct slice host, code;
-};
-
-static struct slice without_slashes(struct slice code)
-{
-    if (slice_starts(code, SLICE("/")))
-        code = slice_skip(code, 1);
-    code.len -= slice_ends(code, SLICE("/"));
-    return code;
-}
-
-/* The scheme is often left out, and sometimes the host too. */
-static struct address_parts split_short_url(const struct reading *r, struct slice text)
-{
-    struct slice base_path = r->task->settings->served.base_path, host = slice_until(text, "/");
-
-    if (slice_ends(host, SLICE(":")) && slice_starts(slice_skip(text, host.len), SLICE("//"))) {
-        text = slice_skip(text, host.len + 2);
-        host = slice_until(text, "/?#");
-    } else if (host.len == text.len || slice_until(host, ".:").len == host.len) {
-        host.len = 0;
-    }
-
-    struct slice code = text_decoded(r->task->arena, slice_until(slice_skip(text, host.len), "?#"));
-    if (slice_starts(code, base_path) && slice_starts(slice_skip(code, base_path.len), SLICE("/")))
-        code = slice_skip(code, base_path.len);
-    return (struct address_parts){ host, without_slashes(code) };
-}
-
-static struct address_parts read_address(const struct reading *r)
-{
-    struct slice code = cell(r, COLUMN_CODE), host = cell(r, COLUMN_DOMAIN);
-
-    if (r->dialect->verbatim)
-        return (struct address_parts){ host, code };
-
-    bool code_is_url = slice_ends(slice_until(code, "/"), SLICE(":")) && slice_has(code, '/');
-    struct address_parts parts = split_short_url(r, code_is_url ? code : cell(r, COLUMN_SHORT_URL));
-    if (code.len > 0 && !code_is_url)
-        parts.code = slice_starts(code, SLICE("/")) ? without_slashes(code) : code;
-    if (!cell_is_void(host))
-        parts.host = slice_has(host, '/') ? split_short_url(r, host).host : host;
-    return parts;
-}
-
-/* The same row gives the same key in every run, which is what keeps it from doubling. */
-static int64_t identity_of(struct task *task, const struct link *link)
-{
-    struct slice parts =
-        text_format(task->arena, "import\n%.*s\n%.*s\n%.*s\n%.*s", SLICE_ARG(link->owner),
-                    SLICE_ARG(link->key.domain), SLICE_ARG(link->target), SLICE_ARG(link->title));
-
-    return (int64_t)(hash_digest(parts).low >> 1 | 1);
-}
-
-static void warn_of_code(struct task *task, struct entry *entry)
-{
-    const struct link *link = &entry->link;
-
-    if (cell_is_scientific(link->key.code))
-        entry_warn(task, entry, "its code looks as if a spreadsheet had rewritten it as a number");
-    if (slice_ends(link->target, link->key.code) &&
-        slice_equal(link->target, short_url_of(task, link->key)))
-        entry_warn(task, entry, "it leads to itself");
-}
-
-static enum status place_at(const struct reading *r, struct address_parts parts, bool is_named,
-                            struct entry *entry)
-{
-    struct task *task = r->task;
-    struct slice host = parts.host.len > 0 ? parts.host : r->options->domain;
-    const struct domain *domain = domains_find_typed(&task->settings->served, host, task->arena);
-
-    entry->host = text_lower(task->arena, host);
-    entry->is_moved = !domain && host.len > 0;
-    entry->link.key = (struct link_key){ domain ? domain->name : SLICE(""), parts.code };
-    entry->origin = merge_origin_of(entry, task->arena);
-    if (parts.code.len > 0) {
-        warn_of_code(task, entry);
-        return entry_check_code(task, parts.code);
-    }
-    if (is_named)
-        return error_set(task->error, ST_INVALID,
-                         "the short link has no code: root_url says where a bare domain leads");
-    entry->link.request_key = identity_of(task, &entry->link);
-    return ST_OK;
-}
-
-static size_t add_custom_links(const struct reading *r, const struct entry *model,
-                               struct entry *out)
-{
-    size_t count = 0;
-
-    for (struct slice rest = cell(r, COLUMN_CUSTOM_URL); rest.len > 0;) {
-        struct slice text = slice_until(rest, ",;| \r\n");
-        rest = slice_skip(rest, text.len + 1);
-        if (cell_is_void(text))
-            continue;
-        if (count == ROW_ENTRIES_MAX - 1) {
-            entry_conclude(r->task, &out[count - 1], OUTCOME_REJECTED,
-                           "a row may have %d custom links", ROW_ENTRIES_MAX - 1);
-            break;
-        }
-        out[count] = *model;
-        if (place_at(r, split_short_url(r, text), true, &out[count]) != ST_OK)
-            entry_reject(r->task, &out[count]);
-        count++;
-    }
-    return count;
 }
 
 size_t entry_read(struct task *task, const struct import_options *options,
@@ -337,15 +214,5 @@ size_t entry_read(struct task *task, const struct import_options *options,
         entry_reject(task, out);
         return 1;
     }
-
-    struct entry model = *out;
-    bool is_named = cell(&r, COLUMN_CODE).len > 0 ||
-                    (!r.dialect->verbatim && cell(&r, COLUMN_SHORT_URL).len > 0);
-    size_t count = is_named ? 0 : add_custom_links(&r, &model, out);
-    if (count > 0)
-        return count;
-    if (place_at(&r, read_address(&r), is_named, out) != ST_OK)
-        entry_reject(task, out);
-    model.link.visits = model.link.bot_visits = 0;
-    return 1 + add_custom_links(&r, &model, out + 1);
+    return reading_addresses(&r);
 }

@@ -1,0 +1,152 @@
+/* From JSON to a line of a backup. */
+#include <sodium.h>
+#include <string.h>
+
+#include "base/rfc3339.h"
+#include "links/fields.h"
+#include "transfer/backup_form.h"
+
+static enum status read_text(struct task *task, json_object *json, int64_t max, struct slice *out)
+{
+    struct slice text;
+
+    TRY(json_as_text(json, task->error, &text));
+    if (text.len > (size_t)max || slice_until(text, "\t\r\n").len < text.len ||
+        slice_has(text, '\0'))
+        return error_set(task->error, ST_INVALID, "must be one line of up to %d bytes", (int)max);
+    *out = arena_copy(task->arena, text);
+    return ST_OK;
+}
+
+static enum status read_hex(struct task *task, struct slice hex, size_t max, void *bytes,
+                            size_t *len)
+{
+    if (sodium_hex2bin(bytes, max, hex.ptr, hex.len, NULL, len, NULL) != 0)
+        return error_set(task->error, ST_INVALID, "must be up to %zu bytes in hex", max);
+    return ST_OK;
+}
+
+static enum status count_items(struct task *task, json_object *json, size_t *out)
+{
+    if (!json_object_is_type(json, json_type_array))
+        return error_set(task->error, ST_INVALID, "must be an array");
+    *out = json_object_array_length(json);
+    return ST_OK;
+}
+
+static enum status read_tags(struct task *task, json_object *json, struct slice *out)
+{
+    struct link link = { 0 };
+    size_t count = 0;
+
+    TRY(count_items(task, json, &count));
+    for (size_t i = 0; i < count; i++) {
+        struct slice tag = { 0 };
+        TRY(read_text(task, json_object_array_get_idx(json, i), TAG_MAX_BYTES, &tag));
+        TRY(fields_add_tag(task, tag, &link));
+    }
+    *out = link.tags;
+    return ST_OK;
+}
+
+static enum status read_rollup(struct task *task, json_object *triple, struct rollup *out)
+{
+    struct slice kind;
+    size_t count = 0;
+
+    TRY(count_items(task, triple, &count));
+    if (count != 3 ||
+        json_as_text(json_object_array_get_idx(triple, 0), task->error, &kind) != ST_OK ||
+        !rollup_kind_parse(kind, &out->kind))
+        return error_set(task->error, ST_INVALID, "each must be [kind, value, count]");
+    TRY(read_text(task, json_object_array_get_idx(triple, 1), ROLLUP_VALUE_MAX_BYTES, &out->value));
+    return json_as_int(json_object_array_get_idx(triple, 2), 1, ROLLUP_COUNT_MAX, task->error,
+                       &out->count);
+}
+
+static enum status read_rollups(struct task *task, json_object *json, struct rollups *out)
+{
+    TRY(count_items(task, json, &out->count));
+    out->items = arena_new(task->arena, struct rollup, out->count);
+    for (size_t i = 0; i < out->count; i++)
+        TRY(read_rollup(task, json_object_array_get_idx(json, i), &out->items[i]));
+    return ST_OK;
+}
+
+static enum status read_encoded(struct task *task, json_object *json, const struct member *member,
+                                void *out)
+{
+    struct slice text, *bytes = out;
+    size_t len;
+
+    TRY(json_as_text(json, task->error, &text));
+    if (member->kind == TIME)
+        return rfc3339_parse(text, task->error, out);
+    if (member->kind == WIDE)
+        return slice_to_int(text, out) ? ST_OK
+                                       : error_set(task->error, ST_INVALID, "must be digits");
+    if (member->kind == DIGEST)
+        return read_hex(task, text, sizeof(struct hash), out, &len);
+
+    char *room = arena_take(task->arena, text.len / 2);
+    bytes->ptr = room;
+    return read_hex(task, text,
+                    text.len / 2 < (size_t)member->max ? text.len / 2 : (size_t)member->max, room,
+                    &bytes->len);
+}
+
+static enum status read_member(struct task *task, json_object *json, const struct member *member,
+                               void *out)
+{
+    switch (member->kind) {
+    case TEXT:
+        return read_text(task, json, member->max, out);
+    case TAGS:
+        return read_tags(task, json, out);
+    case COUNT:
+        return json_as_int(json, 0, member->max, task->error, out);
+    case FLAG:
+        return json_as_bool(json, task->error, out);
+    case ROLLUPS:
+        return read_rollups(task, json, out);
+    default:
+        return read_encoded(task, json, member, out);
+    }
+}
+
+static enum status read_object(struct task *task, json_object *object, struct backup_line *out)
+{
+    const char *type = json_object_get_string(json_object_object_get(object, "type"));
+    json_object_iter given;
+
+    for (out->type = 0; out->type < LINE_TYPES; out->type++)
+        if (type && strcmp(type, backup_forms[out->type].name) == 0)
+            break;
+    if (out->type == LINE_TYPES)
+        return error_set(task->error, ST_INVALID, "the line has no type that this Runnel knows");
+
+    json_object_object_foreachC (object, given) {
+        const struct member *member = backup_forms[out->type].members;
+        while (member->name && strcmp(member->name, given.key) != 0)
+            member++;
+        if (!member->name && strcmp(given.key, "type") != 0)
+            return error_in(task->error, given.key, ST_INVALID, "unknown member");
+        if (member->name && given.val)
+            TRY(error_blame(task->error, given.key,
+                            read_member(task, given.val, member, (char *)out + member->offset)));
+    }
+    return ST_OK;
+}
+
+enum status backup_read(struct task *task, struct slice text, struct backup_line *out)
+{
+    struct arena document = { 0 };
+    json_object *object;
+    enum status status = json_parse(text, &document, task->error, &object);
+
+    *out = (struct backup_line){ .type = LINE_TYPES };
+    status = status == ST_OK ? read_object(task, object, out)
+                             : error_set(task->error, status, "the line %s", task->error->detail);
+    arena_free(&document);
+    return status;
+}
