@@ -6,23 +6,19 @@
 /* Digests are stored by position, after that of the host, so rows may only be added at the end. */
 static const struct merged_field {
     enum column column;
-    size_t offset, bytes;
+    enum { TEXT, NUMBER, FLAG } kind;
+    size_t offset;
 } fields[] = {
-#define FIELD(column, member)                                                             \
-    {                                                                                     \
-        COLUMN_##column, offsetof(struct link, member), sizeof((struct link){ 0 }.member) \
-    }
-    FIELD(URL, target),
-    FIELD(TITLE, title),
-    FIELD(TAGS, tags),
-    FIELD(EXPIRES, expire_ms),
-    FIELD(VALID_FROM, valid_from_ms),
-    FIELD(MAX_VISITS, max_visits),
-    FIELD(REDIRECT_STATUS, redirect_status),
-    FIELD(FORWARD_QUERY, forward_query),
-    FIELD(DISABLED, disabled),
-    FIELD(BANNED, banned),
-#undef FIELD
+    { COLUMN_URL, TEXT, offsetof(struct link, target) },
+    { COLUMN_TITLE, TEXT, offsetof(struct link, title) },
+    { COLUMN_TAGS, TEXT, offsetof(struct link, tags) },
+    { COLUMN_EXPIRES, NUMBER, offsetof(struct link, expire_ms) },
+    { COLUMN_VALID_FROM, NUMBER, offsetof(struct link, valid_from_ms) },
+    { COLUMN_MAX_VISITS, NUMBER, offsetof(struct link, max_visits) },
+    { COLUMN_REDIRECT_STATUS, NUMBER, offsetof(struct link, redirect_status) },
+    { COLUMN_FORWARD_QUERY, FLAG, offsetof(struct link, forward_query) },
+    { COLUMN_DISABLED, FLAG, offsetof(struct link, disabled) },
+    { COLUMN_BANNED, FLAG, offsetof(struct link, banned) },
 };
 
 enum { HOST_AT, FIELDS_AT, DIGESTS = FIELDS_AT + COUNT_OF(fields) };
@@ -39,11 +35,28 @@ uint32_t merge_digest(struct slice bytes)
 
 static uint32_t digest_of(const struct link *link, const struct merged_field *field)
 {
-    struct slice bytes = { (const char *)link + field->offset, field->bytes };
+    const void *value = (const char *)link + field->offset;
 
-    if (field->bytes == sizeof bytes)
-        memcpy(&bytes, bytes.ptr, sizeof bytes);
-    return merge_digest(bytes);
+    if (field->kind == TEXT)
+        return merge_digest(*(const struct slice *)value);
+
+    const uint64_t number =
+        htole64(field->kind == FLAG ? *(const bool *)value : *(const uint64_t *)value);
+    return merge_digest(BYTES_OF(number));
+}
+
+static void copy_field(struct link *to, const struct link *from, const struct merged_field *field)
+{
+    static const size_t bytes[] = {
+        [TEXT] = sizeof(struct slice), [NUMBER] = sizeof(int64_t), [FLAG] = sizeof(bool)
+    };
+
+    memcpy((char *)to + field->offset, (const char *)from + field->offset, bytes[field->kind]);
+}
+
+static bool is_told(const struct entry *entry, const struct merged_field *field)
+{
+    return entry->told >> field->column & 1;
 }
 
 static uint32_t digest_at(const struct origin *origin, size_t index)
@@ -89,6 +102,24 @@ bool merge_had_target(const struct origin *origin, uint32_t target_digest)
     return digest_at(origin, FIELDS_AT) == target_digest;
 }
 
+bool merge_has_news(const struct origin *origin, const struct entry *entry)
+{
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        if (is_told(entry, &fields[i]) &&
+            digest_of(&entry->link, &fields[i]) != digest_at(origin, FIELDS_AT + i))
+            return true;
+    return entry->link.visits > origin->visits || entry->link.bot_visits > origin->bot_visits;
+}
+
+bool merge_adds_to(const struct link *link, const struct entry *entry)
+{
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        if (is_told(entry, &fields[i]) &&
+            digest_of(&entry->link, &fields[i]) != digest_of(link, &fields[i]))
+            return true;
+    return entry->link.visits > link->visits || entry->link.bot_visits > link->bot_visits;
+}
+
 /* A count that has gone down comes from an older file, and must not be added again later. */
 static int64_t raise_to(int64_t *known, int64_t told)
 {
@@ -108,15 +139,13 @@ struct merged merge(const struct link *link, const struct origin *origin, const 
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         const struct merged_field *field = &fields[i];
         uint32_t base = digest_at(origin, FIELDS_AT + i), ours = digest_of(link, field);
-        uint32_t theirs = entry->told >> field->column & 1 ? digest_of(&entry->link, field) : base;
+        uint32_t theirs = is_told(entry, field) ? digest_of(&entry->link, field) : base;
 
         digests[FIELDS_AT + i] = theirs;
-        out.source_changed |= theirs != base;
         if (theirs == base || theirs == ours)
             continue;
         if (ours == base) {
-            memcpy((char *)&out.link + field->offset, (const char *)&entry->link + field->offset,
-                   field->bytes);
+            copy_field(&out.link, &entry->link, field);
             out.link_changed = true;
         } else {
             text_printf(&contested, "%s%s", contested.len > 0 ? ", " : "",
@@ -130,6 +159,5 @@ struct merged merge(const struct link *link, const struct origin *origin, const 
     out.new_bot_visits = raise_to(&out.origin.bot_visits, entry->link.bot_visits);
     if (out.new_visits > 0 && entry->origin.log_end > origin->log_end)
         out.origin.log_end = entry->origin.log_end;
-    out.source_changed |= out.new_visits + out.new_bot_visits > 0;
     return out;
 }

@@ -14,11 +14,16 @@ bool merge_is_same_source(const struct origin *origin, const struct entry *entry
 bool merge_had_target(const struct origin *origin, uint32_t target_digest);
 uint32_t merge_digest(struct slice bytes);
 
+/* Whether entry has edits or clicks that its source did not have at the time of origin. */
+bool merge_has_news(const struct origin *origin, const struct entry *entry);
+
+/* Whether entry has details or clicks that link lacks. */
+bool merge_adds_to(const struct link *link, const struct entry *entry);
+
 struct merged {
     struct link link;     /* With the source's edits, where none was made here. */
     struct origin origin; /* Brought up to date. */
     int64_t new_visits, new_bot_visits;
-    bool source_changed;
     bool link_changed;
     struct slice contested; /* The names of the fields that both sides edited. */
 };

@@ -104,11 +104,11 @@ static enum status create(struct placing *p, struct entry *entry, struct link *l
 static enum status synchronise(struct placing *p, struct entry *entry, struct link *link,
                                const struct link *stored, const struct origin *origin)
 {
-    struct merged merged = merge(stored, origin, entry, p->task->arena);
-
     entry->outcome = OUTCOME_UNCHANGED;
-    if (!merged.source_changed || stored->deleted)
+    if (stored->deleted || !merge_has_news(origin, entry))
         return ST_OK;
+
+    struct merged merged = merge(stored, origin, entry, p->task->arena);
     p->origins.items[p->origins.count++] = merged.origin;
     add_visits(p, entry,
                (struct visit_total){ stored->id, merged.new_visits, merged.new_bot_visits });
@@ -148,16 +148,11 @@ static void conflict(struct placing *p, struct entry *entry, const struct link *
 /* A link that was made here, or came from elsewhere, takes nothing from the source. */
 static void leave(struct placing *p, struct entry *entry, const struct link *stored, bool is_ours)
 {
-    struct arena *arena = p->task->arena;
-
     entry->outcome = OUTCOME_UNCHANGED;
-    if (is_ours || entry->is_exact)
-        return;
-
-    struct origin as_stored = merge_origin_of(&(struct entry){ .link = *stored }, arena);
-    if (merge(stored, &as_stored, entry, arena).source_changed)
+    if (!is_ours && !entry->is_exact && merge_adds_to(stored, entry))
         entry->message = text_format(
-            arena, "%.*s exists with this target, so the row's clicks and details are left out",
+            p->task->arena,
+            "%.*s exists with this target, so the row's clicks and details are left out",
             SLICE_ARG(short_url_of(p->task, stored->key)));
 }
 
@@ -181,8 +176,7 @@ static enum status place(struct placing *p, struct entry *entry, struct link *li
         return create(p, entry, link, stored);
     else
         conflict(p, entry, stored, is_ours);
-    entry->is_behind =
-        is_ours && !stored->deleted && merge(stored, origin, entry, p->task->arena).source_changed;
+    entry->is_behind = is_ours && !stored->deleted && merge_has_news(origin, entry);
     return ST_OK;
 }
 

@@ -246,6 +246,16 @@ def test_sync_brings_in_the_sources_changes_and_keeps_runnels(site: Site) -> Non
     assert backup(site) == after
 
 
+def test_what_sync_remembers_keeps_the_form_that_databases_hold(site: Site) -> None:
+    run_import(site, "shortUrl,url,title,tags,expireAt,validFrom,maxVisits,redirectStatus,"
+                     "forwardQuery,banned\n"
+                     "old.test/kept,https://example.org/,T,a,2090-01-01,2020-01-01,256,307,y,y\n")
+
+    assert site.sql("SELECT LOWER(HEX(digests)) FROM link_origins JOIN links ON id = link_id"
+                    " WHERE code = 'kept'") == [("a8e52f48158cb965d5a3426949a293cdc02545e9bfc42c6d"
+                                                 "256c372740a34f2c00d86f1e00d86f1e00d86f1e",)]
+
+
 def test_a_run_after_a_kill_completes_and_doubles_nothing(lab: Lab) -> None:
     site = lab.prepare()
     site.cli("migrate")

@@ -240,7 +240,8 @@ TEST(a_merge_takes_only_what_the_source_alone_changed)
     assert_int_equal(merged.link.expire_ms, 77);
     assert_slice(merged.contested, "title");
     assert_int_equal(merged.new_visits, 3);
-    assert_false(merge(&merged.link, &merged.origin, &entries[1], &arena).source_changed);
+    assert_true(merge_has_news(&entries[0].origin, &entries[1]));
+    assert_false(merge_has_news(&merged.origin, &entries[1]));
     assert_int_equal(merge(&merged.link, &merged.origin, &entries[0], &arena).origin.visits, 8);
 }
 
@@ -250,7 +251,7 @@ TEST(a_column_that_a_later_file_lacks_clears_nothing)
     struct entry first = entries[0];
 
     links("code,url\na,http://x/1\n");
-    assert_false(merge(&first.link, &first.origin, &entries[0], &arena).source_changed);
+    assert_false(merge_has_news(&first.origin, &entries[0]));
 }
 
 int main(void)
