@@ -49,11 +49,11 @@ librunnel_a_SOURCES = \
     src/transfer/backup_form.c src/transfer/backup_read.c src/transfer/backup_write.c \
     src/transfer/cell.c src/transfer/columns.c src/transfer/date.c src/transfer/entry.c \
     src/transfer/entry_address.c src/transfer/entry_read.c src/transfer/export.c \
-    src/transfer/feed.c src/transfer/feed_rows.c src/transfer/import.c src/transfer/merge.c \
-    src/transfer/place.c src/transfer/report.c src/transfer/restore.c src/transfer/restore_parts.c \
-    src/transfer/run.c src/transfer/seen.c src/transfer/sheet.c src/transfer/source_csv.c \
-    src/transfer/source_kutt.c src/transfer/stock.c src/transfer/verify.c src/transfer/window.c \
-    src/transfer/yourls.c \
+    src/transfer/feed.c src/transfer/feed_rows.c src/transfer/import.c src/transfer/layout.c \
+    src/transfer/merge.c src/transfer/place.c src/transfer/report.c src/transfer/restore.c \
+    src/transfer/restore_parts.c src/transfer/run.c src/transfer/seen.c src/transfer/sheet.c \
+    src/transfer/source_csv.c src/transfer/source_kutt.c src/transfer/stock.c \
+    src/transfer/verify.c src/transfer/window.c src/transfer/yourls.c \
     src/visits/buffer.c src/visits/classify.c src/visits/flush.c src/visits/period.c \
     src/visits/stats.c src/visits/tally.c src/visits/visit.c
 

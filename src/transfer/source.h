@@ -22,8 +22,7 @@ struct source {
 
 /* Both allocate *out in arena, and keep the window and the map. */
 
-/* Finds the delimiter, and the header within the first 50 lines. ST_INVALID: there is no column of
- * URLs. */
+/* Laid out as layout.h finds it. ST_INVALID: it has no column of URLs, or does not fit the map. */
 MUST_CHECK enum status source_from_csv(struct window *window, const struct column_map *map,
                                        struct arena *arena, struct error *error,
                                        struct source **out);

@@ -1,12 +1,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "transfer/layout.h"
 #include "transfer/sheet.h"
 #include "transfer/source.h"
-
-enum { HEADER_LINES_MAX = 50 };
-
-static const char delimiters[] = { ',', ';', '\t', '|' };
 
 struct csv_source {
     struct source source;
@@ -14,124 +11,6 @@ struct csv_source {
     const struct column_map *map;
     char delimiter;
 };
-
-/* One guess at how a file is laid out. */
-struct layout {
-    char delimiter;
-    struct slices header;
-    size_t rows_at; /* In bytes. */
-    size_t score;   /* 0: it does not fit. */
-    size_t url_at;  /* From 1. */
-};
-
-static bool is_url(struct slice cell)
-{
-    struct slice scheme = slice_until(slice_trim(cell), ": ,;\t|\"");
-
-    return scheme.len > 0 && slice_starts(slice_skip(slice_trim(cell), scheme.len), SLICE("://"));
-}
-
-static bool has_url_at(struct slices cells, size_t position)
-{
-    return position > 0 && position <= cells.count && is_url(cells.items[position - 1]);
-}
-
-/* Takes the first line of text for a header. */
-static struct layout by_names(struct slice text, char delimiter, const struct column_map *map,
-                              struct arena *arena)
-{
-    struct sheet_record record = sheet_read(text, delimiter, arena);
-    struct columns columns = columns_recognise(record.cells, map);
-    size_t url_at = columns.position[COLUMN_URL];
-    struct layout layout = { delimiter, record.cells, record.bytes, 0, url_at };
-
-    if (url_at == 0 || (slice_is_digits(map->header[COLUMN_URL]) &&
-                        !columns_is_url_header(record.cells.items[url_at - 1])))
-        return layout;
-    if (record.cells.count == 1)
-        layout.delimiter = SHEET_NO_DELIMITER;
-    layout.score = 2 * columns.known + 1 + (record.cells.count > 1);
-    return layout;
-}
-
-/* Takes it for the first row: of a bare list of URLs, or of columns that are mapped by position. */
-static struct layout by_content(struct slice text, char delimiter, const struct column_map *map,
-                                struct arena *arena)
-{
-    struct slices cells = sheet_read(text, delimiter, arena).cells;
-    struct columns columns = columns_recognise(cells, map);
-    struct layout layout = {
-        .delimiter = delimiter,
-        .header = { arena_new(arena, struct slice, cells.count), cells.count },
-    };
-
-    if (!map->given[COLUMN_URL]) {
-        if (cells.count != 1 || slice_until(cells.items[0], ",;\t|").len < cells.items[0].len)
-            return layout;
-        layout.delimiter = SHEET_NO_DELIMITER;
-        columns.position[COLUMN_URL] = 1;
-    }
-    for (enum column column = 0; column < COLUMN_COUNT; column++)
-        if (columns.position[column] > 0 && (column == COLUMN_URL || map->given[column]))
-            layout.header.items[columns.position[column] - 1] = slice_of(column_name(column));
-    layout.url_at = columns.position[COLUMN_URL];
-    if (has_url_at(cells, layout.url_at))
-        layout.score = cells.count;
-    return layout;
-}
-
-typedef struct layout guess_fn(struct slice text, char delimiter, const struct column_map *map,
-                               struct arena *arena);
-
-/* The best of the first lines. The search ends at a table's first link, which a later line that
- * looks more like a header would otherwise hide. A header of one cell may be only a title. */
-static struct layout search(struct slice text, guess_fn *guess, const struct column_map *map,
-                            struct arena *arena)
-{
-    struct arena scratch = { 0 };
-    struct layout best = { .delimiter = delimiters[0] };
-    size_t best_at = 0, at = 0;
-    char best_delimiter = delimiters[0];
-
-    for (int lines = 0; lines < HEADER_LINES_MAX; lines++) {
-        struct slice rest = slice_skip(text, at);
-        if (best.header.count > 1 &&
-            has_url_at(sheet_read(rest, best.delimiter, &scratch).cells, best.url_at))
-            break;
-        for (size_t i = 0; i < COUNT_OF(delimiters); i++) {
-            struct layout layout = guess(rest, delimiters[i], map, &scratch);
-            if (layout.score > best.score) {
-                best = layout;
-                best_at = at;
-                best_delimiter = delimiters[i];
-            }
-            arena_reset(&scratch);
-        }
-        if (best.score > 0 && best.rows_at == 0)
-            break;
-        at += window_first_line(rest).len;
-    }
-    arena_free(&scratch);
-
-    struct layout layout = guess(slice_skip(text, best_at), best_delimiter, map, arena);
-    layout.rows_at += best_at;
-    return layout;
-}
-
-static enum status explain_absence(struct slice text, struct error *error)
-{
-    struct slice first = slice_trim(window_first_line(slice_trim(text)));
-
-    if (first.len == 0)
-        return error_set(error, ST_INVALID, "the file is empty");
-    if (slice_has(text, '\0'))
-        return error_set(error, ST_INVALID,
-                         "the file is not UTF-8 text: unpack it, or save it as CSV UTF-8");
-    return error_set(error, ST_INVALID,
-                     "found no column of URLs in the first %d lines, which begin '%.*s': name it "
-                     "with --map url=HEADER, or by its position with --map url=2",
-                     HEADER_LINES_MAX, SLICE_ARG(slice_head(first, 150)));
-}
 
 /* Files that were joined have a header each. *out tells whether cells are one. */
 static enum status check_header(const struct csv_source *csv, struct row row, struct error *error,
@@ -168,7 +47,7 @@ static bool hides_rows(const struct csv_source *csv, struct slice record)
     while (!found && (record = slice_skip(record, window_first_line(record).len)).len > 0) {
         struct slices cells = sheet_read(window_first_line(record), csv->delimiter, &scratch).cells;
         found = cells.count == csv->source.header.count &&
-                has_url_at(cells, csv->source.columns.position[COLUMN_URL]);
+                layout_has_url_at(cells, csv->source.columns.position[COLUMN_URL]);
         arena_reset(&scratch);
     }
     arena_free(&scratch);
@@ -237,18 +116,11 @@ enum status source_from_csv(struct window *window, const struct column_map *map,
                             struct arena *arena, struct error *error, struct source **out)
 {
     struct csv_source *csv = arena_new(arena, struct csv_source, 1);
+    struct layout layout;
     struct slice text;
 
     TRY(window_view(window, error, &text));
-    text = slice_head(text, ROW_MAX_BYTES);
-
-    struct layout layout = search(text, by_names, map, arena);
-    bool has_header = layout.score > 0;
-    if (!has_header)
-        layout = search(text, by_content, map, arena);
-    if (layout.score == 0)
-        return explain_absence(text, error);
-
+    TRY(layout_guess(slice_head(text, ROW_MAX_BYTES), map, arena, error, &layout));
     window_skip(window, layout.rows_at);
     *csv = (struct csv_source){
         .source = { layout.header, columns_recognise(layout.header, map), .next = next_row },
@@ -256,7 +128,7 @@ enum status source_from_csv(struct window *window, const struct column_map *map,
         .map = map,
         .delimiter = layout.delimiter,
     };
-    if (has_header ? memmem(text.ptr, layout.rows_at, "://", 3) != NULL : window->line > 1)
+    if (memmem(text.ptr, layout.rows_at, "://", 3))
         snprintf(csv->source.remark, sizeof csv->source.remark,
                  "no link was read from before line %" PRId64, window->line);
     TRY(columns_check(&csv->source.columns, layout.header, map, error));

@@ -254,6 +254,36 @@ TEST(a_column_that_a_later_file_lacks_clears_nothing)
     assert_false(merge_has_news(&first.origin, &entries[0]));
 }
 
+TEST(a_header_is_kept_when_urls_are_mapped_by_position)
+{
+    assert_string_equal(mapped("Code,Page,Title\nsale,https://x/1,T\n", "url=2"),
+                        "/sale>https://x/1");
+    assert_slice(entries[0].link.title, "T");
+    assert_string_equal(mapped("Links;\nBy;Ann\nCode;Dest. page\n\na;http://x/1\n", "url=2"),
+                        "/a>http://x/1");
+    assert_string_equal(mapped("Kurz;Seite\na;http://x/1\n", "url=2,code=1"), "/a>http://x/1");
+    assert_string_equal(mapped("Kurz,Seite\na,tel:1\nb,http://x/2\n", "url=2,code=Kurz"),
+                        "/a>tel:1 /b>http://x/2");
+}
+
+TEST(a_file_without_a_header_is_read_from_its_first_line)
+{
+    assert_string_equal(links("https://x/@52.5,13.4,15z\nmailto:a@x\ntel:1\nhttps://x/2\n"),
+                        "/>https://x/@52.5,13.4,15z />mailto:a@x />tel:1 />https://x/2");
+    assert_contains(links("x.example/1\nhttp://x/2\n"), "line 1: url 'x.example/1'");
+    assert_contains(mapped("a;x.example;So, well\nb;http://x/2;\n", "url=2,code=1"),
+                    "line 1: url 'x.example'");
+    assert_contains(mapped("a,tel:1\nb,soon\nc,http://x/3\n", "url=2,code=1"),
+                    "/a>tel:1 line 2: url 'soon'");
+}
+
+TEST(a_late_line_that_looks_like_a_header_hides_no_links)
+{
+    assert_string_equal(links("http://x/1\nurl\nhttp://x/2\n"), "/>http://x/1 />http://x/2");
+    assert_contains(mapped("a,http://x/1\nb,website\n", "url=2,code=1"),
+                    "/a>http://x/1 line 2: url 'website'");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -273,6 +303,9 @@ int main(void)
         cmocka_unit_test(kutt_is_read_link_by_link_and_page_by_page),
         cmocka_unit_test(a_merge_takes_only_what_the_source_alone_changed),
         cmocka_unit_test(a_column_that_a_later_file_lacks_clears_nothing),
+        cmocka_unit_test(a_header_is_kept_when_urls_are_mapped_by_position),
+        cmocka_unit_test(a_file_without_a_header_is_read_from_its_first_line),
+        cmocka_unit_test(a_late_line_that_looks_like_a_header_hides_no_links),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
