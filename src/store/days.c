@@ -176,28 +176,13 @@ static enum status add_days(struct task *task, struct rollups *rest)
     return write_days(task, pile_merge(&pile));
 }
 
-static bool is_valid(const struct rollup *rollup)
-{
-    const struct slice value = rollup->value;
-    int64_t hour;
-
-    if (rollup->day < 0 || rollup->day > ROLLUP_LAST_DAY || rollup->count < 0 ||
-        rollup->count > ROLLUP_COUNT_MAX)
-        return false;
-    if (rollup->kind == ROLLUP_VISITS || rollup->kind == ROLLUP_BOTS)
-        return value.len == 0;
-    if (rollup->kind == ROLLUP_HOUR || rollup->kind == ROLLUP_BOT_HOUR)
-        return value.len == 2 && slice_to_int(value, &hour) && hour >= 0 && hour < 24;
-    return value.len <= ROLLUP_VALUE_MAX_BYTES && slice_is_printable(value);
-}
-
 enum status store_rollups_add(struct task *task, struct rollups rollups)
 {
     struct task step = task_with_scratch(task);
     struct rollups rest = { rollups.items, 0 };
 
     for (size_t i = 0; i < rollups.count; i++) {
-        if (!is_valid(&rollups.items[i]))
+        if (!rollup_is_valid(&rollups.items[i]))
             return error_set(task->error, ST_INVALID,
                              "visits of the kind \"%s\" have an impossible day, value or count",
                              rollup_kind_name(rollups.items[i].kind));

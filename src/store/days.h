@@ -6,7 +6,7 @@
 #include "store/rollups.h"
 
 /* Adds to what is stored; in a transaction. Rearranges rollups, which may repeat.
- * ST_INVALID: a value is too long or not printable, or a day or count is out of range. */
+ * ST_INVALID: one is not rollup_is_valid. */
 MUST_CHECK enum status store_rollups_add(struct task *task, struct rollups rollups);
 
 /* Both ends are included. */
@@ -14,8 +14,6 @@ struct rollup_range {
     int64_t first_link_id, last_link_id;
     int64_t first_day, last_day;
 };
-
-enum { ROLLUP_LAST_DAY = 2932896 }; /* 9999-12-31 */
 
 /* In the task's arena, and in the order of rollups_merge. */
 MUST_CHECK enum status store_rollups_read(struct task *task, struct rollup_range range,

@@ -22,6 +22,21 @@ bool rollup_kind_parse(struct slice name, enum rollup_kind *out)
     return false;
 }
 
+bool rollup_is_valid(const struct rollup *rollup)
+{
+    const struct slice value = rollup->value;
+    int64_t hour;
+
+    if (rollup->day < 0 || rollup->day > ROLLUP_LAST_DAY || rollup->count < 0 ||
+        rollup->count > ROLLUP_COUNT_MAX)
+        return false;
+    if (rollup->kind == ROLLUP_VISITS || rollup->kind == ROLLUP_BOTS)
+        return value.len == 0;
+    if (rollup->kind == ROLLUP_HOUR || rollup->kind == ROLLUP_BOT_HOUR)
+        return value.len == 2 && slice_to_int(value, &hour) && hour >= 0 && hour < 24;
+    return value.len <= ROLLUP_VALUE_MAX_BYTES && slice_is_printable(value);
+}
+
 static int by_key(const void *a, const void *b)
 {
     const struct rollup *left = a;

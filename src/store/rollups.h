@@ -27,6 +27,8 @@ enum { ROLLUP_REFERRERS_MAX = 50, ROLLUP_VALUE_MAX_BYTES = 255 };
 #define ROLLUP_COUNT_MAX INT64_C(1000000000000)
 #define ROLLUP_OTHER SLICE("(other)")
 
+enum { ROLLUP_LAST_DAY = 2932896 }; /* 9999-12-31 */
+
 struct rollup {
     int64_t link_id;
     int64_t day; /* Since 1970, in UTC. */
@@ -39,6 +41,9 @@ struct rollups {
     struct rollup *items;
     size_t count;
 };
+
+/* Whether its day and count are in range, and its value is one that its kind can have. */
+bool rollup_is_valid(const struct rollup *rollup);
 
 /* Sorts by link, day, kind and value, and sums up those that agree in all four. */
 void rollups_merge(struct rollups *rollups);

@@ -18,11 +18,21 @@ static enum status read_text(struct task *task, json_object *json, int64_t max, 
     return ST_OK;
 }
 
-static enum status read_hex(struct task *task, struct slice hex, size_t max, void *bytes,
-                            size_t *len)
+static enum status read_hex(struct task *task, struct slice hex, int64_t max, struct slice *out)
 {
-    if (sodium_hex2bin(bytes, max, hex.ptr, hex.len, NULL, len, NULL) != 0)
-        return error_set(task->error, ST_INVALID, "must be up to %zu bytes in hex", max);
+    unsigned char *bytes = arena_take(task->arena, (size_t)max);
+
+    if (sodium_hex2bin(bytes, (size_t)max, hex.ptr, hex.len, NULL, &out->len, NULL) != 0)
+        return error_set(task->error, ST_INVALID, "must be up to %d bytes in hex", (int)max);
+    out->ptr = (const char *)bytes;
+    return ST_OK;
+}
+
+static enum status read_digest(struct task *task, struct slice hex, struct hash *out)
+{
+    if (hex.len != 2 * sizeof *out ||
+        sodium_hex2bin((unsigned char *)out, sizeof *out, hex.ptr, hex.len, NULL, NULL, NULL) != 0)
+        return error_set(task->error, ST_INVALID, "must be %zu bytes in hex", sizeof *out);
     return ST_OK;
 }
 
@@ -76,8 +86,7 @@ static enum status read_rollups(struct task *task, json_object *json, struct rol
 static enum status read_encoded(struct task *task, json_object *json, const struct member *member,
                                 void *out)
 {
-    struct slice text, *bytes = out;
-    size_t len;
+    struct slice text;
 
     TRY(json_as_text(json, task->error, &text));
     if (member->kind == TIME)
@@ -85,14 +94,8 @@ static enum status read_encoded(struct task *task, json_object *json, const stru
     if (member->kind == WIDE)
         return slice_to_int(text, out) ? ST_OK
                                        : error_set(task->error, ST_INVALID, "must be digits");
-    if (member->kind == DIGEST)
-        return read_hex(task, text, sizeof(struct hash), out, &len);
-
-    char *room = arena_take(task->arena, text.len / 2);
-    bytes->ptr = room;
-    return read_hex(task, text,
-                    text.len / 2 < (size_t)member->max ? text.len / 2 : (size_t)member->max, room,
-                    &bytes->len);
+    return member->kind == DIGEST ? read_digest(task, text, out)
+                                  : read_hex(task, text, member->max, out);
 }
 
 static enum status read_member(struct task *task, json_object *json, const struct member *member,

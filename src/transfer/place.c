@@ -55,6 +55,15 @@ static bool is_wanted_by_another(const struct placing *p, const struct link *lin
     return false;
 }
 
+/* Without a look at the stock, the unique key says so. */
+static bool is_request_taken(const struct placing *p, const struct link *link)
+{
+    for (size_t i = 0; p->batch->looks && i < p->insert_count; i++)
+        if (p->inserts[i]->request_key == link->request_key)
+            return true;
+    return stock_by_request(&p->stock, link->request_key);
+}
+
 /* link has a code that was drawn at random. ST_CONFLICT: no free one could be found. */
 static enum status secure_code(struct placing *p, struct link *link)
 {
@@ -92,7 +101,7 @@ static enum status create(struct placing *p, struct entry *entry, struct link *l
         if (p->change && entry->told & naming)
             entry->message = text_format(p->task->arena, "it has no code, and was given %.*s",
                                          SLICE_ARG(link->key.code));
-    } else if (link->request_key != 0 && stock_by_request(&p->stock, link->request_key)) {
+    } else if (link->request_key != 0 && is_request_taken(p, link)) {
         link->request_key = link->request_digest = 0;
     }
     if (tombstone && p->change)

@@ -5,6 +5,7 @@ import io
 import json
 import subprocess
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -107,6 +108,28 @@ def test_a_damaged_line_costs_only_its_link(lab: Lab, backup: str, tmp_path: Pat
     mended = rejects.read_text().replace("javascript:", "https://example.org/")
     copy.cli("import", "-", input=mended)
     assert sorted(backup_of(copy).splitlines()) == sorted(backup.splitlines())
+
+
+def backup_with(*lines: dict[str, Any]) -> str:
+    start, end = {"type": "runnel-backup", "version": 1}, {"type": "end", "lines": len(lines)}
+    return "".join(json.dumps(line) + "\n" for line in (start, *lines, end))
+
+
+def test_no_line_that_can_be_read_stops_a_restore_or_breaks_a_rule(lab: Lab) -> None:
+    copy, name = empty_site(lab), {"code": "a", "createdAt": "2025-01-01T00:00:00Z"}
+    link = name | {"type": "link", "url": "https://example.org/", "requestKey": "7"}
+    day = name | {"type": "day", "day": "2025-01-02T00:00:00Z"}
+    done = copy.cli("import", "-", "--rejects", "/dev/null", check=False, input=backup_with(
+        {"type": "key", "id": "short", "digest": "ab12", "owner": "ann", "role": "admin"},
+        link, link | {"code": "b", "banned": True},
+        day | {"counts": [["hour", "24", 1]]}, day | {"counts": [["visits", "", 3]]}))
+
+    assert done.returncode == 1
+    assert "line 2: rejected: digest: must be 16 bytes in hex" in done.stderr
+    assert "line 5: rejected: counts: hour cannot have the value '24'" in done.stderr
+    assert copy.sql("SELECT COUNT(*) FROM api_keys") == [(0,)]
+    assert copy.sql("SELECT disabled, request_key FROM links ORDER BY id") == [(0, 7), (1, None)]
+    assert copy.sql("SELECT visits FROM visit_days") == [(3,)]
 
 
 def test_the_csv_holds_no_formula_and_imports_to_the_same_links(lab: Lab, site: Site,
