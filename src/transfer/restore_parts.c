@@ -25,6 +25,11 @@ enum status restore_keys(struct task *task, struct change *change, void *restori
         item->is_new = !rival;
         if (rival && !slice_equal(BYTES_OF(rival->digest), BYTES_OF(key->digest)))
             item->conflict = SLICE("conflict: another key has this id");
+        else if (rival && key->revoked_ms != 0 && rival->revoked_ms == 0)
+            item->conflict = text_format(task->arena,
+                                         "conflict: the key %.*s is revoked in the backup, and "
+                                         "still in force here: revoke it",
+                                         SLICE_ARG(rival->id));
         if (rival || !change)
             continue;
 
@@ -56,6 +61,18 @@ static enum status find_links(struct task *task, const struct restorings *lines)
     return ST_OK;
 }
 
+/* Whether the stored link has been through the edit at index. Edits that raced can have their
+ * times out of order, so it is enough that it has been through a later one. */
+static bool has_had(const struct restorings *lines, size_t index)
+{
+    const struct link *link = lines->items[index]->link;
+
+    for (; index < lines->count && lines->items[index]->link == link; index++)
+        if (lines->items[index]->line.edit.at_ms <= link->updated_ms)
+            return true;
+    return false;
+}
+
 enum status restore_edits(struct task *task, struct change *change, void *restorings)
 {
     const struct restorings *lines = restorings;
@@ -70,6 +87,11 @@ enum status restore_edits(struct task *task, struct change *change, void *restor
         struct restoring *item = lines->items[i];
         if (!item->link || item->line.number <= stored[i].entries)
             continue;
+        if (!has_had(lines, i)) {
+            item->conflict =
+                SLICE("conflict: the link is here as it was before this edit, and stays so");
+            continue;
+        }
         if (item->line.number > stored[i].entries + 1) {
             item->conflict = SLICE("the edit before it has not been restored");
             continue;

@@ -132,6 +132,25 @@ def test_no_line_that_can_be_read_stops_a_restore_or_breaks_a_rule(lab: Lab) -> 
     assert copy.sql("SELECT visits FROM visit_days") == [(3,)]
 
 
+def test_a_later_backup_over_an_earlier_one_reports_what_it_leaves_out(lab: Lab) -> None:
+    copy, name = empty_site(lab), {"code": "a", "createdAt": "2025-01-01T00:00:00Z"}
+    key = {"type": "key", "id": "k1", "digest": "ab" * 16, "owner": "ann", "role": "admin"}
+    link = name | {"type": "link", "url": "https://example.org/"}
+    # The first two raced, so that the one that began first was committed last.
+    times = ["2025-01-06T00:00:01Z", "2025-01-06T00:00:00Z", "2025-01-07T00:00:00Z"]
+    edits = [name | {"type": "edit", "number": number, "at": at, "previous": '{"title":null}'}
+             for number, at in enumerate(times, 1)]
+    copy.cli("import", "-", input=backup_with(key, link | {"updatedAt": times[1]}, *edits[:2]))
+    monday = backup_of(copy)
+    done = copy.cli("import", "-", "--rejects", "/dev/null", check=False, input=backup_with(
+        key | {"revokedAt": times[2]}, link | {"updatedAt": times[2], "title": "New"}, *edits))
+
+    assert done.returncode == 1 and done.stderr.count("rejected: ") == 2
+    assert "line 2: rejected: conflict: the key k1 is revoked in the backup" in done.stderr
+    assert "line 6: rejected: conflict: the link is here as it was before" in done.stderr
+    assert backup_of(copy) == monday
+
+
 def test_the_csv_holds_no_formula_and_imports_to_the_same_links(lab: Lab, site: Site,
                                                                 tmp_path: Path) -> None:
     def rows_of(each: Site) -> dict[str, dict[str, str]]:
