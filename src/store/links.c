@@ -296,6 +296,12 @@ enum status store_link_use_visit(struct task *task, int64_t id)
                                    : error_set(task->error, ST_NOT_FOUND, "no visit is left");
 }
 
+enum status store_link_add_used(struct task *task, int64_t id, int64_t visits)
+{
+    return db_query(task, "UPDATE links SET used_visits = used_visits + ? WHERE id = ?",
+                    sql_int(visits), sql_int(id));
+}
+
 enum status store_stamps(struct task *task, enum stamp_order order, int64_t after, size_t limit)
 {
     return db_query(task,

@@ -93,6 +93,9 @@ MUST_CHECK enum status store_link_replace(struct task *task, int64_t old_id,
 /* Uses up one of max_visits. ST_NOT_FOUND: none is left. */
 MUST_CHECK enum status store_link_use_visit(struct task *task, int64_t id);
 
+/* Counts visits that were let through elsewhere, even past max_visits. */
+MUST_CHECK enum status store_link_add_used(struct task *task, int64_t id, int64_t visits);
+
 /* A link's key and the number of its last change: what shared memory follows. */
 struct link_stamp {
     int64_t id, change;

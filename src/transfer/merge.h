@@ -24,6 +24,7 @@ struct merged {
     struct link link;     /* With the source's edits, where none was made here. */
     struct origin origin; /* Brought up to date. */
     int64_t new_visits, new_bot_visits;
+    int64_t new_used_visits; /* Of max_visits. A limit that is new brings its own count. */
     bool link_changed;
     struct slice contested; /* The names of the fields that both sides edited. */
 };

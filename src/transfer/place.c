@@ -129,6 +129,8 @@ static enum status synchronise(struct placing *p, struct entry *entry, struct li
             SLICE_ARG(short_url_of(p->task, stored->key)), SLICE_ARG(merged.contested));
     else if (merged.link_changed)
         entry->message = entry->warning;
+    if (merged.new_used_visits > 0 && p->change)
+        TRY(store_link_add_used(p->task, stored->id, merged.new_used_visits));
     if (!merged.link_changed || !p->change)
         return ST_OK;
     *link = merged.link;

@@ -246,6 +246,16 @@ def test_sync_brings_in_the_sources_changes_and_keeps_runnels(site: Site) -> Non
     assert backup(site) == after
 
 
+def test_clicks_at_the_source_use_up_a_visit_limit(site: Site) -> None:
+    content = "code,url,maxVisits,visits\nonce,https://x.test/,1,{}\nlater,https://x.test/,{},{}\n"
+    run_import(site, content.format(0, "", 3))
+    for _ in range(2):
+        run_import(site, content.format(1, 9, 5), "--sync")
+
+    assert site.get("/once").location is None
+    assert [link(site, code)["visitsLeft"] for code in ("once", "later")] == [0, 4]
+
+
 def test_what_sync_remembers_keeps_the_form_that_databases_hold(site: Site) -> None:
     run_import(site, "shortUrl,url,title,tags,expireAt,validFrom,maxVisits,redirectStatus,"
                      "forwardQuery,banned\n"
