@@ -97,7 +97,8 @@ static enum status create(struct placing *p, struct entry *entry, struct link *l
 
     entry->outcome = OUTCOME_CREATED;
     if (entry->link.key.code.len == 0) {
-        TRY(secure_code(p, link));
+        if (!tombstone)
+            TRY(secure_code(p, link));
         if (p->change && entry->told & naming)
             entry->message = text_format(p->task->arena, "it has no code, and was given %.*s",
                                          SLICE_ARG(link->key.code));
@@ -156,6 +157,17 @@ static void conflict(struct placing *p, struct entry *entry, const struct link *
                        SLICE_ARG(short_url), SLICE_ARG(target), remedy);
 }
 
+/* A row without a code finds its tombstone by request key, and can succeed it only under its code.
+ * A row that names that code comes first. */
+static bool takes_over(struct placing *p, const struct entry *entry, struct link *link,
+                       const struct link *stored)
+{
+    if (!stored->deleted || !stored->freed)
+        return false;
+    link->key = stored->key;
+    return entry->link.key.code.len > 0 || !is_wanted_by_another(p, link);
+}
+
 /* A link that was made here, or came from elsewhere, takes nothing from the source. */
 static void leave(struct placing *p, struct entry *entry, const struct link *stored, bool is_ours)
 {
@@ -183,7 +195,7 @@ static enum status place(struct placing *p, struct entry *entry, struct link *li
     else if (stored && stored->deleted == link->deleted &&
              slice_equal(stored->target, link->target))
         leave(p, entry, stored, is_ours);
-    else if (!stored || (stored->deleted && stored->freed))
+    else if (!stored || takes_over(p, entry, link, stored))
         return create(p, entry, link, stored);
     else
         conflict(p, entry, stored, is_ours);

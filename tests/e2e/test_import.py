@@ -168,6 +168,21 @@ def test_a_deleted_code_comes_back_only_once_it_is_freed(site: Site) -> None:
     assert site.head("/freed").location == "https://example.org/back"
 
 
+def test_a_row_without_a_code_comes_back_under_the_one_it_had(site: Site) -> None:
+    row = "code,url\n,https://example.org/unnamed\n"
+    code = run_import(site, row)["findings"].split()[-1]
+    site.cli("link", "delete", "--free", code)
+
+    assert run_import(site, row)["findings"].split()[-1] == code
+    assert site.head(f"/{code}").location == "https://example.org/unnamed"
+
+    site.cli("link", "delete", "--free", code)
+    result = run_import(site, f"{row}{code},https://example.org/named\n", status=1)
+    assert (result["created"], result["rejected"]) == (1, 1)
+    assert site.head(f"/{code}").location == "https://example.org/named"
+    assert run_import(site, row)["created"] == 1
+
+
 def test_links_that_collide_on_the_default_domain_are_both_reported(site: Site) -> None:
     filler = "".join(f"a.test/fill{n},https://example.org/\n" for n in range(2100))
     content = (f"shortUrl,longUrl\na.test/clash,https://example.org/a\n{filler}"
