@@ -28,7 +28,7 @@ struct entry {
     struct link link;  /* Without a code, it is known by its request_key. */
     struct slice host; /* Of its short URL at the source; may be empty. */
     bool is_moved;     /* That host is not served, so the link goes to the default domain. */
-    bool is_locked;    /* The source has a password for it, and does not tell it. */
+    bool is_locked;    /* Disabled only because the source does not tell its password. */
     bool is_exact;     /* From a backup: link and origin are stored as they are. */
     bool is_rival;     /* Fed back after a collision, so it is no edit of the link that won. */
     uint32_t told;     /* A bit for each enum column that the source has a say in. */

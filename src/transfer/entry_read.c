@@ -142,10 +142,18 @@ static enum status read_counts(const struct reading *r)
                  error_set(r->task->error, ST_INVALID, "is not 301, 302, 307 or 308"));
 }
 
+/* The cell says whether there is one, or holds it. */
+static bool has_password(const struct reading *r)
+{
+    struct slice text = reading_cell(r, COLUMN_PASSWORD);
+    bool flag = false;
+
+    return !cell_is_void(text) && (cell_flag(text, r->task->error, &flag) != ST_OK || flag);
+}
+
 static enum status read_state(const struct reading *r)
 {
     struct entry *entry = r->entry;
-    struct slice password = reading_cell(r, COLUMN_PASSWORD);
 
     TRY(read_flag(r, COLUMN_FORWARD_QUERY, &entry->link.forward_query));
     TRY(read_flag(r, COLUMN_DISABLED, &entry->link.disabled));
@@ -158,9 +166,9 @@ static enum status read_state(const struct reading *r)
     if (entry->link.banned && !entry->link.disabled)
         entry_warn(r->task, entry, "it is banned, so it arrives disabled");
     entry->link.disabled |= entry->link.banned;
-    if (!entry->link.disabled && !cell_is_void(password) &&
-        (cell_flag(password, r->task->error, &entry->is_locked) != ST_OK || entry->is_locked)) {
-        entry->is_locked = entry->link.disabled = true;
+    if (has_password(r)) {
+        entry->is_locked = !entry->link.disabled;
+        entry->link.disabled = true;
         entry_warn(r->task, entry,
                    "it has a password, so it arrives disabled: set one, then enable it");
     }

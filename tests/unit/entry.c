@@ -284,6 +284,15 @@ TEST(a_late_line_that_looks_like_a_header_hides_no_links)
                     "/a>http://x/1 line 2: url 'website'");
 }
 
+TEST(a_password_is_mentioned_also_of_a_link_that_is_off)
+{
+    links("url,password,disabled,status\nhttp://x/,y,y,\nhttp://x/,y,,Expired\nhttp://x/,y,,\n");
+    for (size_t i = 0; i < 3; i++) {
+        assert_contains(entries[i].warning.ptr, "has a password");
+        assert_int_equal(entries[i].is_locked, i == 2);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -306,6 +315,7 @@ int main(void)
         cmocka_unit_test(a_header_is_kept_when_urls_are_mapped_by_position),
         cmocka_unit_test(a_file_without_a_header_is_read_from_its_first_line),
         cmocka_unit_test(a_late_line_that_looks_like_a_header_hides_no_links),
+        cmocka_unit_test(a_password_is_mentioned_also_of_a_link_that_is_off),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
