@@ -31,19 +31,28 @@ static void add_finding(struct report *report, enum finding kind, int64_t line, 
     json_add_str(finding, "message", message);
 }
 
-/* A row can be rejected for not being UTF-8, which JSON must be. */
 static void add_rejects(struct report *report, struct slice text)
 {
     struct collected *collected = report->context;
 
     collected->has_too_many_rejects |= collected->rejects.len + text.len > REJECTS_MAX_MIB * MIB;
-    while (text.len > 0 && !collected->has_too_many_rejects) {
-        const char *flaw = (const char *)u8_check((const uint8_t *)text.ptr, text.len);
-        size_t sound = flaw ? (size_t)(flaw - text.ptr) : text.len;
-        text_add(&collected->rejects, slice_head(text, sound));
-        text_add(&collected->rejects, flaw ? SLICE("\ufffd") : SLICE(""));
-        text = slice_skip(text, sound + 1);
+    if (!collected->has_too_many_rejects)
+        text_add(&collected->rejects, text);
+}
+
+/* JSON must be UTF-8, and rows that had been made so would no longer be the user's. */
+static struct slice returnable_rejects(struct report *report, struct collected *collected)
+{
+    struct slice rejects = text_slice(&collected->rejects);
+
+    if (u8_check((const uint8_t *)rejects.ptr, rejects.len)) {
+        report_note(report, "the rejected rows cannot be returned, since some are not UTF-8: save "
+                            "the file as UTF-8, and import it again");
+        return SLICE("");
     }
+    if (collected->has_too_many_rejects)
+        report_note(report, "only the first %d MiB of rejected rows are returned", REJECTS_MAX_MIB);
+    return rejects;
 }
 
 static enum status read_options(struct exchange *x, struct import_options *out)
@@ -93,13 +102,12 @@ enum status handle_import(struct exchange *x)
 
     TRY(read_options(x, &options));
     TRY(import_body(x, &options, &report));
-    if (collected.has_too_many_rejects)
-        report_note(&report, "only the first %d MiB of rejected rows are returned",
-                    REJECTS_MAX_MIB);
+
+    struct slice rejects = returnable_rejects(&report, &collected);
     report_write(&report, result);
     json_add_bool(result, "dryRun", options.dry_run);
     json_add_int(result, "reportsOmitted", collected.omitted);
-    json_add_optional_text(result, "rejectedRows", text_slice(&collected.rejects));
+    json_add_optional_text(result, "rejectedRows", rejects);
     json_add_str(result, "rejectedType", report.is_backup ? "jsonl" : "csv");
     return reply_json(x, 200, result);
 }

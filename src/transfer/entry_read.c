@@ -62,10 +62,12 @@ static enum status check_encoding(const struct reading *r)
 {
     for (enum column column = 0; column < COLUMN_COUNT; column++) {
         struct slice text = raw_cell(r, column);
-        if (text.len > 0 && u8_check((const uint8_t *)text.ptr, text.len))
-            return blame(
-                r, column,
-                error_set(r->task->error, ST_INVALID, "is not UTF-8: save the file as CSV UTF-8"));
+        if (text.len > 0 && u8_check((const uint8_t *)text.ptr, text.len)) {
+            /* An editor would replace the bytes, and the row would look sound. */
+            r->entry->row.fault = "is not UTF-8: save the file as CSV UTF-8";
+            return blame(r, column,
+                         error_set(r->task->error, ST_INVALID, "%s", r->entry->row.fault));
+        }
     }
     return ST_OK;
 }

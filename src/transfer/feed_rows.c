@@ -50,7 +50,7 @@ static void write_reject(struct run *run, const struct source *source, struct sl
     run->report->on_rejects(run->report, text_slice(&line));
 }
 
-/* A row that was cut off or misquoted would look sound once it has been written anew. */
+/* A row that was cut off, misquoted or not UTF-8 would look sound once it has been written anew. */
 static struct slices mark_as_unmended(struct slices cells, size_t width, struct arena *arena)
 {
     struct slices marked = { arena_new(arena, struct slice, width + 1), width + 1 };

@@ -322,7 +322,7 @@ def test_a_file_that_cannot_be_read_says_why(site: Site, content: bytes, cause: 
 
 
 def test_the_api_imports_through_the_same_code(site: Site) -> None:
-    body = "Seite;Kurz;Am\nhttps://example.org/web;web;03/04/2021\n".encode() + b"caf\xe9;no;\n"
+    body = "Seite;Kurz;Am\nhttps://example.org/web;web;03/04/2021\ncafé;no;\n".encode()
     path = "/api/v1/import?dateOrder=dmy&map=url%3DSeite,code%3DKurz,createdAt%3DAm"
 
     assert site.post(path, body=body, key=site.key("author")).status == 403
@@ -332,6 +332,18 @@ def test_the_api_imports_through_the_same_code(site: Site) -> None:
 
     assert (result["summary"]["created"], result["summary"]["rejected"]) == (1, 1)
     assert [(each["line"], each["kind"]) for each in result["reports"]] == [(3, "rejected")]
-    assert "caf\ufffd,no," in result["rejectedRows"]
+    assert "café,no," in result["rejectedRows"]
     assert link(site, "web")["createdAt"] == "2021-04-03T00:00:00Z"
     assert site.post("/api/v1/import", body=body, key=site.admin).status == 400
+
+
+def test_a_row_that_is_not_utf8_never_comes_back_looking_sound(site: Site) -> None:
+    body = b"url,title\nhttps://example.org/latin,caf\xe9\n"
+    result = site.post("/api/v1/import", body=body, key=site.admin).json
+    assert result["summary"]["rejected"] == 1 and result["rejectedRows"] is None
+    assert "not UTF-8" in result["notes"][0]
+
+    Path("latin.csv").write_bytes(body)
+    assert site.cli("import", "latin.csv", check=False).returncode == 1
+    saved_by_an_editor = Path("latin.rejected.csv").read_text(errors="replace")
+    assert run_import(site, saved_by_an_editor, status=1)["created"] == 0
