@@ -199,7 +199,8 @@ enum status columns_check(const struct columns *columns, struct slices header,
             if (same_name(header.items[i], header.items[position - 1]) &&
                 (column == COLUMN_URL || !is_used(columns, i + 1)))
                 return error_set(error, ST_INVALID,
-                                 "two columns are named '%.*s': choose with --map %s=%zu or %s=%zu",
+                                 "two columns are named '%.*s': choose one in the column map, as "
+                                 "%s=%zu or %s=%zu",
                                  SLICE_ARG(header.items[i]), names[column], position, names[column],
                                  i + 1);
     }

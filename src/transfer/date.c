@@ -240,8 +240,7 @@ enum status date_parse(struct slice text, enum date_order order, struct error *e
                          "is not a date such as 2040-06-01, 1 Jun 2040 or 2040-06-01 12:00+03:00");
     if (!arrange(&parts, order))
         return error_set(error, ST_INVALID,
-                         "could have the day or the month first: say which with --date-order dmy "
-                         "or --date-order mdy");
+                         "could have the day or the month first: set the date order to dmy or mdy");
     snprintf(standard, sizeof standard, "%04d-%02d-%02dT%02d:%02d:%02d.%.*s0%c%02d:%02d",
              parts.year, parts.month, parts.day, parts.hour, parts.minute, parts.second,
              SLICE_ARG(parts.fraction), parts.sign, parts.offset_hours, parts.offset_minutes);

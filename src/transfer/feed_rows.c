@@ -111,7 +111,7 @@ static void note_source(struct run *run, const struct source *source)
     if (run->behind > 0)
         report_note(run->report,
                     "the source has newer edits or clicks for %" PRId64
-                    " of these links: --sync brings them in",
+                    " of these links: a sync brings them in",
                     run->behind);
 }
 

@@ -142,7 +142,7 @@ static enum status explain_absence(struct slice text, struct error *error)
                          "the file is not UTF-8 text: unpack it, or save it as CSV UTF-8");
     return error_set(error, ST_INVALID,
                      "found no column of URLs in the first %d lines, which begin '%.*s': name it "
-                     "with --map url=HEADER, or by its position with --map url=2",
+                     "in the column map, as url=HEADER or by its position as url=2",
                      HEADER_LINES_MAX, SLICE_ARG(slice_head(first, 150)));
 }
 

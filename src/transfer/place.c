@@ -144,7 +144,7 @@ static void conflict(struct placing *p, struct entry *entry, const struct link *
     struct task *task = p->task;
     struct slice short_url = short_url_of(task, stored->key);
     struct slice target = slice_head(stored->target, 150);
-    const char *remedy = is_ours ? "; --sync merges the changes of both sides" : "";
+    const char *remedy = is_ours ? "; a sync merges the changes of both sides" : "";
 
     if (stored->deleted)
         entry_conclude(task, entry, OUTCOME_REJECTED, "conflict: %.*s was deleted in Runnel%s",

@@ -313,7 +313,7 @@ def test_a_terminal_is_shown_progress(site: Site) -> None:
 
 @pytest.mark.parametrize("content, cause", [
     (b"", "empty"), ("url\nhttps://example.org/\n".encode("utf-16"), "CSV UTF-8"),
-    (b"a,b\n1,2\n", "--map url="), (b'{"data": [{"target": "h', "cut off")])
+    (b"a,b\n1,2\n", "url=HEADER"), (b'{"data": [{"target": "h', "cut off")])
 def test_a_file_that_cannot_be_read_says_why(site: Site, content: bytes, cause: str) -> None:
     Path("bad").write_bytes(content)
     done = site.cli("import", "bad", check=False)

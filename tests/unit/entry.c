@@ -129,7 +129,7 @@ TEST(the_map_names_columns_by_header_or_position)
     assert_string_equal(mapped("a;http://x/1\nb;http://x/2\n", "url=2,code=1"),
                         "/a>http://x/1 /b>http://x/2");
     assert_string_equal(mapped("url,code\nhttp://x/1,a\n", "code="), "/>http://x/1");
-    assert_contains(links("Seite;Kurz\nhttp://x/1;a\n"), "--map url=");
+    assert_contains(links("Seite;Kurz\nhttp://x/1;a\n"), "url=HEADER");
     assert_contains(mapped("url\nhttp://x/1\n", "code=Kurz"), "'Kurz'");
     assert_contains(mapped("url\nhttp://x/1\n", "colour=Kurz"), "one of these names");
     assert_contains(links("url,URL\nhttp://x/1,http://x/2\n"), "two columns");
