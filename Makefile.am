@@ -55,7 +55,7 @@ librunnel_a_SOURCES = \
     src/transfer/source_csv.c src/transfer/source_kutt.c src/transfer/stock.c \
     src/transfer/verify.c src/transfer/window.c src/transfer/yourls.c \
     src/visits/buffer.c src/visits/classify.c src/visits/flush.c src/visits/period.c \
-    src/visits/stats.c src/visits/tally.c src/visits/visit.c
+    src/visits/referrers.c src/visits/stats.c src/visits/tally.c src/visits/visit.c
 
 # What base/embed.h compiles in.
 src/store/migrate.$(OBJEXT): $(srcdir)/src/store/schema/*.sql

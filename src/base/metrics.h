@@ -30,7 +30,7 @@
     X(POLL_WAITS, "poll_waits_total",                          \
       "Misses that waited for a poll of MariaDB.")             \
     X(COMMITS, "commits_total",                                \
-      "Transactions that wrote, or set out to write, links or keys.")              \
+      "Transactions that wrote, or set out to write, links or keys.") \
     X(DATABASE_ERRORS, "database_errors_total",                \
       "Calls to MariaDB that failed.")                         \
     X(MEMCACHED_ERRORS, "memcached_errors_total",              \
@@ -53,16 +53,21 @@
       "Requests refused by the limiter.")                      \
     X(DELAYED, "delayed_total",                                \
       "Requests that the limiter made wait.")
-
-/* Upper bounds of the latency histogram, in microseconds. */
-#define LATENCY_BOUNDS_US { 50, 100, 250, 1000, 2500, 10000, 25000, 100000, 250000, 1000000, 5000000 }
 /* clang-format on */
+
+/* Upper bounds of the latency histogram. */
+static const int64_t latency_bounds_us[] = { 50,    100,    250,    1000,    2500,   10000,
+                                             25000, 100000, 250000, 1000000, 5000000 };
 
 #define AS_ID(id, name, help) METRIC_##id,
 enum metric { METRICS(AS_ID) METRIC_COUNT };
 #undef AS_ID
 
-enum { LATENCY_BOUNDS = 11, METRICS_ROUTES_MAX = 64, METRICS_STATUSES_MAX = 24 };
+enum {
+    LATENCY_BOUNDS = COUNT_OF(latency_bounds_us),
+    METRICS_ROUTES_MAX = 64,
+    METRICS_STATUSES_MAX = 24
+};
 
 struct metrics {
     _Atomic int64_t count[METRIC_COUNT];

@@ -16,7 +16,7 @@ struct shared {
     struct breakers *breakers;
     struct view *view;
     struct hot *hot;
-    struct filter *filter;
+    struct filter *filter; /* NULL in a command that has no instance to join. */
     struct bucket_table *buckets;
     struct visit_buffer *visits;
 };

@@ -83,30 +83,31 @@ struct slice url_add_query(struct slice text, struct slice query, struct arena *
     return text_slice(&joined);
 }
 
-static struct slice form_decode(struct slice encoded, struct arena *arena)
+/* Overwrites text, so that a form of many keys takes no more memory than one of few. */
+static struct slice form_decode(struct text *text, struct slice encoded)
 {
-    struct text text = text_in(arena);
-
+    text->len = 0;
     while (slice_has(encoded, '+')) {
-        text_percent_decode(&text, slice_cut(&encoded, '+'));
-        text_char(&text, ' ');
+        text_percent_decode(text, slice_cut(&encoded, '+'));
+        text_char(text, ' ');
     }
-    text_percent_decode(&text, encoded);
-    return text_slice(&text);
+    text_percent_decode(text, encoded);
+    return text_slice(text);
 }
 
 bool url_form_value(struct slice form, const char *name, struct arena *arena, struct slice *out)
 {
     const struct slice wanted = slice_of(name);
+    struct text decoded = text_in(arena);
 
     while (form.len > 0) {
         struct slice value = slice_cut(&form, '&'), key = slice_cut(&value, '=');
         if (key.len > wanted.len * 3) /* Too long even if every byte is escaped. */
             continue;
         if (key.len >= wanted.len && slice_until(key, "%+").len < key.len)
-            key = form_decode(key, arena);
+            key = form_decode(&decoded, key);
         if (slice_equal(key, wanted)) {
-            *out = form_decode(value, arena);
+            *out = form_decode(&decoded, value);
             return true;
         }
     }

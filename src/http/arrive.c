@@ -59,33 +59,44 @@ static enum status redirect(struct exchange *x)
     allow_caching(x, record, status);
     metrics_count(&x->task, METRIC_REDIRECTS);
     if (x->request.method != METHOD_HEAD)
-        visit_count(x, record->link_id);
+        visit_note(x, record->link_id);
     return reply_redirect(x, status, arrival->location);
 }
 
-/* Unless another host has just given the code to a new link, which then has its turn. */
-static enum status arrive_used_up(struct exchange *x, const struct link *stored)
+/* For a link that is not the one that was looked up: another host has just given it the code. */
+static enum status arrive_anew(struct exchange *x, const struct link *stored)
 {
     const struct arrival *arrival = x->state;
-
-    if (stored->id == arrival->record->link_id)
-        return arrive_nowhere(x, VERDICT_EXPIRED);
-
     struct record *record = arena_take(x->task.arena, sizeof *record);
+
     *record = record_of(stored, stored->change);
     return arrive(x, arrival->key, record, arrival->wants_preview);
+}
+
+/* Reads what the caches do not hold, and goes on with that. */
+static enum status with_link(struct exchange *x,
+                             enum status (*go_on)(struct exchange *, const struct link *))
+{
+    const struct arrival *arrival = x->state;
+    struct link link;
+
+    TRY(store_link_get(&x->task, arrival->key, &link));
+    return link.id == arrival->record->link_id ? go_on(x, &link) : arrive_anew(x, &link);
+}
+
+static enum status refuse_used_up(struct exchange *x, const struct link *link)
+{
+    return arrive_nowhere(x, VERDICT_EXPIRED);
 }
 
 static enum status use_visit(struct exchange *x)
 {
     const struct arrival *arrival = x->state;
-    enum status status = store_link_use_visit(&x->task, arrival->record->link_id);
-    struct link link;
+    const enum status status = store_link_use_visit(&x->task, arrival->record->link_id);
 
-    if (status != ST_NOT_FOUND)
-        return status == ST_OK ? redirect(x) : status;
-    TRY(store_link_get(&x->task, arrival->key, &link));
-    return arrive_used_up(x, &link);
+    if (status == ST_NOT_FOUND)
+        return with_link(x, refuse_used_up);
+    return status == ST_OK ? redirect(x) : status;
 }
 
 static enum status let_through(struct exchange *x)
@@ -95,56 +106,21 @@ static enum status let_through(struct exchange *x)
     return arrival->record->has_max_visits ? exchange_move(x, LANE_LOOKUP, use_visit) : redirect(x);
 }
 
-static enum status show_form(struct exchange *x, bool was_wrong)
+static enum status try_password(struct exchange *x, const struct link *link)
 {
-    struct text html = text_in(x->task.arena);
+    struct slice given;
 
-    text_str(&html, "<form method=post><label for=password>Enter its password to go on.</label>"
-                    "<input id=password name=password type=password required autofocus>"
-                    "<button>Continue</button></form>");
-    if (was_wrong) {
-        text_str(&html, "<p role=alert>That is not the password.</p>");
-        x->status = ST_UNAUTHORIZED;
-    }
-    return page_reply(x, was_wrong ? 401 : 200, "This link is protected", text_slice(&html));
+    if (url_form_value(x->request.body, "password", x->task.arena, &given) &&
+        password_matches(link->password_hash, given))
+        return let_through(x);
+    x->status = ST_UNAUTHORIZED;
+    return page_reply_password(x, true);
 }
 
-/* The hash is never cached. */
 static enum status check_password(struct exchange *x)
 {
-    const struct arrival *arrival = x->state;
-    struct slice given;
-    struct link link;
-
     db_set_patience(x->task.db, 0);
-    TRY(store_link_get(&x->task, arrival->key, &link));
-    if (link.id != arrival->record->link_id ||
-        !url_form_value(x->request.body, "password", x->task.arena, &given) ||
-        !password_matches(link.password_hash, given))
-        return show_form(x, true);
-    return let_through(x);
-}
-
-static enum status show_preview(struct exchange *x, const struct arrival *arrival)
-{
-    const struct record *record = arrival->record;
-    const struct slice short_url = short_url_of(&x->task, arrival->key);
-    struct text html = text_in(x->task.arena);
-
-    if (record->has_password) {
-        text_str(&html, "<p>It is protected by a password, so its destination is not shown.</p>");
-    } else if (record->has_max_visits) {
-        text_str(&html, "<p>It can be followed only a limited number of times, so its destination "
-                        "is not shown.</p>");
-    } else {
-        text_str(&html, "<p>It leads to:</p><p><strong>");
-        text_markup(&html, record->target);
-        text_str(&html, "</strong></p>");
-    }
-    text_str(&html, "<p><a href=\"");
-    text_markup(&html, short_url);
-    text_str(&html, "\">Follow the link</a></p>");
-    return page_reply(x, 200, "About this short link", text_slice(&html));
+    return with_link(x, try_password);
 }
 
 /* Shows what can be shown without using up a visit. */
@@ -152,19 +128,20 @@ static enum status show_page(struct exchange *x)
 {
     const struct arrival *arrival = x->state;
 
-    return arrival->record->has_password && !arrival->wants_preview ? show_form(x, false)
-                                                                    : show_preview(x, arrival);
+    if (arrival->record->has_password && !arrival->wants_preview)
+        return page_reply_password(x, false);
+    return page_reply_preview(x, short_url_of(&x->task, arrival->key), arrival->record);
 }
 
-static enum status show_page_if_visits_are_left(struct exchange *x)
+static enum status show_unless_used_up(struct exchange *x, const struct link *link)
 {
-    const struct arrival *arrival = x->state;
-    struct link link;
+    return link_state(link, x->task.now.unix_ms) == LINK_EXHAUSTED ? refuse_used_up(x, link)
+                                                                   : show_page(x);
+}
 
-    TRY(store_link_get(&x->task, arrival->key, &link));
-    if (link_state(&link, x->task.now.unix_ms) == LINK_EXHAUSTED)
-        return arrive_nowhere(x, VERDICT_EXPIRED);
-    return show_page(x);
+static enum status check_visits_left(struct exchange *x)
+{
+    return with_link(x, show_unless_used_up);
 }
 
 static bool only_looks(const struct exchange *x, const struct arrival *arrival)
@@ -198,6 +175,5 @@ enum status arrive(struct exchange *x, struct link_key key, const struct record 
     }
     if (!only_looks(x, arrival))
         return let_through(x);
-    return record->has_max_visits ? exchange_move(x, LANE_LOOKUP, show_page_if_visits_are_left)
-                                  : show_page(x);
+    return record->has_max_visits ? exchange_move(x, LANE_LOOKUP, check_visits_left) : show_page(x);
 }

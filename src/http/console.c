@@ -104,8 +104,8 @@ enum status handle_console(struct exchange *x)
     return error_set(x->task.error, ST_NOT_FOUND, "the console has no such file");
 }
 
-/* The address is relative, since an admin may have come by a host name that is not base_url's. */
-/* Adds the final slash, which relative addresses depend on. */
+/* Adds the final slash, which relative addresses depend on. This one is relative too, since an
+ * admin may have come by a host name that is not base_url's. */
 enum status handle_console_folder(struct exchange *x)
 {
     struct slice folder = x->request.full_path;

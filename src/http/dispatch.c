@@ -7,6 +7,7 @@
 #include "http/problem.h"
 #include "http/routes.h"
 #include "http/throttle.h"
+#include "http/visit.h"
 
 enum { BODY_DEFAULT_MAX_BYTES = 64 << 10 };
 
@@ -31,8 +32,8 @@ static enum status route(struct exchange *x)
         return ST_OK;
     if (access_answer_cors(x))
         x->stage = ACCOUNT;
-    else
-        x->status = find_route(x);
+    else if ((x->status = find_route(x)) != ST_OK)
+        x->request.body = SLICE(""); /* It may be of any size, so nothing is to parse it. */
     return ST_OK;
 }
 
@@ -50,17 +51,17 @@ static enum status handle(struct exchange *x)
 
 static enum status account(struct exchange *x)
 {
-    static const int64_t bounds_us[LATENCY_BOUNDS] = LATENCY_BOUNDS_US;
     struct metrics *metrics = x->task.shared->metrics;
     const size_t row = x->route ? (size_t)(x->route - routes) : routes_count;
     const int64_t took_ns = clock_ns() - x->arrived.ns;
     size_t band = 0;
 
-    while (band < LATENCY_BOUNDS && took_ns > bounds_us[band] * 1000)
+    while (band < LATENCY_BOUNDS && took_ns > latency_bounds_us[band] * 1000)
         band++;
     metrics->replies[row][reply_status_index(x->reply.status)]++;
     metrics->latency[band]++;
     metrics->latency_sum_ns += took_ns;
+    visit_count(x);
 
     /* Without the query, which may hold a secret, or the visitor's address. */
     if (x->task.settings->log_requests)

@@ -3,7 +3,10 @@
  * It passes through fixed stages (dispatch.c), each a step. A step does what it can without
  * waiting, and returns. To wait, or to go where it may block, it returns one of the exchange_*
  * calls below, naming the step that carries on; NULL names the next stage. A step that fails
- * ends in the problem reply for its status and x->task.error. */
+ * ends in the problem reply for its status and x->task.error.
+ *
+ * Between two steps, the other requests of the loop's turn take one each. So a step that will need
+ * a cold part of shared memory asks the processor for it, and leaves the reading to the next. */
 #pragma once
 
 #include "http/reply.h"
@@ -33,10 +36,11 @@ struct exchange {
     const struct route *route; /* NULL if none matches. */
     struct slice argument;     /* What {id} or * matched. */
     struct caller caller;      /* Anonymous on public routes. */
-    enum status status;        /* The outcome so far. */
+    enum status status;        /* For the limiter. Set it along with a failure's own reply. */
     void *state;               /* The handler's own, from step to step. */
     struct throttle *throttle; /* The limiter's own. */
-    bool may_park;             /* False while this worker holds max_parked requests. */
+    struct visit_mark *visit;  /* To be counted once the outcome is known. */
+    bool may_park;             /* False while this worker holds too many requests, or bytes. */
 
     /* Between dispatch.c and the server. */
     unsigned stage;

@@ -23,6 +23,12 @@ static enum status ask_memory(struct exchange *x)
     return drive(x);
 }
 
+static enum status prefetch(struct exchange *x)
+{
+    lookup_prefetch(&x->task, &((struct following *)x->state)->lookup);
+    return exchange_move(x, LANE_LOOP, ask_memory);
+}
+
 static enum status ask_store(struct exchange *x)
 {
     lookup_ask_store(&x->task, &((struct following *)x->state)->lookup);
@@ -53,7 +59,7 @@ static enum status look_up(struct exchange *x)
     }
     lookup_begin(&x->task, (struct link_key){ x->request.domain->name, following->code },
                  x->arrived.ns, &following->lookup);
-    return exchange_move(x, LANE_LOOP, drive);
+    return exchange_move(x, LANE_LOOP, prefetch);
 }
 
 static enum status drive(struct exchange *x)

@@ -26,5 +26,5 @@ enum status handle_gate(struct exchange *x)
 void gate_refuse(struct exchange *x)
 {
     if (!x->request.is_authorizer)
-        x->status = reply_empty(x, 403);
+        reply_empty(x, 403);
 }

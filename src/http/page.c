@@ -11,7 +11,9 @@ static const char top[] =
     "input{flex:1;min-width:0}button{background:#0b6e75;color:#fff;border-color:#0b6e75}"
     "[role=alert]{color:#d23c3c}</style><title>";
 
-enum status page_reply(struct exchange *x, int status, const char *heading, struct slice content)
+/* heading is text; content is HTML, in which users' text has been escaped. */
+static enum status page_reply(struct exchange *x, int status, const char *heading,
+                              struct slice content)
 {
     struct text html = text_in(x->task.arena);
 
@@ -37,4 +39,37 @@ enum status page_reply_text(struct exchange *x, int status, const char *heading,
     text_markup(&content, slice_of(text));
     text_str(&content, "</p>");
     return page_reply(x, status, heading, text_slice(&content));
+}
+
+enum status page_reply_password(struct exchange *x, bool was_wrong)
+{
+    struct text html = text_in(x->task.arena);
+
+    text_str(&html, "<form method=post><label for=password>Enter its password to go on.</label>"
+                    "<input id=password name=password type=password required autofocus>"
+                    "<button>Continue</button></form>");
+    if (was_wrong)
+        text_str(&html, "<p role=alert>That is not the password.</p>");
+    return page_reply(x, was_wrong ? 401 : 200, "This link is protected", text_slice(&html));
+}
+
+enum status page_reply_preview(struct exchange *x, struct slice short_url,
+                               const struct record *record)
+{
+    struct text html = text_in(x->task.arena);
+
+    if (record->has_password) {
+        text_str(&html, "<p>It is protected by a password, so its destination is not shown.</p>");
+    } else if (record->has_max_visits) {
+        text_str(&html, "<p>It can be followed only a limited number of times, so its destination "
+                        "is not shown.</p>");
+    } else {
+        text_str(&html, "<p>It leads to:</p><p><strong>");
+        text_markup(&html, record->target);
+        text_str(&html, "</strong></p>");
+    }
+    text_str(&html, "<p><a href=\"");
+    text_markup(&html, short_url);
+    text_str(&html, "\">Follow the link</a></p>");
+    return page_reply(x, 200, "About this short link", text_slice(&html));
 }

@@ -2,9 +2,14 @@
 #pragma once
 
 #include "http/exchange.h"
+#include "links/record.h"
 
-/* heading is text; content is HTML, in which the caller has escaped users' text. */
-enum status page_reply(struct exchange *x, int status, const char *heading, struct slice content);
-
-/* The same, with one paragraph of plain text. */
+/* A heading and a paragraph, both plain text. */
 enum status page_reply_text(struct exchange *x, int status, const char *heading, const char *text);
+
+/* The form that asks for a link's password. */
+enum status page_reply_password(struct exchange *x, bool was_wrong);
+
+/* Tells where a link leads, unless that would be a way round its guard. */
+enum status page_reply_preview(struct exchange *x, struct slice short_url,
+                               const struct record *record);

@@ -39,18 +39,16 @@ static struct problem problem_of(enum status status)
 
 /* By hand rather than through json-c, since a flood of refusals must cost no more than redirects.
  * An error's text has no control characters. */
-static void add_member(struct text *json, const char *name, const char *value)
+static inline void add_member(struct text *json, const char *name, const char *value)
 {
     text_str(json, ",\"");
     text_str(json, name);
     text_str(json, "\":\"");
-    for (struct slice rest = slice_of(value); rest.len > 0;) {
-        struct slice plain = slice_until(rest, "\"\\");
-        text_add(json, plain);
-        if (plain.len < rest.len)
-            text_add(json, (struct slice){ (char[]){ '\\', rest.ptr[plain.len] }, 2 });
-        rest = slice_skip(rest, plain.len + 1);
+    for (size_t plain; value[plain = strcspn(value, "\"\\")] != '\0'; value += plain + 1) {
+        text_add(json, (struct slice){ value, plain });
+        text_add(json, (struct slice){ (char[]){ '\\', value[plain] }, 2 });
     }
+    text_str(json, value);
     text_char(json, '"');
 }
 

@@ -1,5 +1,6 @@
 #include "http/reply.h"
 
+#include "base/metrics.h"
 #include "http/exchange.h"
 
 /* The most frequent first. */
@@ -26,6 +27,8 @@ static const struct {
     { 413, "Content Too Large" },
     { 503, "Service Unavailable" },
 };
+
+_Static_assert(COUNT_OF(statuses) <= METRICS_STATUSES_MAX, "a column for each status");
 
 size_t reply_status_index(int status)
 {

@@ -6,10 +6,10 @@
 #include "base/text.h"
 
 struct reply {
-    int status;
+    int status; /* One of those in reply.c. */
     struct slice location;
     struct text headers;
-    const char *content_type; /* NULL: no body, and no Content-* header at all. */
+    const char *content_type; /* NULL: no body, and unless it redirects, no Content-* header. */
     struct slice body;
     const char *cache_control; /* NULL: no-store. */
 };

@@ -25,7 +25,7 @@ static enum method method_of(struct slice name)
 struct slice request_param(const struct request *request, struct slice name)
 {
     for (size_t i = 0; i < request->param_count; i++)
-        if (request->params[i].name.len == name.len && slice_equal(request->params[i].name, name))
+        if (slice_equal(request->params[i].name, name))
             return request->params[i].value;
     return SLICE("");
 }
@@ -37,7 +37,7 @@ static struct slice joined_param(const struct request *request, struct slice nam
     struct text joined = text_in(arena);
 
     for (size_t i = 0; i < request->param_count; i++) {
-        if (request->params[i].name.len == name.len && slice_equal(request->params[i].name, name)) {
+        if (slice_equal(request->params[i].name, name)) {
             text_str(&joined, joined.len > 0 ? "," : "");
             text_add(&joined, request->params[i].value);
         }

@@ -3,11 +3,22 @@
 #include "http/input.h"
 #include "http/routes.h"
 
+/* The plus sign of an offset, if it was typed into the query as it is, has become a space. */
+static struct slice time_of(struct exchange *x, const char *name)
+{
+    struct slice offset = input_query(x, name);
+    const struct slice time = slice_cut(&offset, ' ');
+
+    return offset.len > 0
+               ? text_format(x->task.arena, "%.*s+%.*s", SLICE_ARG(time), SLICE_ARG(offset))
+               : time;
+}
+
 static struct stats_options options_of(struct exchange *x)
 {
     return (struct stats_options){
-        .from = input_query(x, "from"),
-        .to = input_query(x, "to"),
+        .from = time_of(x, "from"),
+        .to = time_of(x, "to"),
         .interval = input_query(x, "interval"),
         .tag = input_query(x, "tag"),
         .limit = input_query(x, "limit"),

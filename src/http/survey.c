@@ -129,7 +129,6 @@ static void add_requests(const struct metrics *metrics, json_object *list)
 
 static void add_latency(const struct task *task, json_object *latency)
 {
-    static const int64_t bounds_us[LATENCY_BOUNDS] = LATENCY_BOUNDS_US;
     const struct metrics *metrics = task->shared->metrics;
     json_object *buckets = json_add_array(latency, "buckets");
     int64_t count = 0;
@@ -137,7 +136,7 @@ static void add_latency(const struct task *task, json_object *latency)
     for (size_t band = 0; band <= LATENCY_BOUNDS; band++) {
         json_object *row = json_add_object(buckets, NULL);
         if (band < LATENCY_BOUNDS)
-            add_seconds(task, row, "le", bounds_us[band]);
+            add_seconds(task, row, "le", latency_bounds_us[band]);
         else
             json_add_str(row, "le", "+Inf");
         count += metrics->latency[band];

@@ -14,7 +14,7 @@ static struct country country_of(const struct request *request, const struct set
     return country;
 }
 
-void visit_count(struct exchange *x, int64_t link_id)
+void visit_note(struct exchange *x, int64_t link_id)
 {
     if (!x->task.settings->count_visits)
         return;
@@ -28,5 +28,12 @@ void visit_count(struct exchange *x, int64_t link_id)
         visit.country = country_of(&x->request, x->task.settings);
         visit.referrer = visit_referrer(x->request.referrer);
     }
-    visit_buffer_add(&x->task, &visit);
+    x->visit = arena_take(x->task.arena, sizeof *x->visit);
+    *x->visit = visit_buffer_mark(&x->task, &visit);
+}
+
+void visit_count(const struct exchange *x)
+{
+    if (x->visit)
+        visit_buffer_add(&x->task, *x->visit);
 }

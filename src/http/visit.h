@@ -3,5 +3,7 @@
 
 #include "http/exchange.h"
 
-/* Touches only shared memory, and cannot fail. */
-void visit_count(struct exchange *x, int64_t link_id);
+/* Neither touches more than shared memory, or can fail. The second counts what the first has noted,
+ * if anything, in a later step. */
+void visit_note(struct exchange *x, int64_t link_id);
+void visit_count(const struct exchange *x);

@@ -177,11 +177,13 @@ static enum status write_totals(struct exchange *x, const char *name, json_objec
 {
     struct query query;
     struct visit_sum sum;
+    int64_t links;
 
     TRY(query_read(&x->task, &x->caller, &(struct search){ 0 }, &query));
-    TRY(store_visits_overall(&x->task, &(struct visit_scope){ .match = query.match }, &sum));
+    TRY(store_visits_overall(&x->task, &(struct visit_scope){ .match = query.match }, &links,
+                             &sum));
     json_object *totals = json_add_object(fields, name);
-    json_add_int(totals, "total_links", sum.key);
+    json_add_int(totals, "total_links", links);
     json_add_int(totals, "total_clicks", sum.visits);
     return ST_OK;
 }

@@ -66,8 +66,7 @@ struct slice yourls_secret(const struct request *request, struct arena *arena)
 
 bool yourls_creates(const struct request *request, struct arena *arena)
 {
-    return slice_is(request->path, YOURLS_PATH) &&
-           slice_is(yourls_parameter(request, "action", arena), "shorturl");
+    return slice_is(yourls_parameter(request, "action", arena), "shorturl");
 }
 
 static bool is_function_name(struct slice name)

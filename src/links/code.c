@@ -10,9 +10,10 @@
 
 enum { DIGITS_OF_64_BITS = 11 }; /* In base 62. */
 
-static const char *const reserved_names[] = {
-    "api",          "admin",          "healthz",    "readyz",      "metrics",
-    "leaky-bucket", "yourls-api.php", "robots.txt", "favicon.ico", ".well-known",
+static const struct slice reserved_names[] = {
+    SLICE("api"),         SLICE("admin"),        SLICE("healthz"),        SLICE("readyz"),
+    SLICE("metrics"),     SLICE("leaky-bucket"), SLICE("yourls-api.php"), SLICE("robots.txt"),
+    SLICE("favicon.ico"), SLICE(".well-known"),
 };
 
 bool code_is_well_formed(struct slice code)
@@ -26,7 +27,7 @@ bool code_is_reserved(struct slice code)
     struct slice first = slice_cut(&code, '/');
 
     for (size_t i = 0; i < COUNT_OF(reserved_names); i++)
-        if (slice_is(first, reserved_names[i]))
+        if (slice_equal(first, reserved_names[i]))
             return true;
     return false;
 }

@@ -46,3 +46,8 @@ bool filter_may_hold(const struct filter *filter, struct hash key)
             return false;
     return true;
 }
+
+void filter_prefetch(const struct filter *filter, struct hash key)
+{
+    __builtin_prefetch(&filter->blocks[hash_slot(key.low, filter->block_count)]);
+}

@@ -12,3 +12,6 @@ struct filter *filter_attach(void *memory, size_t bytes);
 /* key must be a keyed hash. */
 void filter_add(struct filter *filter, struct hash key);
 bool filter_may_hold(const struct filter *filter, struct hash key);
+
+/* A hint that filter_may_hold will follow. */
+void filter_prefetch(const struct filter *filter, struct hash key);

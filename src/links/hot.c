@@ -9,6 +9,7 @@ enum {
     LOG_BYTES_PER_SET = WAYS * 64,
     UNIT_BYTES = 8, /* Of positions in the log. */
     TAG_BITS = 16,
+    USUAL_ENTRY_BYTES = 128,
 };
 
 /* A slot of the index is a position above a tag; 0 is an empty one. */
@@ -73,6 +74,26 @@ void hot_put(struct hot *hot, struct hash key, struct slice value)
         if ((uint16_t)slots[way] == tag_of(key) || slots[way] < *taken)
             taken = &slots[way];
     atomic_store_explicit(taken, position << TAG_BITS | tag_of(key), memory_order_release);
+}
+
+void hot_prefetch_index(struct hot *hot, struct hash key)
+{
+    __builtin_prefetch(set_of(hot, key));
+}
+
+bool hot_prefetch_value(struct hot *hot, struct hash key)
+{
+    const struct set *set = set_of(hot, key);
+
+    for (size_t way = 0; way < WAYS; way++) {
+        const uint64_t slot = atomic_load_explicit(&set->slots[way], memory_order_relaxed);
+        if ((uint16_t)slot != tag_of(key))
+            continue;
+        for (size_t at = 0; at <= USUAL_ENTRY_BYTES; at += sizeof *set)
+            __builtin_prefetch((const char *)entry_at(hot, slot >> TAG_BITS) + at);
+        return true;
+    }
+    return false;
 }
 
 bool hot_get(struct hot *hot, struct hash key, struct arena *arena, struct slice *out)

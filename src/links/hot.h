@@ -16,5 +16,9 @@ struct hot *hot_attach(void *memory, size_t bytes);
 /* key must be a keyed hash. A value that is too long is not kept. */
 void hot_put(struct hot *hot, struct hash key, struct slice value);
 
+/* Hints that hot_get will follow: the one, a moment later the other. False: it will be a miss. */
+void hot_prefetch_index(struct hot *hot, struct hash key);
+bool hot_prefetch_value(struct hot *hot, struct hash key);
+
 /* Copies the value into arena. */
 MUST_CHECK bool hot_get(struct hot *hot, struct hash key, struct arena *arena, struct slice *out);

@@ -96,7 +96,15 @@ void lookup_begin(struct task *task, struct link_key key, int64_t asked_ns, stru
         .identity = view_identify(task->shared, key),
         .asked_ns = asked_ns,
     };
-    lookup_ask_memory(task, out);
+    hot_prefetch_index(task->shared->hot, view_hot_key(out->identity, task->shared->view->epoch));
+}
+
+void lookup_prefetch(const struct task *task, const struct lookup *lookup)
+{
+    const struct shared *shared = task->shared;
+
+    if (!hot_prefetch_value(shared->hot, view_hot_key(lookup->identity, shared->view->epoch)))
+        filter_prefetch(shared->filter, lookup->identity);
 }
 
 void lookup_ask_cache(struct task *task, void *const *items, size_t count)

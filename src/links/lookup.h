@@ -26,12 +26,16 @@ struct lookup {
     bool awaited_poll, store_failed;
 };
 
-/* Starts a lookup for a request that arrived at asked_ns, and asks shared memory. */
+/* These two start a lookup, for a request that arrived at asked_ns. They only have the processor
+ * fetch what lookup_ask_memory will read, so other work should come after each. */
 void lookup_begin(struct task *task, struct link_key key, int64_t asked_ns, struct lookup *out);
+void lookup_prefetch(const struct task *task, const struct lookup *lookup);
 
+/* May leave any value in next. */
 void lookup_ask_memory(struct task *task, struct lookup *lookup);
 
-/* One multi-get for many; each item is a struct lookup. */
+/* One multi-get for many; each item is a struct lookup. Never leaves LOOKUP_ASK_CACHE. */
 void lookup_ask_cache(struct task *task, void *const *items, size_t count);
 
+/* Leaves LOOKUP_DONE, LOOKUP_PAUSE or LOOKUP_FAILED. */
 void lookup_ask_store(struct task *task, struct lookup *lookup);

@@ -13,8 +13,12 @@
 /* How long a peer may take to send a request, or go without reading its reply. */
 #define PEER_PATIENCE_NS (30 * NS_PER_S)
 
+/* Of the bodies that a worker holds. Beyond it, a request with a large one may not wait. */
+enum { HELD_MAX_BYTES = 64 << 20, LARGE_BODY_BYTES = 8 << 10 };
+
 enum phase {
     RECEIVING,
+    READY, /* Its next step is due in this turn of the loop. */
     PARKED,
     WITH_THREAD,
     SENDING,
@@ -28,10 +32,11 @@ struct connection {
     int fd;
     enum phase phase;
     uint32_t watched_events;
-    bool hung_up;
+    bool hung_up, is_surplus;
     struct timer timer;
     struct arena arena;
     struct intake intake;
+    size_t held_bytes;
     struct slice unsent;
     LIST_ENTRY(connection) link;
 };
@@ -62,6 +67,8 @@ static void forget_request(struct connection *c)
 {
     settings_release(c->job.exchange.task.settings);
     c->job.exchange.task.settings = NULL;
+    c->all->held_bytes -= c->held_bytes;
+    c->held_bytes = 0;
     arena_reset(&c->arena);
 }
 
@@ -147,35 +154,38 @@ static void park(struct connection *c, int64_t until_ns)
     watch(c, 0);
 }
 
-/* Runs the exchange's steps until one belongs elsewhere, or later. */
-static void proceed(struct connection *c)
+static void make_ready(struct connection *c)
+{
+    enter(c, READY);
+    STAILQ_INSERT_TAIL(&c->all->ready, &c->job, link);
+}
+
+/* Runs the exchange's next step, or sends it to where or when that belongs. */
+static void advance(struct connection *c)
 {
     struct exchange *x = &c->job.exchange;
+    const bool is_early = x->next.at_ns > x->task.now.ns;
 
-    x->may_park = c->all->parked < c->all->settings->max_parked;
-    while (x->next.pending) {
-        const bool is_early = x->next.at_ns > x->task.now.ns;
-
-        if (x->next.lane == LANE_LOOP && !is_early) {
-            dispatch_step(x);
-        } else if (is_early && x->may_park) {
-            park(c, x->next.at_ns);
-            return;
-        } else if (!is_early && pool_submit(c->all->pool, &c->job)) {
-            enter(c, WITH_THREAD);
-            return;
-        } else {
-            dispatch_shed(x);
-        }
+    x->may_park = !c->is_surplus && c->all->parked < c->all->settings->max_parked;
+    if (!x->next.pending) {
+        send_reply(c);
+    } else if (!is_early && x->next.lane == LANE_LOOP) {
+        dispatch_step(x);
+        make_ready(c);
+    } else if (is_early && x->may_park) {
+        park(c, x->next.at_ns);
+    } else if (!is_early && !c->is_surplus && pool_submit(c->all->pool, &c->job)) {
+        enter(c, WITH_THREAD);
+    } else {
+        dispatch_shed(x);
+        make_ready(c);
     }
-    send_reply(c);
 }
 
 static void resume(struct connection *c)
 {
-    enter(c, RECEIVING);
     c->job.exchange.task.now = clock_now();
-    proceed(c);
+    make_ready(c);
 }
 
 static void begin(struct connection *c, const struct request *request)
@@ -187,8 +197,11 @@ static void begin(struct connection *c, const struct request *request)
                                       .arena = &c->arena,
                                       .now = clock_now() },
                             .request = *request };
+    c->held_bytes = request->body.len;
+    c->all->held_bytes += c->held_bytes;
+    c->is_surplus = c->held_bytes > LARGE_BODY_BYTES && c->all->held_bytes > HELD_MAX_BYTES;
     dispatch_begin(x);
-    proceed(c);
+    make_ready(c);
 }
 
 static void receive(struct connection *c)
@@ -245,6 +258,7 @@ void connection_on_event(struct connection *c, uint32_t events)
     case LINGERING:
         linger(c);
         break;
+    case READY:
     case WITH_THREAD:
     case CLOSED:
         break;
@@ -270,6 +284,15 @@ void connections_wake(struct connections *all, int64_t now_ns)
             resume(c);
         else
             reject(c);
+    }
+}
+
+void connections_run(struct connections *all)
+{
+    for (struct job *job; (job = STAILQ_FIRST(&all->ready));) {
+        STAILQ_REMOVE_HEAD(&all->ready, link);
+        if (((struct connection *)job)->phase == READY)
+            advance((struct connection *)job);
     }
 }
 

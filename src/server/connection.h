@@ -14,8 +14,9 @@ struct connections {
 
     struct timers timers;
     LIST_HEAD(, connection) open, closed;
+    struct jobs ready;
     int count, parked;
-    size_t spooled_bytes;
+    size_t spooled_bytes, held_bytes; /* Of requests that have arrived in part, and whole. */
     bool draining;
 };
 
@@ -28,6 +29,10 @@ void connection_on_event(struct connection *connection, uint32_t events);
 /* Carries on with those whose job is done, and those whose time has come. */
 void connections_collect(struct connections *all);
 void connections_wake(struct connections *all, int64_t now_ns);
+
+/* Takes the requests of this turn as far as they can go. They go in step with each other, so the
+ * code and the counters of a step are fetched once for all of them. */
+void connections_run(struct connections *all);
 
 /* Frees those that were closed. Between turns, when no event can still point to one. */
 void connections_sweep(struct connections *all);

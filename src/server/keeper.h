@@ -4,9 +4,8 @@
 
 #include "server/instance.h"
 
-/* NULL if another process is the keeper. */
+/* NULL if another process is the keeper. Both take their own hold on settings. */
 struct keeper *keeper_try_start(struct instance *instance, const struct settings *settings);
-
 void keeper_set_settings(struct keeper *keeper, const struct settings *settings);
 
 /* Writes the visits that are left, and waits for the threads. The lock goes with the segment. */

@@ -170,6 +170,7 @@ static void loop(struct worker *worker)
         if (now_ns >= worker->tick_ns)
             tick(worker, now_ns);
         connections_wake(all, now_ns);
+        connections_run(all);
         pool_flush(all->pool, (size_t)all->settings->handler_threads);
         connections_sweep(all);
         if (all->draining && all->count == 0)
@@ -202,7 +203,8 @@ void worker_run(struct process *process)
         .connections = { .epoll_fd = epoll_create1(EPOLL_CLOEXEC),
                          .settings = process->settings,
                          .shared = &process->instance->shared,
-                         .pool = pool_new() },
+                         .pool = pool_new(),
+ .ready = STAILQ_HEAD_INITIALIZER(worker.connections.ready) },
         .signal_fd = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC),
     };
 

@@ -18,11 +18,8 @@ enum status store_counter_read(struct task *task, struct counter *out)
 
 enum status store_counter_lock(struct task *task, struct counter *out)
 {
-    /* The server gives up first, or a long wait for another writer would pass for its death. */
-    TRY(db_query(task,
-                 "SET STATEMENT max_statement_time = 0.9 * ? / 1000 FOR"
-                 " SELECT " COUNTER_COLUMNS " FROM counter c WHERE id = 1 FOR UPDATE",
-                 sql_int(db_patience_ms(task))));
+    TRY(db_run_limited(task,
+                       SLICE("SELECT " COUNTER_COLUMNS " FROM counter c WHERE id = 1 FOR UPDATE")));
     return store_counter_next(task, out);
 }
 

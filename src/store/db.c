@@ -71,7 +71,7 @@ int db_set_patience(struct db *db, int patience_ms)
     return former_ms;
 }
 
-int db_patience_ms(const struct task *task)
+static int patience_of(const struct task *task)
 {
     const int patience_ms = task->db->patience_ms;
 
@@ -155,7 +155,7 @@ static bool is_host_failure(unsigned code)
 static unsigned fetch(struct task *task, struct slice statement)
 {
     struct db *db = task->db;
-    unsigned code = connect_send(db->mysql, statement, db_patience_ms(task), task->error);
+    unsigned code = connect_send(db->mysql, statement, patience_of(task), task->error);
 
     if (code == 0 && mysql_field_count(db->mysql) > 0 &&
         !(db->rows = mysql_store_result(db->mysql))) {
@@ -217,6 +217,13 @@ static enum status run(struct task *task, struct slice statement, const struct s
 enum status db_run(struct task *task, struct slice statement)
 {
     return run(task, statement, NULL);
+}
+
+enum status db_run_limited(struct task *task, struct slice statement)
+{
+    return db_run(task, text_format(task->arena,
+                                    "SET STATEMENT max_statement_time = 0.9 * %d / 1000 FOR %.*s",
+                                    patience_of(task), SLICE_ARG(statement)));
 }
 
 /* The library's wait for arrays cannot be cut short, so they are only for the patient. */

@@ -20,12 +20,15 @@ enum { DB_PATIENT_MS = 24 * 60 * 60 * 1000 };
 /* Sets how long a statement may take, and returns the former value. 0 means the setting
  * database_timeout; a command that a person waits for uses DB_PATIENT_MS. */
 int db_set_patience(struct db *db, int patience_ms);
-int db_patience_ms(const struct task *task); /* As in force, so never 0. */
 
 /* Runs a statement. Its rows, if any, are held in memory until the next one. */
 MUST_CHECK enum status db_run(struct task *task, struct slice statement);
 
 #define db_query(task, ...) db_run(task, sql((task)->arena, __VA_ARGS__))
+
+/* For one that can be slow on a healthy server, which is told to give up just before this side
+ * would. So it does not pass for the server's death, nor run on unheard. */
+MUST_CHECK enum status db_run_limited(struct task *task, struct slice statement);
 
 /* Writes any number of rows, in as many statements as that takes. db_row_count means nothing. */
 MUST_CHECK enum status db_insert(struct task *task, struct sql_rows rows);

@@ -93,7 +93,7 @@ static enum status take_matches(struct hunt *hunt, struct columns columns, struc
     add_bound(&statement, columns, '>', floor);
     text_printf(&statement, " ORDER BY %s DESC, %s DESC LIMIT %zu", columns.created, columns.id,
                 hunt->limit);
-    TRY(db_run(hunt->task, text_slice(&statement)));
+    TRY(db_run_limited(hunt->task, text_slice(&statement)));
     take_rows(hunt);
     return ST_OK;
 }

@@ -11,7 +11,7 @@ struct visit_scope {
 };
 
 struct visit_sum {
-    int64_t key;       /* A day, a link's id or a number of links. */
+    int64_t key;       /* A day, an hour or a link's id. */
     struct slice tags; /* One per line. */
     int64_t visits, bot_visits;
 };
@@ -21,9 +21,9 @@ struct visit_sums {
     size_t count;
 };
 
-/* The key is the number of links in scope, visited or not. */
+/* Also counts the links in scope, visited or not. */
 MUST_CHECK enum status store_visits_overall(struct task *task, const struct visit_scope *scope,
-                                            struct visit_sum *out);
+                                            int64_t *links, struct visit_sum *out);
 
 /* The days that had visits, in order. The scope has a period. */
 MUST_CHECK enum status store_visits_by_day(struct task *task, const struct visit_scope *scope,

@@ -1,28 +1,19 @@
 #include "visits/buffer.h"
 
-#include <string.h>
-
 #include "base/metrics.h"
+#include "visits/referrers.h"
 
-enum { AGENTS = 8192, NAMES = 4096, NAME_WAYS = 8, HOUR_BITS = 64 - (TALLY_KEY_BITS - 1) };
+enum { AGENTS = 8192, HOUR_BITS = 64 - (TALLY_KEY_BITS - 1) };
 
 /* The keeper needs about 80 bytes for each total that it is writing, and 600 for each detail. */
 enum { TOTALS_BATCH_MAX = 20000, DETAILS_BATCH_MAX = 3000 };
-
-/* Details hold only the hash of a referrer. Its text is here, until it is the least recently used
- * of its ways; readers hash it again, so a torn or lost one merely becomes ROLLUP_OTHER. */
-struct name {
-    _Atomic uint32_t used_at; /* By names_clock. */
-    struct referrer referrer;
-};
 
 /* The slots of the two tallies follow. */
 struct visit_buffer {
     _Atomic size_t detail_slots; /* Totals have twice as many. */
     struct tally_head totals, details;
     struct flush_state flush;
-    _Atomic uint32_t names_clock; /* Ticks for each new name. */
-    struct name names[NAMES + NAME_WAYS];
+    struct referrers referrers;
     _Atomic uint64_t agents[AGENTS]; /* Half a hash, and a struct agent. */
 };
 
@@ -115,82 +106,49 @@ struct agent visit_buffer_classify(const struct task *task, struct slice user_ag
     return known.agent;
 }
 
-static uint32_t hash_referrer(const struct task *task, const struct referrer *referrer)
+static struct tally_note note_of(const struct task *task, const struct visit *visit)
 {
-    struct slice host =
-        slice_head((struct slice){ referrer->host, REFERRER_MAX_BYTES }, referrer->len);
-
-    return (uint32_t)hash_64(&task->shared->secret, host) | 1;
-}
-
-static struct name *ways_of(struct visit_buffer *buffer, uint32_t hash)
-{
-    return &buffer->names[(hash >> 1) % NAMES];
-}
-
-static uint32_t remember_referrer(const struct task *task, const struct referrer *referrer)
-{
-    struct visit_buffer *buffer = task->shared->visits;
-    const uint32_t hash = hash_referrer(task, referrer);
-    const uint32_t now = buffer->names_clock;
-    struct name *ways = ways_of(buffer, hash);
-    struct name *oldest = ways;
-
-    for (struct name *name = ways; name < ways + NAME_WAYS; name++) {
-        if (memcmp(&name->referrer, referrer, 1 + (size_t)referrer->len) == 0) {
-            if (name->used_at != now)
-                name->used_at = now;
-            return hash;
-        }
-        if (now - name->used_at > now - oldest->used_at)
-            oldest = name;
-    }
-    oldest->used_at = ++buffer->names_clock;
-    oldest->referrer = *referrer;
-    return hash;
-}
-
-static struct referrer recall_referrer(const struct task *task, uint32_t hash)
-{
-    const struct name *ways = ways_of(task->shared->visits, hash);
-
-    for (const struct name *name = ways; name < ways + NAME_WAYS; name++) {
-        struct referrer copy = name->referrer;
-        if (hash_referrer(task, &copy) == hash)
-            return copy;
-    }
-    struct referrer other = { .len = (uint8_t)ROLLUP_OTHER.len };
-    memcpy(other.host, ROLLUP_OTHER.ptr, other.len);
-    return other;
-}
-
-static bool add_details(const struct task *task, const struct visit *visit)
-{
-    const struct tally tally = visit_buffer_details(task->shared->visits);
     union details details = { 0 };
 
     details.link_and_hour =
         (uint64_t)visit->link_id << HOUR_BITS | (uint64_t)visit->hour % (1 << HOUR_BITS);
     details.is_bot = visit->agent.is_bot;
-    if (!visit->agent.is_bot) {
-        details.referrer = visit->referrer.len ? remember_referrer(task, &visit->referrer) : 0;
-        details.country = visit->country;
-        details.browser = visit->agent.browser & 0x7fU;
-        details.system = visit->agent.system & 0x1fU;
-        details.device = visit->agent.device & 0x7U;
-    }
-    uint64_t hash = hash_64(&task->shared->secret, BYTES_OF(details));
-    return tally_add(&tally, hash >> (64 - TALLY_KEY_BITS) | 1, &details.note);
+    if (visit->agent.is_bot)
+        return details.note;
+    if (visit->referrer.len > 0)
+        details.referrer = referrers_remember(&task->shared->visits->referrers,
+                                              &task->shared->secret, &visit->referrer);
+    details.country = visit->country;
+    details.browser = visit->agent.browser & 0x7fU;
+    details.system = visit->agent.system & 0x1fU;
+    details.device = visit->agent.device & 0x7U;
+    return details.note;
 }
 
-void visit_buffer_add(const struct task *task, const struct visit *visit)
+struct visit_mark visit_buffer_mark(const struct task *task, const struct visit *visit)
 {
     const struct tally totals = visit_buffer_totals(task->shared->visits);
-    const uint64_t key = (uint64_t)visit->link_id << 1 | visit->agent.is_bot;
+    const struct tally details = visit_buffer_details(task->shared->visits);
+    const struct tally_note note = note_of(task, visit);
+    const struct visit_mark mark = {
+        .total_key = (uint64_t)visit->link_id << 1 | visit->agent.is_bot,
+        .details_key = hash_64(&task->shared->secret, BYTES_OF(note)) >> (64 - TALLY_KEY_BITS) | 1,
+        .note = note,
+    };
 
-    if (key >> TALLY_KEY_BITS != 0 || !tally_add(&totals, key, NULL))
+    tally_prefetch(&totals, mark.total_key);
+    tally_prefetch(&details, mark.details_key);
+    return mark;
+}
+
+void visit_buffer_add(const struct task *task, struct visit_mark mark)
+{
+    const struct tally totals = visit_buffer_totals(task->shared->visits);
+    const struct tally details = visit_buffer_details(task->shared->visits);
+
+    if (mark.total_key >> TALLY_KEY_BITS != 0 || !tally_add(&totals, mark.total_key, NULL))
         metrics_count(task, METRIC_VISITS_LOST);
-    else if (!add_details(task, visit))
+    else if (!tally_add(&details, mark.details_key, &mark.note))
         metrics_count(task, METRIC_VISIT_DETAILS_LOST);
 }
 
@@ -218,6 +176,7 @@ struct visit visit_buffer_visit(const struct task *task, struct tally_entry entr
     };
 
     if (details.referrer != 0)
-        visit.referrer = recall_referrer(task, details.referrer);
+        visit.referrer = referrers_recall(&task->shared->visits->referrers, &task->shared->secret,
+                                          details.referrer);
     return visit;
 }

@@ -18,8 +18,17 @@ struct visit_buffer *visit_buffer_attach(void *memory, size_t bytes);
 /* classify_agent, remembered. */
 struct agent visit_buffer_classify(const struct task *task, struct slice user_agent);
 
+/* What a visit is counted under. */
+struct visit_mark {
+    uint64_t total_key, details_key;
+    struct tally_note note;
+};
+
+/* Also has the processor fetch the two counts, so other work should come before the adding. */
+struct visit_mark visit_buffer_mark(const struct task *task, const struct visit *visit);
+
 /* What finds no room is counted by a metric instead. */
-void visit_buffer_add(const struct task *task, const struct visit *visit);
+void visit_buffer_add(const struct task *task, struct visit_mark mark);
 
 /* Visits that are not in their links' totals yet. Reads some megabytes. */
 int64_t visit_buffer_backlog(struct visit_buffer *buffer);

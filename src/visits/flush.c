@@ -24,7 +24,7 @@ enum { DETAIL_LINKS = 1000, DETAIL_LINKS_IN_HASTE = 10000, DETAIL_ENTRIES_MAX = 
 struct writing {
     struct tally tally;
     struct tally_batch batch;
-    int64_t last_link_id; /* That the database has given out. */
+    int64_t highest_id; /* That the database has given out. */
     enum status (*write)(struct task *task, const struct writing *writing);
 };
 
@@ -35,7 +35,7 @@ static enum status write_totals(struct task *task, const struct writing *writing
 
     for (size_t i = 0; i < writing->batch.count; i++) {
         totals[count] = visit_buffer_total(writing->batch.entries[i]);
-        count += totals[count].link_id <= writing->last_link_id;
+        count += totals[count].link_id <= writing->highest_id;
     }
     return store_visits_add(task, totals, count);
 }
@@ -50,7 +50,7 @@ static enum status write_details(struct task *task, const struct writing *writin
 
     for (size_t i = 0; i < batch->count; i++) {
         visits[i] = visit_buffer_visit(task, batch->entries[i]);
-        if (visits[i].link_id <= writing->last_link_id)
+        if (visits[i].link_id <= writing->highest_id)
             rollups.count +=
                 visit_rollups(&visits[i], batch->entries[i].count, rollups.items + rollups.count);
     }
@@ -65,7 +65,7 @@ static enum status write_once(struct task *task, void *context)
 
     TRY(store_visits_claim_batch(task, writing->batch.tally_id, writing->batch.number));
     TRY(store_counter_read(task, &counter));
-    writing->last_link_id = counter.last_change;
+    writing->highest_id = counter.last_change;
     return writing->write(task, writing);
 }
 

@@ -1,7 +1,5 @@
 #include "visits/period.h"
 
-#include <string.h>
-
 #include "base/rfc3339.h"
 #include "config/settings.h"
 #include "visits/visit.h"
@@ -10,27 +8,18 @@ enum { DEFAULT_DAYS = 30, DEFAULT_HOURLY_DAYS = 2, DATE_BYTES = sizeof "2040-06-
 
 static enum status read_day(const struct task *task, struct slice text, int64_t *day)
 {
-    char *time = (char *)text_format(task->arena, "%.*s%s", SLICE_BRIEF(text),
-                                     text.len == DATE_BYTES ? "T00:00:00Z" : "")
-                     .ptr;
-    char *space = strrchr(time, ' ');
+    const struct slice time = text_format(task->arena, "%.*s%s", SLICE_BRIEF(text),
+                                          text.len == DATE_BYTES ? "T00:00:00Z" : "");
     int64_t unix_ms;
 
     if (text.len == 0)
         return ST_OK;
-    if (space)
-        *space = '+'; /* An offset's sign, typed into a query string as it is. */
-    if (rfc3339_parse(slice_of(time), task->error, &unix_ms) != ST_OK)
+    if (rfc3339_parse(time, task->error, &unix_ms) != ST_OK)
         return error_set(task->error, ST_INVALID,
                          "must be a day of the calendar, such as 2040-06-01, or a time with an "
                          "offset, such as 2040-06-01T12:00:00Z");
     *day = unix_ms < 0 ? 0 : unix_ms / DAY_MS;
     return ST_OK;
-}
-
-static enum status refuse(const struct task *task, const char *field, const char *cause)
-{
-    return error_in(task->error, field, ST_INVALID, "%s", cause);
 }
 
 enum status period_read(const struct task *task, struct slice from, struct slice to,
@@ -41,7 +30,7 @@ enum status period_read(const struct task *task, struct slice from, struct slice
     const int64_t earliest = period.hourly ? today - task->settings->visit_hourly_days : 0;
 
     if (interval.len > 0 && !period.hourly && !slice_is(interval, "day"))
-        return refuse(task, "interval", "must be day or hour");
+        return error_in(task->error, "interval", ST_INVALID, "must be day or hour");
     TRY(error_blame(task->error, "to", read_day(task, to, &period.last_day)));
     period.first_day = period.last_day + 1 - (period.hourly ? DEFAULT_HOURLY_DAYS : DEFAULT_DAYS);
     if (period.first_day < earliest)
@@ -51,12 +40,11 @@ enum status period_read(const struct task *task, struct slice from, struct slice
     if (to.len == 0 && period.first_day > today)
         period.last_day = period.first_day;
     if (period.first_day > period.last_day)
-        return refuse(task, "from", "must not lie after to");
+        return error_in(task->error, "from", ST_INVALID, "must not lie after to");
     if (period.first_day < earliest)
-        return refuse(task, "interval",
-                      text_format(task->arena, "hours are kept only from %.*s on; ask by day",
-                                  DATE_BYTES, rfc3339_format(earliest * DAY_MS).text)
-                          .ptr);
+        return error_in(task->error, "interval", ST_INVALID,
+                        "hours are kept only from %.*s on; ask by day", DATE_BYTES,
+                        rfc3339_format(earliest * DAY_MS).text);
     *out = period;
     return ST_OK;
 }

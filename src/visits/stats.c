@@ -197,6 +197,7 @@ enum status stats_overview(struct task *task, const struct caller *caller,
     struct period period;
     struct query query;
     struct visit_sum overall;
+    int64_t links;
 
     TRY(number_read("limit", options->limit, 1, STATS_TOP_MAX, task->error, &limit));
     TRY(period_read(task, options->from, options->to, SLICE(""), &period));
@@ -204,8 +205,8 @@ enum status stats_overview(struct task *task, const struct caller *caller,
     const struct visit_scope scope = { query.match, options->from.len + options->to.len > 0,
                                        period.first_day, period.last_day };
 
-    TRY(store_visits_overall(task, &scope, &overall));
-    json_add_int(object, "links", overall.key);
+    TRY(store_visits_overall(task, &scope, &links, &overall));
+    json_add_int(object, "links", links);
     period_write_counts(overall.visits, overall.bot_visits, object);
     TRY(write_days(task, &scope, object));
     TRY(write_top_links(task, caller, &scope, limit, json_add_array(object, "topLinks")));

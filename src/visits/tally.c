@@ -38,11 +38,22 @@ static bool add_at(const struct tally *tally, size_t slot, uint64_t key,
     return true;
 }
 
+/* The golden ratio spreads consecutive keys evenly. */
+static size_t home_of(const struct tally *tally, uint64_t key)
+{
+    return hash_slot(key * UINT64_C(0x9e3779b97f4a7c15), tally->slots);
+}
+
+void tally_prefetch(const struct tally *tally, uint64_t key)
+{
+    __builtin_prefetch(&tally->words[home_of(tally, key)], 1);
+}
+
 bool tally_add(const struct tally *tally, uint64_t key, const struct tally_note *note)
 {
-    /* The golden ratio spreads consecutive keys evenly; growing steps keep runs from forming. */
-    size_t slot = hash_slot(key * UINT64_C(0x9e3779b97f4a7c15), tally->slots);
+    size_t slot = home_of(tally, key);
 
+    /* Growing steps keep runs from forming. */
     for (size_t step = 1; step <= PROBES; step++) {
         if (add_at(tally, slot, key, note))
             return true;

@@ -39,6 +39,9 @@ struct tally {
  * that is killed while it writes a note leaves that slot unusable. */
 bool tally_add(const struct tally *tally, uint64_t key, const struct tally_note *note);
 
+/* A hint that tally_add will follow. */
+void tally_prefetch(const struct tally *tally, uint64_t key);
+
 /* All that has been added and not settled. */
 int64_t tally_sum(const struct tally *tally);
 

@@ -138,3 +138,22 @@ def test_levels_outlive_the_workers(lab: Lab) -> None:
     for pid in site.workers():
         os.kill(pid, signal.SIGKILL)
     assert until(lambda: (status := site.get("/a").status) != 502 and status) == 429
+
+
+def test_large_bodies_wait_only_while_a_worker_has_room_for_them(lab: Lab) -> None:
+    site = lab.launch("[limit slow]\npath = /api/v1/import\nrate = 1r/h\nburst = 99", workers=1)
+    large = encode("POST", "/api/v1/import", bytes(8 << 20))
+    assert site.post("/api/v1/import").status == 401
+    with contextlib.ExitStack() as peers:
+        for count in range(1, 9):
+            peers.enter_context(site.fastcgi()).send(large)
+            until(lambda: site.counters()["delayed_total"] == count)
+        with site.fastcgi() as peer:
+            peer.send(large)
+            assert peer.receive().status == 429
+        assert site.create()["id"]
+        held = descriptors(site)
+    until(lambda: descriptors(site) <= held - 8)
+    with site.fastcgi() as peer:
+        peer.send(large)
+        until(lambda: site.counters()["delayed_total"] == 9)

@@ -210,6 +210,21 @@ def test_keys_and_roles_apply(site: Site) -> None:
         assert locked["url"] not in call(site, action, signature=reader, **given).text
 
 
+def test_a_huge_form_takes_little_more_memory_than_its_size(lab: Lab) -> None:
+    site = lab.launch("[limit all]\nkey = apikey\nrate = 9r/s\nburst = 9\nnodelay = true",
+                      yourls_api=True, workers=1)
+    status = Path(f"/proc/{site.workers()[0]}/status")
+
+    def peak_mb() -> int:
+        return int(re.search(r"VmHWM:\s+(\d+)", status.read_text())[1]) >> 10
+
+    before_mb = peak_mb()
+    for keys, expected in (6_000, 403), (800_000, 413):
+        reply = site.post("/yourls-api.php?action=shorturl&signature=x", body=b"aaaaaaaa+&" * keys)
+        assert reply.status == expected
+    assert peak_mb() - before_mb < 64
+
+
 def test_networks_and_limits_apply(lab: Lab) -> None:
     site = lab.launch("""
         [limit create]

@@ -11,6 +11,11 @@ static struct task new_task(size_t bytes)
     return (struct task){ .shared = shared, .arena = &arena };
 }
 
+static void add(const struct task *task, const struct visit *visit)
+{
+    visit_buffer_add(task, visit_buffer_mark(task, visit));
+}
+
 static struct slice host_of(struct referrer referrer)
 {
     return arena_copy(&arena, (struct slice){ referrer.host, referrer.len });
@@ -55,8 +60,8 @@ TEST(equal_visits_share_an_entry_which_tells_all_about_them)
                                  { "NZ" },
                                  visit_referrer(SLICE("https://a.example/")) };
 
-    visit_buffer_add(&task, &visit);
-    visit_buffer_add(&task, &visit);
+    add(&task, &visit);
+    add(&task, &visit);
     const struct tally_batch batch = tally_collect(&details, 0, &arena);
     assert_int_equal(batch.count, 1);
     assert_int_equal(batch.entries[0].count, 2);
@@ -78,8 +83,8 @@ TEST(a_flood_of_referrers_costs_details_but_no_total_nor_a_name_in_use)
 
     for (int i = 0; i < VISITS / 2; i++) {
         const struct slice url = text_format(&arena, "https://%d.example/", i);
-        visit_buffer_add(&task, &usual);
-        visit_buffer_add(&task, &(struct visit){ 1, .referrer = visit_referrer(url) });
+        add(&task, &usual);
+        add(&task, &(struct visit){ 1, .referrer = visit_referrer(url) });
     }
     const int64_t lost = task.shared->metrics->count[METRIC_VISIT_DETAILS_LOST];
     assert_true(lost > 0);
@@ -103,7 +108,7 @@ TEST(details_are_given_up_before_totals_and_every_loss_is_counted)
     const _Atomic int64_t *count = task.shared->metrics->count;
 
     for (int64_t id = 1; id <= LINKS; id++) {
-        visit_buffer_add(&task, &(struct visit){ .link_id = id });
+        add(&task, &(struct visit){ .link_id = id });
         assert_true(count[METRIC_VISITS_LOST] == 0 || count[METRIC_VISIT_DETAILS_LOST] > 0);
     }
     assert_true(count[METRIC_VISITS_LOST] > 0);
