@@ -20,7 +20,6 @@ struct domains {
     struct domain *sections;
 };
 
-struct settings;
 extern const struct section_kind domain_section;
 
 /* Builds settings->served, once everything has been read. */

@@ -1,3 +1,7 @@
+/* inih is given one line at a time, and only splits it. Left to read the file, it would report
+ * neither a section's line nor an empty section, cut a long section name short without a word, end
+ * a line at a NUL, take a ; within quotes for a comment, and keep the no-break spaces of a paste.
+ */
 #include "config/file.h"
 
 #include <ctype.h>
@@ -12,16 +16,23 @@
 static const struct section_kind *const kinds[] = { &limit_section, &bucket_section,
                                                     &domain_section };
 
-/* inih reads the name = value lines. Section headers are read here, because it tells neither
- * their line, nor of an empty section, nor that it has cut a long name short. */
+/* What the lines of a section have said of one list. */
+struct list {
+    const struct option_row *row;
+    struct text items;
+    int repeated_at; /* The last line that added to an earlier one, or 0. */
+    struct list *next;
+};
+
 struct reading {
     struct settings *settings;
     struct error *error;
+    struct arena scratch;
     int line, section_line;
     const struct section_kind *kind; /* NULL above the first section. */
     void *section;
     struct text headers; /* Those seen so far, */
-    struct text lists;   /* and the names of the lists set since the last. */
+    struct list *lists;  /* and the lists set since the last. */
     enum status status;
 };
 
@@ -42,13 +53,57 @@ static bool is_comment_or_empty(struct slice rest)
     return rest.len == 0 || rest.ptr[0] == ';' || rest.ptr[0] == '#';
 }
 
+static enum status set(struct reading *r, struct slice name, struct slice value)
+{
+    if (!r->kind)
+        return settings_set(r->settings, name, value, r->error);
+
+    enum status status =
+        option_set(r->kind->options, name, value, &r->settings->arena, r->error, r->section);
+    if (status == ST_NOT_FOUND)
+        error_set(r->error, status,
+                  "unknown in a [%s] section (settings go above the first section)", r->kind->word);
+    return status;
+}
+
+/* Whoever repeats a list means to add to it. Each line is read by itself, so that a mistake is
+ * blamed on the right one, and the whole once more when the section ends. */
+static void gather(struct reading *r, const struct option_row *row, struct slice value)
+{
+    struct list *list = r->lists;
+
+    while (list && list->row != row)
+        list = list->next;
+    if (list) {
+        list->repeated_at = r->line;
+    } else {
+        list = arena_new(&r->scratch, struct list, 1);
+        *list = (struct list){ row, text_in(&r->scratch), .next = r->lists };
+        r->lists = list;
+    }
+    if (value.len == 0)
+        list->items.len = 0;
+    text_printf(&list->items, "%.*s,", SLICE_ARG(value));
+}
+
+static enum status blame_line(struct reading *r, int line, enum status status)
+{
+    if (status != ST_OK)
+        r->line = line;
+    return status;
+}
+
 static enum status close_section(struct reading *r)
 {
-    enum status status = r->kind && r->kind->close ? r->kind->close(r->section, r->error) : ST_OK;
+    for (; r->lists; r->lists = r->lists->next) {
+        const char *name = r->lists->row->name;
+        const struct slice items = text_slice(&r->lists->items);
 
-    if (status != ST_OK)
-        r->line = r->section_line;
-    return status;
+        if (r->lists->repeated_at > 0)
+            TRY(blame_line(r, r->lists->repeated_at,
+                           error_blame(r->error, name, set(r, slice_of(name), items))));
+    }
+    return r->kind ? blame_line(r, r->section_line, r->kind->close(r->section, r->error)) : ST_OK;
 }
 
 static enum status open_section(struct reading *r, struct slice line)
@@ -67,32 +122,14 @@ static enum status open_section(struct reading *r, struct slice line)
         return error_set(r->error, ST_INVALID,
                          "a section starts with [limit NAME], [bucket NAME] or [domain NAME]");
 
-    struct slice header =
-        text_format(r->headers.arena, "[%s %.*s]", r->kind->word, SLICE_ARG(name));
+    struct slice header = text_format(&r->scratch, "[%s %.*s]", r->kind->word, SLICE_ARG(name));
     if (!note(&r->headers, header))
         return error_set(r->error, ST_INVALID, "%.*s appears twice", SLICE_BRIEF(header));
 
-    r->lists.len = 0;
     r->section_line = r->line;
     r->section = r->kind->open(r->settings, arena_copy(&r->settings->arena, name));
     option_set_defaults(r->kind->options, &r->settings->arena, r->section);
     return ST_OK;
-}
-
-static enum status set(struct reading *r, struct slice name, struct slice value)
-{
-    /* Whoever repeats a list means to add to it, and must not lose the first part unawares. */
-    if (option_is_list(r->kind ? r->kind->options : settings_table, name) && !note(&r->lists, name))
-        return error_set(r->error, ST_INVALID, "appears twice: list all its items on one line");
-    if (!r->kind)
-        return settings_set(r->settings, name, value, r->error);
-
-    enum status status =
-        option_set(r->kind->options, name, value, &r->settings->arena, r->error, r->section);
-    if (status == ST_NOT_FOUND)
-        error_set(r->error, status,
-                  "unknown in a [%s] section (settings go above the first section)", r->kind->word);
-    return status;
 }
 
 /* Without its comment, or its quotes. A mark within a word, as in a URL's fragment or a password,
@@ -113,13 +150,16 @@ static struct slice bare(struct slice value)
     return value;
 }
 
-static int on_pair(void *context, const char *section, const char *name, const char *value)
+static int on_pair(void *context, const char *section, const char *raw_name, const char *raw_value)
 {
     struct reading *r = context;
+    const struct slice name = slice_trim_typed(slice_of(raw_name));
+    const struct slice value = bare(slice_trim_typed(slice_of(raw_value)));
+    const struct option_row *row = option_find(r->kind ? r->kind->options : settings_table, name);
 
-    r->status = error_blame(
-        r->error, name,
-        set(r, slice_trim_typed(slice_of(name)), bare(slice_trim_typed(slice_of(value)))));
+    r->status = error_blame(r->error, raw_name, set(r, name, value));
+    if (row && row->is_list)
+        gather(r, row, value);
     return 1;
 }
 
@@ -145,14 +185,12 @@ enum status file_read(struct settings *settings, const char *path, struct error 
     if (!file)
         return error_set(error, ST_INVALID, "%s: %s", path, strerror(errno));
 
-    struct reading r = { settings, error, .headers = text_in(&settings->arena),
-                         .lists = text_in(&settings->arena) };
+    struct reading r = { settings, error, .headers = text_in(&r.scratch) };
     enum status status = ST_OK;
     char *line = NULL;
     size_t capacity = 0;
 
-    ini_allow_multiline = false;
-    ini_allow_inline_comments = false; /* It knows no quotes. */
+    ini_allow_inline_comments = false;
     ini_use_stack = false;
     ini_allow_realloc = true;
     ini_max_line = FILE_LINE_MAX_BYTES + 8;
@@ -164,6 +202,7 @@ enum status file_read(struct settings *settings, const char *path, struct error 
         status =
             ferror(file) ? error_set(error, ST_INVALID, "%s", strerror(errno)) : close_section(&r);
     free(line);
+    arena_free(&r.scratch);
     fclose(file);
     return status == ST_OK ? ST_OK
                            : error_set(error, ST_INVALID, "%s:%d: %s", path, r.line, error->detail);

@@ -1,7 +1,8 @@
 /* file.h: the configuration file: settings first, then [WORD NAME] sections.
  *
  * A ; or # starts a comment at the start of a line or after a space. A value in quotes is taken as
- * it stands. Of two values for one name the second holds, except that a list cannot be repeated. */
+ * it stands. Of two values for one name the second holds, except that a list takes the items of
+ * all its lines, or of those after an empty one. */
 #pragma once
 
 #include "config/settings.h"

@@ -136,13 +136,15 @@ static enum status read_key(const struct option_row *row, struct slice text, str
 static enum status read_outcomes(const struct option_row *row, struct slice text,
                                  struct arena *arena, struct error *error, void *field)
 {
+    unsigned *outcomes = field;
     struct slices list;
     int index;
 
     TRY(option_list(row, text, arena, error, &list));
+    *outcomes = 0;
     for (size_t i = 0; i < list.count; i++) {
         TRY(read_word(list.items[i], "not_found, unauthorized", error, &index));
-        *(unsigned *)field |= 1U << index;
+        *outcomes |= 1U << index;
     }
     return ST_OK;
 }
@@ -171,32 +173,34 @@ static enum status read_scope(const struct option_row *row, struct slice text, s
 #define AT(member) offsetof(struct limit_rule, member)
 #define WHOLE_RULE 0
 
+enum { SINGLE, LIST };
+
 /* clang-format off */
 const struct option_row limit_options[] = {
-    { "rate",        read_rate,       WHOLE_RULE,        NULL,  0, 0,         NULL },
-    { "burst",       option_number,   AT(shape.burst),   "1",   1, BURST_MAX, NULL },
-    { "delay",       option_number,   AT(shape.at_once), NULL,  0, BURST_MAX, NULL },
-    { "nodelay",     option_flag,     AT(nodelay),       NULL,  0, 0,         NULL },
-    { "dry_run",     option_flag,     AT(dry_run),       NULL,  0, 0,         NULL },
-    { "scope",       read_scope,      AT(is_cluster),    NULL,  0, 0,         NULL },
-    { "host",        option_hosts,    AT(hosts),         NULL,  1, LIST_MAX,  NULL },
-    { "methods",     read_methods,    AT(methods),       NULL,  1, LIST_MAX,  NULL },
-    { "path",        read_paths,      AT(paths),         NULL,  1, LIST_MAX,  NULL },
-    { "traffic",     read_traffic,    AT(traffic),       "all", 0, 0,         NULL },
-    { "exempt",      option_networks, AT(exempt),        NULL,  0, 0,         NULL },
-    { "key",         read_key,        WHOLE_RULE,        "ip",  0, 0,         NULL },
-    { "ipv6_prefix", option_number,   AT(ipv6_prefix),   "64",  1, 128,       NULL },
-    { "on",          read_outcomes,   AT(outcomes),      NULL,  1, 2,         NULL },
-    { "block",       option_flag,     AT(block),         NULL,  0, 0,         NULL },
+    { "rate",        read_rate,       WHOLE_RULE,        NULL,  0, 0,         SINGLE },
+    { "burst",       option_number,   AT(shape.burst),   "1",   1, BURST_MAX, SINGLE },
+    { "delay",       option_number,   AT(shape.at_once), NULL,  0, BURST_MAX, SINGLE },
+    { "nodelay",     option_flag,     AT(nodelay),       NULL,  0, 0,         SINGLE },
+    { "dry_run",     option_flag,     AT(dry_run),       NULL,  0, 0,         SINGLE },
+    { "scope",       read_scope,      AT(is_cluster),    NULL,  0, 0,         SINGLE },
+    { "host",        option_hosts,    AT(hosts),         NULL,  1, LIST_MAX,  LIST },
+    { "methods",     read_methods,    AT(methods),       NULL,  1, LIST_MAX,  LIST },
+    { "path",        read_paths,      AT(paths),         NULL,  1, LIST_MAX,  LIST },
+    { "traffic",     read_traffic,    AT(traffic),       "all", 0, 0,         SINGLE },
+    { "exempt",      option_networks, AT(exempt),        NULL,  0, 0,         LIST },
+    { "key",         read_key,        WHOLE_RULE,        "ip",  0, 0,         SINGLE },
+    { "ipv6_prefix", option_number,   AT(ipv6_prefix),   "64",  1, 128,       SINGLE },
+    { "on",          read_outcomes,   AT(outcomes),      NULL,  1, LIST_MAX,  LIST },
+    { "block",       option_flag,     AT(block),         NULL,  0, 0,         SINGLE },
     { 0 },
 };
 
 /* No defaults, which would overwrite those of the built-in bucket. */
 const struct option_row bucket_options[] = {
-    { "rate",   read_rate,     WHOLE_RULE,      NULL, 0, 0,         NULL },
-    { "burst",  option_number, AT(shape.burst), NULL, 1, BURST_MAX, NULL },
-    { "public", option_flag,   AT(is_public),   NULL, 0, 0,         NULL },
-    { "scope",  read_scope,    AT(is_cluster),  NULL, 0, 0,         NULL },
+    { "rate",   read_rate,     WHOLE_RULE,      NULL, 0, 0,         SINGLE },
+    { "burst",  option_number, AT(shape.burst), NULL, 1, BURST_MAX, SINGLE },
+    { "public", option_flag,   AT(is_public),   NULL, 0, 0,         SINGLE },
+    { "scope",  read_scope,    AT(is_cluster),  NULL, 0, 0,         SINGLE },
     { 0 },
 };
 /* clang-format on */

@@ -63,7 +63,6 @@ struct limits {
     const struct limit_rule *password_by_client, *password_by_link;
 };
 
-struct settings;
 extern const struct section_kind limit_section, bucket_section;
 
 /* Completes settings->limits, once everything has been read. */

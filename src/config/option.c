@@ -241,27 +241,30 @@ static enum status read_secret_file(struct slice path, struct arena *arena, stru
     return ST_OK;
 }
 
-bool option_is_list(const struct option_row *table, struct slice name)
+static bool names_secret_file(const struct option_row *row, struct slice name)
+{
+    const struct slice own = slice_of(row->name);
+
+    return row->read == option_secret && slice_equal_nocase(slice_head(name, own.len), own) &&
+           slice_equal_nocase(slice_skip(name, own.len), SLICE("_file"));
+}
+
+const struct option_row *option_find(const struct option_row *table, struct slice name)
 {
     for (const struct option_row *row = table; row->name; row++)
-        if (slice_equal_nocase(name, slice_of(row->name)))
-            return row->read == option_list || row->read == option_hosts ||
-                   row->read == option_networks;
-    return false;
+        if (slice_equal_nocase(name, slice_of(row->name)) || names_secret_file(row, name))
+            return row;
+    return NULL;
 }
 
 enum status option_set(const struct option_row *table, struct slice name, struct slice text,
                        struct arena *arena, struct error *error, void *object)
 {
-    for (const struct option_row *row = table; row->name; row++) {
-        struct slice own = slice_of(row->name), suffix = slice_skip(name, own.len);
-        if (!slice_equal_nocase(slice_head(name, own.len), own))
-            continue;
-        if (row->read == option_secret && slice_equal_nocase(suffix, SLICE("_file")))
-            TRY(read_secret_file(text, arena, error, &text));
-        else if (suffix.len > 0)
-            continue;
-        return row->read(row, text, arena, error, (char *)object + row->offset);
-    }
-    return error_set(error, ST_NOT_FOUND, "unknown setting");
+    const struct option_row *row = option_find(table, name);
+
+    if (!row)
+        return error_set(error, ST_NOT_FOUND, "unknown setting");
+    if (names_secret_file(row, name))
+        TRY(read_secret_file(text, arena, error, &text));
+    return row->read(row, text, arena, error, (char *)object + row->offset);
 }

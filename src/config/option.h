@@ -18,7 +18,7 @@ struct option_row {
     size_t offset;
     const char *initial; /* The default, as it would be written. */
     int64_t min, max;
-    const char *help;
+    bool is_list; /* It takes items separated by commas. */
 };
 
 /* Each reader, with the type of the field that it fills. */
@@ -44,10 +44,25 @@ MUST_CHECK enum status option_host(struct slice text, struct arena *arena, struc
 /* Gives every field of object that has a default its default. */
 void option_set_defaults(const struct option_row *table, struct arena *arena, void *object);
 
-/* Whether name takes values separated by commas. */
-bool option_is_list(const struct option_row *table, struct slice name);
+/* NULL if the table has no such name. */
+const struct option_row *option_find(const struct option_row *table, struct slice name);
 
 /* ST_NOT_FOUND: the table has no such name. */
 MUST_CHECK enum status option_set(const struct option_row *table, struct slice name,
                                   struct slice text, struct arena *arena, struct error *error,
                                   void *object);
+
+struct settings;
+
+/* One kind of [WORD NAME] section. */
+struct section_kind {
+    const char *word;
+    const struct option_row *options;
+
+    /* Adds a section to settings, and returns the object that its options fill. The reader gives
+     * that its defaults, and has checked that name is not empty and not repeated. */
+    void *(*open)(struct settings *settings, struct slice name);
+
+    /* Checks the section once its last line has been read. */
+    enum status (*close)(void *section, struct error *error);
+};

@@ -10,8 +10,13 @@
 #include "base/url.h"
 #include "config/file.h"
 
+#define IS_LIST(type)                                \
+    _Generic((option_##type##_t *)0, struct slices * \
+             : true, struct networks *               \
+             : true, default                         \
+             : false)
 #define AS_ROW(type, name, initial, min, max, help) \
-    { #name, option_##type, offsetof(struct settings, name), initial, min, max, help },
+    { #name, option_##type, offsetof(struct settings, name), initial, min, max, IS_LIST(type) },
 const struct option_row settings_table[] = { SETTINGS(AS_ROW, AS_NOTHING){ 0 } };
 
 static bool is_alphabet(struct slice alphabet)

@@ -40,16 +40,3 @@ static inline bool settings_is_redirect(int64_t status)
 {
     return status == 301 || status == 302 || status == 307 || status == 308;
 }
-
-/* One kind of [WORD NAME] section. */
-struct section_kind {
-    const char *word;
-    const struct option_row *options;
-
-    /* Adds a section to settings, and returns the object that its options fill. The reader gives
-     * that its defaults, and has checked that name is not empty and not repeated. */
-    void *(*open)(struct settings *settings, struct slice name);
-
-    /* Checks the section once its last line has been read. May be NULL. */
-    enum status (*close)(void *section, struct error *error);
-};

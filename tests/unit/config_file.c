@@ -57,7 +57,7 @@ TEST(an_error_names_file_line_and_cause)
         { "\r\nworkers = many\r\n", ":2: workers: 'many' is not a whole number" },
         { "workers 2\n", ":1: expected name = value" },
         { "domains = a.example,\n  b.example\n", ":2: expected name = value" },
-        { "domains = a.example\nDomains = b.example\n", ":2: Domains: appears twice" },
+        { "domains = a.example\ndomains = b c\ndomains = d\n", ":2: domains: 'b c' is not" },
         { "# a\rworkers = 2\r", ":1: lines must end in LF or CRLF" },
         { "[runnel]\n", ":1: a section starts with [limit NAME]" },
         { "[domain]\n", ":1: a section starts with" },
@@ -95,6 +95,40 @@ TEST(a_long_line_is_read_whole_or_refused)
                     ":1: a line must be shorter than 1 MiB");
 }
 
+TEST(the_lines_of_a_list_add_up)
+{
+    const struct settings *settings = configured_by_text(
+        "domains = b.example\nmemcached = a\ntrusted_proxies = 10.0.0.1\nDomains = a.example,\n"
+        "memcached =\ntrusted_proxies = ::1\nallowed_schemes = ftp\n"
+        "[limit a]\nrate = 1r/s\npath = /a\nmethods = GET\non = not_found\nhost = a\nexempt = ::1\n"
+        "path = /b, /c\nmethods = PUT\non = unauthorized, not_found\nhost = b\nexempt = ::2\n"
+        "[limit b]\nrate = 1r/s\npath = /d\n");
+    const struct limit_rule *rule = settings->limits.rules;
+
+    assert_non_null(domains_find(&settings->served, SLICE("a.example")));
+    assert_non_null(domains_find(&settings->served, SLICE("b.example")));
+    assert_int_equal(settings->trusted_proxies.count, 2);
+    assert_int_equal(settings->memcached.count, 0);
+    assert_int_equal(settings->allowed_schemes.count, 1);
+    assert_int_equal(rule->paths.count, 3);
+    assert_slice(rule->paths.items[0].text, "/a");
+    assert_int_equal(rule->methods.count, 2);
+    assert_int_equal(rule->hosts.count, 2);
+    assert_int_equal(rule->exempt.count, 2);
+    assert_int_equal(rule->outcomes, OUTCOME_NOT_FOUND | OUTCOME_UNAUTHORIZED);
+    assert_int_equal(rule->next->paths.count, 1);
+}
+
+TEST(the_bound_of_a_list_is_for_all_its_lines)
+{
+    struct text lines = text_in(&arena);
+
+    for (int i = 0; i < 33; i++)
+        text_printf(&lines, "memcached = host%d\n", i);
+    text_str(&lines, "workers = 2\n");
+    assert_contains(refusal(text_slice(&lines)), ":33: memcached: must list from 0 to 32 items");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -103,6 +137,8 @@ int main(void)
         cmocka_unit_test(an_error_names_file_line_and_cause),
         cmocka_unit_test(a_file_that_cannot_be_read_is_not_an_empty_one),
         cmocka_unit_test(a_long_line_is_read_whole_or_refused),
+        cmocka_unit_test(the_lines_of_a_list_add_up),
+        cmocka_unit_test(the_bound_of_a_list_is_for_all_its_lines),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
