@@ -37,8 +37,10 @@ static void add_value(struct text *line, struct slice value)
 
 void log_write(int priority, const char *event, const struct log_field *fields)
 {
-    const enum log_sink sink = chosen_sink;
-    const char *level = priority == LOG_ERR ? "error" : priority == LOG_INFO ? "info" : "warning";
+    const enum log_sink chosen = chosen_sink;
+    const enum log_sink sink =
+        chosen == LOG_TO_NOWHERE && priority == LOG_CRIT ? LOG_TO_STDERR : chosen;
+    const char *level = priority <= LOG_ERR ? "error" : priority == LOG_INFO ? "info" : "warning";
     struct arena arena = { 0 };
     struct text line = text_in(&arena);
 

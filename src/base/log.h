@@ -37,6 +37,9 @@ static inline struct log_field log_int(const char *name, int64_t value)
 #define log_warning(...) LOG_AT(LOG_WARNING, __VA_ARGS__)
 #define log_error(...) LOG_AT(LOG_ERR, __VA_ARGS__)
 
+/* An error that ends the process. If the log goes nowhere, this goes to stderr. */
+#define log_fatal(...) LOG_AT(LOG_CRIT, __VA_ARGS__)
+
 /* fields ends with one that has no name. */
 void log_write(int priority, const char *event, const struct log_field *fields);
 

@@ -45,6 +45,6 @@ void error_name_field(struct error *error, const char *field)
 
 void panic(const char *file, int line, const char *what)
 {
-    log_error("panic", log_str("file", file), log_int("line", line), log_str("failed", what));
+    log_fatal("panic", log_str("file", file), log_int("line", line), log_str("failed", what));
     abort();
 }

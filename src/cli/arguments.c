@@ -1,15 +1,9 @@
 #include "cli/arguments.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "base/text.h"
-
-static const struct flag common_flags[] = {
-    { "config", "FILE", NULL },
-    { "help", NULL, NULL },
-    { "version", NULL, NULL },
-    { 0 },
-};
 
 static size_t word_count(const struct command *command)
 {
@@ -112,4 +106,28 @@ enum status arguments_read(int argc, struct invocation *invocation, const struct
     words->count -= word_count(command);
     *out = command;
     return count_operands(command, words->count, error);
+}
+
+/* The API's expireAt is --expire-at, and its tags are each a --tag. */
+static const struct flag *flag_for(const struct command *command, const char *field,
+                                   struct arena *arena)
+{
+    struct text name = text_in(arena);
+
+    for (; *field; field++) {
+        text_str(&name, isupper((unsigned char)*field) ? "-" : "");
+        text_char(&name, (char)tolower((unsigned char)*field));
+    }
+    return find_flag(command->flags,
+                     slice_is(text_slice(&name), "tags") ? SLICE("tag") : text_slice(&name));
+}
+
+enum status arguments_blame(const struct command *command, struct task *task, enum status status)
+{
+    struct error *error = task->error;
+    const struct flag *flag = status != ST_OK ? flag_for(command, error->field, task->arena) : NULL;
+
+    if (flag)
+        error_set(error, status, "--%s%s", flag->name, error->detail + strlen(error->field));
+    return status;
 }

@@ -10,3 +10,8 @@ MUST_CHECK enum status arguments_read(int argc, struct invocation *invocation,
 
 /* The command whose name is the first one or two of words; NULL if there is none. */
 const struct command *arguments_find_command(struct slices words);
+
+/* Passes status on. If it is a failure that blames a field of the API for which command has a flag,
+ * the task's error names that flag instead. */
+MUST_CHECK enum status arguments_blame(const struct command *command, struct task *task,
+                                       enum status status);

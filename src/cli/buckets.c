@@ -53,7 +53,6 @@ static enum status run(struct invocation *invocation)
 
 const struct command buckets_command = {
     .name = "buckets",
-    .operands = "",
     .summary = "Show the limiter's buckets that are not empty, or reset them.",
     .flags =
         (const struct flag[]){

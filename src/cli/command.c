@@ -1,7 +1,10 @@
 #include "cli/command.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "links/view.h"
 #include "server/instance.h"
@@ -25,6 +28,25 @@ struct slice command_value(const struct invocation *invocation, const char *flag
     const struct flag_value *given = last_given(invocation, flag);
 
     return given ? given->value : SLICE("");
+}
+
+static const char *find_config(const struct invocation *invocation)
+{
+    const char *from_environment = getenv("RUNNEL_CONFIG");
+
+    if (command_has(invocation, "config"))
+        return command_value(invocation, "config").ptr;
+    if (from_environment && *from_environment)
+        return from_environment;
+    return access(DEFAULT_CONFIG_PATH, F_OK) == 0 || errno != ENOENT ? DEFAULT_CONFIG_PATH : NULL;
+}
+
+enum status command_load_settings(struct invocation *invocation)
+{
+    struct task *task = &invocation->task;
+
+    invocation->config_path = find_config(invocation);
+    return settings_load(invocation->config_path, environ, task->error, &task->settings);
 }
 
 /* An instance that this process could not tell directly either polls within VIEW_FRESH_NS, or

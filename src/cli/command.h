@@ -12,6 +12,10 @@ struct flag {
     const char *help;
 };
 
+/* clang-format off */
+#define FLAG_JSON { "json", NULL, "Print JSON, as the API would answer." }
+/* clang-format on */
+
 enum needs {
     NEEDS_NOTHING,
     NEEDS_SETTINGS,
@@ -40,15 +44,21 @@ struct invocation {
 /* A failure prints task.error and exits with 2 for ST_INVALID, else with 1. */
 struct command {
     const char *name;     /* One word, or two: "link create". */
-    const char *operands; /* For the help, and to count them: "ID [URL]". */
+    const char *operands; /* For the help, and to count them: "ID [URL]". May be NULL. */
     const char *summary;
-    const struct flag *flags; /* May be NULL. --config and --help are always there. */
+    const struct flag *flags; /* Beside common_flags. May be NULL. */
     enum needs needs;
     enum status (*run)(struct invocation *invocation);
 };
 
 /* NULL ends it. */
 extern const struct command *const commands[];
+
+/* Those that every command takes. */
+extern const struct flag common_flags[];
+
+/* Fills config_path and task.settings, as is done for any command that needs more than nothing. */
+MUST_CHECK enum status command_load_settings(struct invocation *invocation);
 
 bool command_has(const struct invocation *invocation, const char *flag);
 

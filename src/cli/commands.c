@@ -1,4 +1,4 @@
-/* Every subcommand, in the order of the help. */
+/* Every subcommand, in the order of the help, and the flags that they share. */
 #include "cli/command.h"
 
 /* clang-format off */
@@ -32,3 +32,10 @@ COMMANDS(AS_DECLARATION)
 
 #define AS_ROW(name) &(name),
 const struct command *const commands[] = { COMMANDS(AS_ROW) NULL };
+
+const struct flag common_flags[] = {
+    { "config", "FILE", "The configuration file, in place of $RUNNEL_CONFIG or the default one." },
+    { "help", NULL, "Describe the command." },
+    { "version", NULL, "Print Runnel's version." },
+    { 0 },
+};

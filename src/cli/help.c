@@ -4,19 +4,19 @@
 #include "cli/arguments.h"
 #include "cli/manual.h"
 
-static void print_flag(struct arena *arena, const struct flag *flag)
+static void print_flags(struct arena *arena, const struct flag *flags)
 {
-    printf("  %-26s %s\n",
-           text_format(arena, "--%s %s", flag->name, flag->argument ? flag->argument : "").ptr,
-           flag->help);
+    for (const struct flag *flag = flags; flag && flag->name; flag++)
+        printf("  %-26s %s\n",
+               text_format(arena, "--%s %s", flag->name, flag->argument ? flag->argument : "").ptr,
+               flag->help);
 }
 
 static void print_command(struct arena *arena, const struct command *command)
 {
     printf("usage: runnel %s [OPTION...] %s\n\n%s\n\n", command->name,
            command->operands ? command->operands : "", command->summary);
-    for (const struct flag *flag = command->flags; flag && flag->name; flag++)
-        print_flag(arena, flag);
+    print_flags(arena, command->flags);
 }
 
 static void print_overview(void)
@@ -32,9 +32,6 @@ static void print_overview(void)
 
 static enum status run(struct invocation *invocation)
 {
-    static const struct flag config = {
-        "config", "FILE", "The settings; else $RUNNEL_CONFIG, else " DEFAULT_CONFIG_PATH "."
-    };
     const struct command *command = arguments_find_command(invocation->operands);
 
     if (command_has(invocation, "version")) {
@@ -46,7 +43,8 @@ static enum status run(struct invocation *invocation)
             print_command(invocation->task.arena, command);
         else
             print_overview();
-        print_flag(invocation->task.arena, &config);
+        print_flags(invocation->task.arena, common_flags);
+        puts("\nThe default configuration file is " DEFAULT_CONFIG_PATH ".");
     }
     return ST_OK;
 }

@@ -27,7 +27,6 @@ static enum status run_create(struct invocation *invocation)
 
 const struct command key_create_command = {
     .name = "key create",
-    .operands = "",
     .summary = "Issue an API key, and print its secret, which is shown only this once.",
     .flags =
         (const struct flag[]){
@@ -59,7 +58,6 @@ static enum status run_list(struct invocation *invocation)
 
 const struct command key_list_command = {
     .name = "key list",
-    .operands = "",
     .summary = "List the API keys, revoked ones too.",
     .flags = (const struct flag[]){ FLAG_JSON, { 0 } },
     .needs = NEEDS_SCHEMA,

@@ -78,7 +78,6 @@ static enum status run_list(struct invocation *invocation)
 
 const struct command link_list_command = {
     .name = "link list",
-    .operands = "",
     .summary = "List links, newest first.",
     .flags =
         (const struct flag[]){
@@ -117,7 +116,6 @@ static enum status run_disable(struct invocation *invocation)
 
 const struct command link_disable_command = {
     .name = "link disable",
-    .operands = "",
     .summary = "Ban every link that matches: disable it, such that authors cannot undo that.",
     .flags =
         (const struct flag[]){

@@ -17,17 +17,6 @@
 
 extern const struct command worker_command;
 
-static const char *find_config(const struct invocation *invocation)
-{
-    const char *from_environment = getenv("RUNNEL_CONFIG");
-
-    if (command_has(invocation, "config"))
-        return command_value(invocation, "config").ptr;
-    if (from_environment && *from_environment)
-        return from_environment;
-    return access(DEFAULT_CONFIG_PATH, F_OK) == 0 || errno != ENOENT ? DEFAULT_CONFIG_PATH : NULL;
-}
-
 /* Whoever can read the settings holds the database's password, and so may do anything. */
 static struct caller operator(struct arena *arena)
 {
@@ -71,8 +60,7 @@ static enum status provide(struct invocation *invocation, enum needs needs)
 
     if (needs == NEEDS_NOTHING)
         return ST_OK;
-    invocation->config_path = find_config(invocation);
-    TRY(settings_load(invocation->config_path, environ, task->error, &task->settings));
+    TRY(command_load_settings(invocation));
     if (needs == NEEDS_SETTINGS)
         return ST_OK;
 
@@ -100,7 +88,7 @@ static enum status run(int argc, struct invocation *invocation)
         TRY(arguments_read(argc, invocation, &command));
     TRY(provide(invocation, command->needs));
     invocation->task.now = clock_now();
-    TRY(command->run(invocation));
+    TRY(arguments_blame(command, &invocation->task, command->run(invocation)));
     if (fflush(stdout) != 0 || ferror(stdout))
         return error_set(invocation->task.error, ST_UNAVAILABLE, "standard output: %s",
                          strerror(errno));

@@ -21,14 +21,7 @@ static const char opening[] =
     "Started with no arguments and a listening socket as standard input,\n"
     "as mod_fcgid and spawn-fcgi do, it is a single worker.\n"
     ".SH OPTIONS\n"
-    "Every command takes these.\n"
-    ".TP\n"
-    ".BI \\-\\-config \" FILE\"\n"
-    "The configuration file.\n"
-    ".TP\n"
-    ".B \\-\\-help\n"
-    "Describe the command.\n"
-    ".SH COMMANDS\n";
+    "Every command takes these.\n";
 
 static const char closing[] = ".SH ENVIRONMENT\n"
                               ".TP\n"
@@ -81,7 +74,7 @@ static void print_entry(const char *lead, const char *name, const char *operands
 {
     fputs(lead, stdout);
     print_escaped(name);
-    if (operands && *operands) {
+    if (operands) {
         fputs(" \\fI", stdout);
         print_escaped(operands);
     }
@@ -90,15 +83,22 @@ static void print_entry(const char *lead, const char *name, const char *operands
     putchar('\n');
 }
 
+static void print_flags(const struct flag *flags)
+{
+    for (const struct flag *flag = flags; flag && flag->name; flag++)
+        print_entry(".TP\n\\fB\\-\\-", flag->name, flag->argument, flag->help);
+}
+
 void manual_print(void)
 {
     fputs(opening, stdout);
+    print_flags(common_flags);
+    puts(".SH COMMANDS");
     for (const struct command *const *row = commands; *row; row++) {
         const struct command *command = *row;
 
         print_entry(".SS \\fBrunnel ", command->name, command->operands, command->summary);
-        for (const struct flag *flag = command->flags; flag && flag->name; flag++)
-            print_entry(".TP\n\\fB\\-\\-", flag->name, flag->argument, flag->help);
+        print_flags(command->flags);
     }
     fputs(closing, stdout);
 }

@@ -81,6 +81,7 @@ static enum status print_settings(struct invocation *invocation)
             (command_has(invocation, "sample") ? print_sample : print_markdown)(&entries[i]);
         return ST_OK;
     }
+    TRY(command_load_settings(invocation));
     for (const struct option_row *row = settings_table; row->name; row++)
         print_value(row, (const char *)invocation->task.settings + row->offset);
     return ST_OK;
@@ -95,7 +96,7 @@ const struct command settings_command = {
             { "markdown", NULL, "Print the same as tables." },
             { 0 },
         },
-    .needs = NEEDS_SETTINGS,
+    .needs = NEEDS_NOTHING, /* The sample is of most use when the file is broken. */
     .run = print_settings,
 };
 

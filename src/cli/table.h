@@ -43,9 +43,3 @@ void table_print_objects(struct arena *arena, json_object *array, const char *co
 
 /* Prints an object: a row for each member that has a value. */
 void table_print_members(struct arena *arena, json_object *object);
-
-/* The row of a struct flag list for a command that prints a table. */
-#define FLAG_JSON                                            \
-    {                                                        \
-        "json", NULL, "Print JSON, as the API would answer." \
-    }

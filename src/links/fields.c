@@ -216,7 +216,7 @@ enum status fields_read(struct task *task, const struct caller *caller, enum fie
             TRY(error_blame(task->error, field->name, read_field(&r, use, field, value)));
     }
     if (link->expire_ms != 0 && link->valid_from_ms >= link->expire_ms)
-        return error_in(task->error, "validFrom", ST_INVALID, "must lie before expireAt");
+        return error_in(task->error, "validFrom", ST_INVALID, "must lie before the expiry");
     return ST_OK;
 }
 

@@ -36,6 +36,21 @@ def test_help_lists_the_commands_and_each_has_its_own() -> None:
         assert f"runnel {command}" in runnel(command, "--help").stdout
 
 
+def test_the_help_and_the_man_page_give_the_common_flags() -> None:
+    for asking in (["--help"], ["check", "--help"], ["help", "--man"]):
+        text = runnel(*asking).stdout.replace("\\-", "-")
+        assert all(flag in text for flag in ("--config", "--help", "--version")), asking
+
+
+@pytest.mark.parametrize("form", ["--sample", "--markdown"])
+def test_the_settings_are_described_even_if_the_file_is_broken(tmp_path: Path, form: str) -> None:
+    config = tmp_path / "runnel.conf"
+    config.write_text("wrokers = 2\n")
+
+    assert "base_url" in runnel("--config", config, "settings", form).stdout
+    assert runnel("--config", config, "settings", check=False).returncode == 2
+
+
 def test_the_version_is_that_of_the_package() -> None:
     version = re.search(r"AC_INIT\(\[\w+\], \[(.+?)\]", (ROOT / "configure.ac").read_text())[1]
 

@@ -1,6 +1,8 @@
 #include "base/log.h"
 
+#include <signal.h>
 #include <stdio.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "unit.h"
@@ -48,12 +50,36 @@ TEST(a_long_value_is_cut)
     assert_contains(line, "0 last=-7\n");
 }
 
+TEST(a_panic_is_heard_when_nothing_else_is)
+{
+    char said[512] = "";
+    int ends[2], status;
+
+    assert_int_equal(pipe(ends), 0);
+    const pid_t child = fork();
+    if (child == 0) {
+        signal(SIGABRT, _exit); /* Neither a core file nor a sanitizer's report. */
+        dup2(ends[1], STDERR_FILENO);
+        log_send_to(LOG_TO_NOWHERE);
+        log_error("unheard");
+        INSIST(child != 0);
+    }
+    close(ends[1]);
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_true(read(ends[0], said, sizeof said - 1) > 0);
+    close(ends[0]);
+    assert_int_equal(WEXITSTATUS(status), SIGABRT);
+    assert_contains(said, " level=error event=panic file=");
+    assert_null(strstr(said, "unheard"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_event_is_one_line_of_pairs),
         cmocka_unit_test(a_value_cannot_forge_a_field_or_a_line),
         cmocka_unit_test(a_long_value_is_cut),
+        cmocka_unit_test(a_panic_is_heard_when_nothing_else_is),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
