@@ -30,7 +30,7 @@ librunnel_a_SOURCES = \
     src/http/problem.c src/http/prometheus.c src/http/qr.c src/http/reply.c src/http/request.c \
     src/http/routes.c src/http/site.c src/http/stats.c src/http/survey.c src/http/throttle.c \
     src/http/transfer.c src/http/visit.c src/http/yourls.c src/http/yourls_wire.c \
-    src/keys/keys.c src/keys/tokens.c \
+    src/keys/answers.c src/keys/keys.c src/keys/tokens.c \
     src/limit/bucket.c src/limit/cluster.c src/limit/inspect.c src/limit/key.c src/limit/ledger.c \
     src/limit/limiter.c src/limit/match.c src/limit/table.c \
     src/links/ban.c src/links/caller.c src/links/change.c src/links/code.c src/links/create.c \
@@ -128,13 +128,13 @@ TESTS = $(check_PROGRAMS)
 check_PROGRAMS = \
     tests/fuzz/replay \
     tests/unit/address tests/unit/arena tests/unit/breaker tests/unit/bucket \
-    tests/unit/bucket_table tests/unit/cell tests/unit/classify tests/unit/cli_table \
-    tests/unit/code tests/unit/config_file tests/unit/domains tests/unit/endpoint tests/unit/entry \
-    tests/unit/fcgi tests/unit/filter tests/unit/hot tests/unit/json tests/unit/limit_rules \
-    tests/unit/limiter tests/unit/log tests/unit/record tests/unit/rfc3339 tests/unit/settings \
-    tests/unit/sheet tests/unit/slice tests/unit/sql tests/unit/status tests/unit/tally \
-    tests/unit/target tests/unit/terms tests/unit/text tests/unit/timers tests/unit/url \
-    tests/unit/view tests/unit/visit_buffer
+    tests/unit/bucket_table tests/unit/cache tests/unit/cell tests/unit/classify \
+    tests/unit/cli_table tests/unit/code tests/unit/config_file tests/unit/domains \
+    tests/unit/endpoint tests/unit/entry tests/unit/fcgi tests/unit/filter tests/unit/hot \
+    tests/unit/json tests/unit/limit_rules tests/unit/limiter tests/unit/log tests/unit/record \
+    tests/unit/rfc3339 tests/unit/settings tests/unit/sheet tests/unit/slice tests/unit/sql \
+    tests/unit/status tests/unit/tally tests/unit/target tests/unit/terms tests/unit/text \
+    tests/unit/timers tests/unit/url tests/unit/view tests/unit/visit_buffer
 
 # `make check` replays the fuzz targets' kept inputs; tests/fuzz/run builds the fuzzer with clang.
 FUZZ_TARGETS = tests/fuzz/imports.c tests/fuzz/urls.c tests/fuzz/values.c tests/fuzz/wire.c

@@ -7,7 +7,7 @@ bool breaker_is_open(const struct breaker *breaker)
     return breaker->failures >= BREAKER_FAILURES;
 }
 
-bool breaker_allows(struct breaker *breaker, int64_t now_ns)
+bool breaker_admit(struct breaker *breaker, int64_t now_ns)
 {
     if (!breaker_is_open(breaker))
         return true;

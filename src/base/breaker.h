@@ -23,7 +23,9 @@ struct breakers {
     struct breaker memcached[SERVERS_MAX];
 };
 
-bool breaker_allows(struct breaker *breaker, int64_t now_ns);
+/* Asks to make a call. If the breaker is open, a yes uses up the one call of this pause. */
+bool breaker_admit(struct breaker *breaker, int64_t now_ns);
+
 bool breaker_is_open(const struct breaker *breaker);
 
 /* Each logs the change of state, if it causes one. */

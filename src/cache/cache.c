@@ -73,7 +73,8 @@ static memcached_st *handle_of(struct task *task, size_t server)
 {
     struct cache *cache = task->cache;
 
-    if (cache->settings_ns < task->settings->loaded_ns) {
+    /* Around a reload, a thread's tasks come with old and new settings in any order. */
+    if (cache->settings_ns != task->settings->loaded_ns) {
         for (size_t i = 0; i < SERVERS_MAX; i++)
             disconnect(cache, i);
         cache->settings_ns = task->settings->loaded_ns;
@@ -90,7 +91,7 @@ static enum status call(struct task *task, size_t server, operation_fn *operatio
     const struct slice name = task->settings->memcached.items[server];
 
     INSIST(task->cache != NULL);
-    if (!breaker_allows(breaker, clock_ns()))
+    if (!breaker_admit(breaker, clock_ns()))
         return error_set(task->error, ST_UNAVAILABLE, "memcached at %s is not answering", name.ptr);
 
     memcached_return_t code = operation(handle_of(task, server), items, count, task->arena);

@@ -3,11 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/metrics.h"
+#include "keys/answers.h"
 #include "links/change.h"
 #include "links/code.h"
-#include "links/hot.h"
-#include "links/view.h"
 
 /* 190 random bits cannot be searched for, so a quick hash is enough to store. */
 enum { SECRET_LENGTH = 32, ID_LENGTH = 8 };
@@ -105,55 +103,35 @@ enum status keys_revoke(struct task *task, struct slice id)
     return change_run(task, revoke, &id);
 }
 
-/* The hot cache's value for a secret, right or wrong. */
+/* The answer about a secret, right or wrong. */
 struct check {
-    int64_t read_at;
     enum role role; /* ROLE_ANONYMOUS: no such key. */
     char id[17], owner[65];
 };
 
-static bool recall(struct task *task, struct hash identity, struct check *out)
+static enum status read_check(struct task *task, struct slice secret, struct counter *counter,
+                              struct slice *out)
 {
-    const struct view *view = task->shared->view;
-    const struct sight sight = view_sight(view, task->now.ns);
-    struct slice bytes;
-
-    if (sight.trust == TRUST_NOTHING ||
-        !hot_get(task->shared->hot, view_hot_key(identity, sight.epoch), task->arena, &bytes) ||
-        bytes.len != sizeof *out)
-        return false;
-    memcpy(out, bytes.ptr, sizeof *out);
-    return out->read_at >= view->keys_floor;
-}
-
-static enum status look_up(struct task *task, struct slice secret, struct hash identity,
-                           struct check *out)
-{
-    struct counter counter;
+    struct check *check = arena_new(task->arena, struct check, 1);
     struct key key;
 
-    metrics_count(task, METRIC_KEY_QUERIES);
-    TRY(store_key_find(task, hash_digest(secret), &counter, &key));
-
-    memset(out, 0, sizeof *out);
-    out->read_at = counter.last_change;
-    if (key.id.len > 0 && role_parse(key.role, task->error, &out->role) == ST_OK) {
-        snprintf(out->id, sizeof out->id, "%s", key.id.ptr);
-        snprintf(out->owner, sizeof out->owner, "%s", key.owner.ptr);
+    TRY(store_key_find(task, hash_digest(secret), counter, &key));
+    if (key.id.len > 0 && role_parse(key.role, task->error, &check->role) == ST_OK) {
+        snprintf(check->id, sizeof check->id, "%s", key.id.ptr);
+        snprintf(check->owner, sizeof check->owner, "%s", key.owner.ptr);
     }
-    hot_put(task->shared->hot, view_hot_key(identity, counter.epoch), BYTES_OF(*out));
+    *out = BYTES_OF(*check);
     return ST_OK;
 }
 
 enum status keys_identify(struct task *task, struct slice secret, struct caller *out)
 {
-    /* Keys share the hot cache with links, under a domain that no link can have. */
-    const struct hash identity =
-        view_identify(task->shared, (struct link_key){ .domain = SLICE("/keys"), .code = secret });
+    struct slice answer;
     struct check check;
 
-    if (!recall(task, identity, &check))
-        TRY(task->db ? look_up(task, secret, identity, &check) : ST_NOT_FOUND);
+    TRY(answers_get(task, (struct question){ SLICE("/keys"), secret, read_check }, &answer));
+    INSIST(answer.len == sizeof check);
+    memcpy(&check, answer.ptr, sizeof check);
     if (check.role == ROLE_ANONYMOUS)
         return error_set(task->error, ST_UNAUTHORIZED, "the key is unknown or revoked");
 

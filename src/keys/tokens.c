@@ -6,11 +6,8 @@
 #include <sha1.h>
 #include <sha2.h>
 #include <sodium.h>
-#include <string.h>
 
-#include "base/metrics.h"
-#include "links/hot.h"
-#include "links/view.h"
+#include "keys/answers.h"
 
 static const struct algorithm {
     const char *name;
@@ -40,37 +37,19 @@ static bool is_hash_of(const struct algorithm *algorithm, struct slice first, st
     return sodium_memcmp(hex, signature.ptr, algorithm->digits) == 0;
 }
 
-/* The tokens in force, one per line. The hot cache holds them after the number of their change. */
-static enum status tokens_in_force(struct task *task, struct slice *out)
+/* Those in force, one per line. */
+static enum status read_tokens(struct task *task, struct slice about, struct counter *counter,
+                               struct slice *out)
 {
-    const struct view *view = task->shared->view;
-    const struct sight sight = view_sight(view, task->now.ns);
-    const struct hash identity =
-        view_identify(task->shared, (struct link_key){ .domain = SLICE("/tokens") });
-    struct counter counter;
-    struct slice cached;
+    struct text tokens = text_in(task->arena);
     struct keys keys;
 
-    if (sight.trust != TRUST_NOTHING &&
-        hot_get(task->shared->hot, view_hot_key(identity, sight.epoch), task->arena, &cached)) {
-        memcpy(&counter.last_change, cached.ptr, sizeof counter.last_change);
-        *out = slice_skip(cached, sizeof counter.last_change);
-        if (counter.last_change >= view->keys_floor)
-            return ST_OK;
-    }
-    if (!task->db)
-        return ST_NOT_FOUND;
-
-    metrics_count(task, METRIC_KEY_QUERIES);
-    TRY(store_counter_read(task, &counter));
+    TRY(store_counter_read(task, counter));
     TRY(store_keys_all(task, &keys));
-    struct text value = text_in(task->arena);
-    text_add(&value, BYTES_OF(counter.last_change));
     for (size_t i = 0; i < keys.count; i++)
         if (keys.items[i].yourls_token.len > 0 && keys.items[i].revoked_ms == 0)
-            text_printf(&value, "%.*s\n", SLICE_ARG(keys.items[i].yourls_token));
-    hot_put(task->shared->hot, view_hot_key(identity, counter.epoch), text_slice(&value));
-    *out = slice_skip(text_slice(&value), sizeof counter.last_change);
+            text_printf(&tokens, "%.*s\n", SLICE_ARG(keys.items[i].yourls_token));
+    *out = text_slice(&tokens);
     return ST_OK;
 }
 
@@ -90,7 +69,7 @@ enum status tokens_identify(struct task *task, struct timed_signature claim, str
                          "with a timestamp, the signature must be the md5, sha1, sha256, sha384 or "
                          "sha512 hash that the parameter hash names");
 
-    TRY(tokens_in_force(task, &tokens));
+    TRY(answers_get(task, (struct question){ SLICE("/tokens"), .read = read_tokens }, &tokens));
     for (struct slice token; slice_next_item(&tokens, '\n', &token);)
         if (is_hash_of(algorithm, claim.timestamp, token, claim.signature, task->arena) ||
             is_hash_of(algorithm, token, claim.timestamp, claim.signature, task->arena))

@@ -131,7 +131,7 @@ static enum status reconnect(struct task *task)
     disconnect(db, true);
     error_set(task->error, ST_UNAVAILABLE, "MariaDB is not answering");
     for (db->host = 0; db->host < settings->database_host.count; db->host++) {
-        if (!breaker_allows(&task->shared->breakers->database[db->host], clock_ns()))
+        if (!breaker_admit(&task->shared->breakers->database[db->host], clock_ns()))
             continue;
         if (connect_to(settings, host_name(task, db->host), database, task->error, &db->mysql) !=
             ST_OK) {

@@ -6,6 +6,7 @@ import pytest
 
 from harness.lab import Lab
 from harness.site import Site
+from harness.wait import until
 from managing import FUTURE, URLS, assert_problem, edit, found, new_key, unique
 
 KEYS = "/api/v1/keys"
@@ -151,3 +152,16 @@ def test_key_routes_refuse_parameters_that_they_would_ignore(stack: Site) -> Non
                   stack.post("/api/v1/keys?role=reader", {"owner": "alice"}, key=stack.admin),
                   stack.delete(f"/api/v1/keys/{key['id']}?role=admin", key=stack.admin)):
         assert_problem(reply, 400, "role")
+
+
+def test_a_cached_key_is_believed_for_as_long_as_mariadb_is_away(lab: Lab) -> None:
+    mariadb = lab.mariadb()
+    site = lab.launch(mariadb=mariadb)
+    unused, used = site.key("admin", "unused"), site.key("admin", "used")
+    site.settle()
+    assert site.get("/metrics", key=used).status == 200
+
+    mariadb.kill()
+    until(lambda: "only cached links" in site.get("/readyz").text, "the outage to show")
+
+    assert [site.get("/metrics", key=key).status for key in (used, unused)] == [200, 503]

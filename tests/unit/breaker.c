@@ -14,10 +14,10 @@ TEST(only_failures_in_a_row_open_it)
     fail_times(&breaker, BREAKER_FAILURES - 1, 0);
     breaker_succeeded(&breaker, SLICE("server"));
     fail_times(&breaker, BREAKER_FAILURES - 1, 0);
-    assert_true(breaker_allows(&breaker, 0));
+    assert_true(breaker_admit(&breaker, 0));
     fail_times(&breaker, 1, 0);
     assert_true(breaker_is_open(&breaker));
-    assert_false(breaker_allows(&breaker, 0));
+    assert_false(breaker_admit(&breaker, 0));
 }
 
 TEST(an_open_one_allows_one_call_per_pause_even_if_that_never_reports)
@@ -27,9 +27,9 @@ TEST(an_open_one_allows_one_call_per_pause_even_if_that_never_reports)
     fail_times(&breaker, BREAKER_FAILURES, 0);
     for (int64_t due_ns = BREAKER_PAUSE_NS; due_ns < 4 * BREAKER_PAUSE_NS;
          due_ns += BREAKER_PAUSE_NS) {
-        assert_false(breaker_allows(&breaker, due_ns - 1));
-        assert_true(breaker_allows(&breaker, due_ns));
-        assert_false(breaker_allows(&breaker, due_ns));
+        assert_false(breaker_admit(&breaker, due_ns - 1));
+        assert_true(breaker_admit(&breaker, due_ns));
+        assert_false(breaker_admit(&breaker, due_ns));
     }
 }
 
@@ -40,7 +40,7 @@ TEST(one_success_closes_it)
     fail_times(&breaker, 100, 0);
     breaker_succeeded(&breaker, SLICE("server"));
     assert_false(breaker_is_open(&breaker));
-    assert_true(breaker_allows(&breaker, 0));
+    assert_true(breaker_admit(&breaker, 0));
 }
 
 int main(void)

@@ -1,0 +1,22 @@
+/* answers.h: what MariaDB has said about keys, kept in the hot cache until any key changes.
+ *
+ * While MariaDB is failing, what is cached is believed, however long that lasts. So the key of a
+ * monitor works on through an outage, and so does one that was revoked on another host. */
+#pragma once
+
+#include "store/keys.h"
+#include "store/links.h"
+
+/* Asks MariaDB. *counter must not be newer than the answer. */
+typedef enum status answer_reader(struct task *task, struct slice about, struct counter *counter,
+                                  struct slice *out);
+
+struct question {
+    struct slice kind; /* Starts with a slash, so that it is the domain of no link. */
+    struct slice about;
+    answer_reader *read;
+};
+
+/* *out is in the task's arena, and may be unaligned. ST_NOT_FOUND: it is not cached, and this is
+ * the event loop, where MariaDB cannot be asked. */
+MUST_CHECK enum status answers_get(struct task *task, struct question question, struct slice *out);
