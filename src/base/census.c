@@ -11,7 +11,9 @@ struct census census_take(const struct worker_report *reports, int64_t now_ns)
 
     for (int i = 0; i < INSTANCE_WORKERS_MAX; i++) {
         if (worker_report_is_current(&reports[i], now_ns)) {
-            census.workers++;
+            const int64_t reload = reports[i].reload;
+            if (census.workers++ == 0 || reload < census.reload)
+                census.reload = reload;
             census.connections += reports[i].connections;
             census.parked += reports[i].parked;
         }

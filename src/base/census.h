@@ -10,6 +10,7 @@ enum { INSTANCE_WORKERS_MAX = 1024 };
 /* What a worker last said. One that has been silent for a second is gone. */
 struct worker_report {
     _Atomic int64_t seen_ns;
+    _Atomic int64_t reload; /* The number of the last reload that it took up. */
     _Atomic int pid, connections, parked;
 };
 
@@ -17,6 +18,7 @@ bool worker_report_is_current(const struct worker_report *report, int64_t now_ns
 
 struct census {
     int workers, connections, parked;
+    int64_t reload; /* The last that all of them have taken up. */
 };
 
 /* Both read INSTANCE_WORKERS_MAX reports. */

@@ -13,8 +13,10 @@ static const struct entry {
     const char *name, *initial, *help;
 } entries[] = {
 #define AS_ENTRY(type, name, initial, min, max, help) { NULL, #name, initial, help },
+#define AS_FIXED(type, name, initial, min, max, help) \
+    { NULL, #name, initial, help " Needs a restart." },
 #define AS_HEADING(text) { .heading = (text) },
-    SETTINGS(AS_ENTRY, AS_HEADING)
+    SETTINGS(AS_ENTRY, AS_FIXED, AS_HEADING)
 };
 
 static void print_comment(struct slice text)

@@ -2,10 +2,11 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/metrics.h"
 #include "cli/command.h"
 #include "server/master.h"
 #include "server/worker.h"
+
+#define RELOAD_PATIENCE_NS (5 * NS_PER_S)
 
 static struct process process_of(const struct invocation *invocation)
 {
@@ -13,7 +14,6 @@ static struct process process_of(const struct invocation *invocation)
         .listener = STDIN_FILENO,
         .config_path = invocation->config_path,
         .settings = settings_hold(invocation->task.settings),
-
     };
 }
 
@@ -64,20 +64,19 @@ const struct command worker_command = { .needs = NEEDS_SETTINGS, .run = work };
 
 static enum status reload(struct invocation *invocation)
 {
-    const struct instance *instance = invocation->instance;
-    _Atomic int64_t *done = &instance->shared.metrics->count[METRIC_RELOADS];
-    const int64_t before = *done;
+    struct control *control = invocation->instance->control;
+    const int64_t wanted = ++control->reloads, deadline_ns = clock_ns() + RELOAD_PATIENCE_NS;
 
-    instance->control->reloads++;
-    clock_sleep(3 * SEGMENT_CHECK_NS);
-    for (int wait = 0; *done == before && wait < 20; wait++)
+    /* The master makes no report, but looks more often than this. */
+    do {
+        if (clock_ns() > deadline_ns)
+            return error_set(invocation->task.error, ST_UNAVAILABLE,
+                             "not every worker took up the settings: see the log");
         clock_sleep(SEGMENT_CHECK_NS);
-    if (*done == before)
-        return error_set(invocation->task.error, ST_UNAVAILABLE,
-                         "the instance did not take up the settings: see its log");
-    puts(instance_needs_restart(instance, invocation->task.settings)
-             ? "reloaded, but the new sizes of shared memory need a restart"
-             : "reloaded");
+    } while (census_take(control->workers, clock_ns()).reload < wanted);
+
+    const struct slice left = settings_name_postponed(control->postponed, invocation->task.arena);
+    printf("reloaded%s%s\n", left.len > 0 ? ", except for what needs a restart: " : "", left.ptr);
     return ST_OK;
 }
 

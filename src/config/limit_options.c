@@ -172,8 +172,8 @@ static enum status read_scope(const struct option_row *row, struct slice text, s
 
 #define AT(member) offsetof(struct limit_rule, member)
 #define WHOLE_RULE 0
-
-enum { SINGLE, LIST };
+#define SINGLE .is_list = false
+#define LIST .is_list = true
 
 /* clang-format off */
 const struct option_row limit_options[] = {

@@ -18,7 +18,8 @@ struct option_row {
     size_t offset;
     const char *initial; /* The default, as it would be written. */
     int64_t min, max;
-    bool is_list; /* It takes items separated by commas. */
+    bool is_list;  /* It takes items separated by commas. */
+    bool is_fixed; /* A change needs a restart. */
 };
 
 /* Each reader, with the type of the field that it fills. */

@@ -7,17 +7,20 @@
 
 #include "base/clock.h"
 #include "base/endpoint.h"
+#include "base/text.h"
 #include "base/url.h"
 #include "config/file.h"
 
-#define IS_LIST(type)                                \
-    _Generic((option_##type##_t *)0, struct slices * \
-             : true, struct networks *               \
-             : true, default                         \
-             : false)
-#define AS_ROW(type, name, initial, min, max, help) \
-    { #name, option_##type, offsetof(struct settings, name), initial, min, max, IS_LIST(type) },
-const struct option_row settings_table[] = { SETTINGS(AS_ROW, AS_NOTHING){ 0 } };
+/* clang-format off */
+#define IS_LIST(type) \
+    _Generic((option_##type##_t *)0, struct slices *: true, struct networks *: true, default: false)
+#define ROW(is_fixed, type, name, initial, min, max, help)                     \
+    { #name, option_##type, offsetof(struct settings, name), initial, min, max, \
+      IS_LIST(type), is_fixed },
+/* clang-format on */
+#define AS_ROW(...) ROW(false, __VA_ARGS__)
+#define AS_FIXED(...) ROW(true, __VA_ARGS__)
+const struct option_row settings_table[] = { SETTINGS(AS_ROW, AS_FIXED, AS_NOTHING){ 0 } };
 
 static bool is_alphabet(struct slice alphabet)
 {
@@ -149,6 +152,57 @@ enum status settings_load(const char *path, char *const *environment, struct err
     }
     *out = settings;
     return ST_OK;
+}
+
+/* True if that undid a change. */
+static bool keep(const struct option_row *row, const struct settings *former,
+                 struct settings *settings)
+{
+    const void *kept = (const char *)former + row->offset;
+    void *field = (char *)settings + row->offset;
+    bool differs;
+
+    if (row->read == option_text) {
+        differs = !slice_equal(*(struct slice *)field, *(const struct slice *)kept);
+        *(struct slice *)field = arena_copy(&settings->arena, *(const struct slice *)kept);
+    } else {
+        INSIST(row->read == option_number || row->read == option_size);
+        differs = *(int64_t *)field != *(const int64_t *)kept;
+        *(int64_t *)field = *(const int64_t *)kept;
+    }
+    return differs;
+}
+
+enum status settings_reload(const char *path, char *const *environment,
+                            const struct settings *former, struct error *error,
+                            const struct settings **out)
+{
+    TRY(settings_load(path, environment, error, out));
+
+    struct settings *settings = (struct settings *)*out;
+    uint64_t bit = 1;
+    for (const struct option_row *row = settings_table; row->name; row++) {
+        if (!row->is_fixed)
+            continue;
+        if (keep(row, former, settings))
+            settings->postponed |= bit;
+        bit <<= 1;
+    }
+    return ST_OK;
+}
+
+struct slice settings_name_postponed(uint64_t postponed, struct arena *arena)
+{
+    struct text names = text_in(arena);
+
+    for (const struct option_row *row = settings_table; row->name; row++) {
+        if (!row->is_fixed)
+            continue;
+        if (postponed & 1)
+            text_printf(&names, "%s%s", names.len > 0 ? ", " : "", row->name);
+        postponed >>= 1;
+    }
+    return text_slice(&names);
 }
 
 const struct settings *settings_hold(const struct settings *settings)

@@ -11,13 +11,14 @@
 struct settings {
 #define AS_FIELD(type, name, initial, min, max, help) option_##type##_t name;
 #define AS_NOTHING(heading)
-    SETTINGS(AS_FIELD, AS_NOTHING)
+    SETTINGS(AS_FIELD, AS_FIELD, AS_NOTHING)
 #undef AS_FIELD
 
     struct domains served;
     struct limits limits;
-    struct slice path; /* Of the file, absolute; empty if there is none. */
-    int64_t loaded_ns; /* Tells a newer configuration from an older. */
+    struct slice path;  /* Of the file, absolute; empty if there is none. */
+    int64_t loaded_ns;  /* Tells a newer configuration from an older. */
+    uint64_t postponed; /* The changes that a reload left out: see settings_name_postponed. */
     struct arena arena;
     _Atomic int holders;
 };
@@ -28,6 +29,15 @@ extern const struct option_row settings_table[];
  * ST_INVALID names file, line and cause. The caller is the first holder of *out. */
 MUST_CHECK enum status settings_load(const char *path, char *const *environment,
                                      struct error *error, const struct settings **out);
+
+/* The same for a process that runs with former. The settings that need a restart keep its values.
+ */
+MUST_CHECK enum status settings_reload(const char *path, char *const *environment,
+                                       const struct settings *former, struct error *error,
+                                       const struct settings **out);
+
+/* Their names, separated by commas. postponed has a bit for each setting that needs a restart. */
+struct slice settings_name_postponed(uint64_t postponed, struct arena *arena);
 
 const struct settings *settings_hold(const struct settings *settings);
 void settings_release(const struct settings *settings); /* Accepts NULL. */

@@ -1,5 +1,7 @@
 /* table.h: every setting. One row gives the field of struct settings, its reader (option.h), its
- * default, its bounds, and its entry in conf/runnel.conf and docs/settings.md. */
+ * default, its bounds, and its entry in conf/runnel.conf and docs/settings.md.
+ *
+ * A FIXED row, which is a text, a number or a size, needs a restart: a reload keeps its value. */
 #pragma once
 
 #include "base/clock.h"
@@ -8,7 +10,7 @@
 #define MIB (INT64_C(1) << 20)
 
 /* clang-format off */
-#define SETTINGS(X, HEADING)                                                                       \
+#define SETTINGS(X, FIXED, HEADING)                                                                \
     HEADING("Links")                                                                               \
     X(url, base_url, "http://localhost", 1, 0,                                                     \
       "What short links start with. It may have a path, such as https://example.com/go.")          \
@@ -44,24 +46,24 @@
       "Origins whose pages may call the API, such as https://app.example.com, or *.")              \
                                                                                                    \
     HEADING("Processes")                                                                           \
-    X(text, listen, "/run/runnel/runnel.sock", 1, 100,                                             \
-      "The FastCGI socket: a path, or HOST:PORT. Keep it private. Needs a restart.")               \
-    X(text, listen_group, "", 0, 64,                                                               \
-      "The group that may connect to a unix socket: the web server's. Needs a restart.")           \
-    X(text, listen_mode, "0660", 3, 4,                                                             \
-      "The permissions of a unix socket, in octal. Needs a restart.")                              \
-    X(text, user, "nobody", 1, 64,                                                                 \
-      "Whom to run as when started by root; a reload reads this file as them. Needs a restart.")   \
-    X(text, pid_file, "", 0, 4000,                                                                 \
-      "Where to write the master's process id. Needs a restart.")                                  \
+    FIXED(text, listen, "/run/runnel/runnel.sock", 1, 100,                                         \
+      "The FastCGI socket: a path, or HOST:PORT. Keep it private.")                                \
+    FIXED(text, listen_group, "", 0, 64,                                                           \
+      "The group that may connect to a unix socket: the web server's.")                            \
+    FIXED(text, listen_mode, "0660", 3, 4,                                                         \
+      "The permissions of a unix socket, in octal.")                                               \
+    FIXED(text, user, "nobody", 1, 64,                                                             \
+      "Whom to run as when started by root; a reload reads this file as them.")                    \
+    FIXED(text, pid_file, "", 0, 4000,                                                             \
+      "Where to write the master's process id.")                                                   \
     X(number, workers, "0", 0, 256,                                                                \
       "Worker processes. 0: one per core.")                                                        \
     X(number, handler_threads, "5", 4, 64,                                                         \
       "The most threads per worker for work that can block. Each has its own connections.")        \
     X(number, max_parked, "10000", 1, 1000000,                                                     \
       "The most requests that may wait in one worker. Further ones are refused.")                  \
-    X(text, instance, "", 0, 64,                                                                   \
-      "Names the shared memory. Empty: by this file's path, listen and database. Needs a restart.") \
+    FIXED(text, instance, "", 0, 64,                                                               \
+      "Names the shared memory. Empty: by this file's path, listen and database.")                 \
     X(text, log, "stderr", 1, 16,                                                                  \
       "stderr or syslog.")                                                                         \
     X(flag, log_requests, "false", 0, 0,                                                           \
@@ -70,8 +72,8 @@
     HEADING("MariaDB")                                                                             \
     X(list, database_host, "/run/mysqld/mysqld.sock", 1, 32,                                       \
       "A socket's path or HOST[:PORT]. Of several Galera nodes, the first that answers is used.")  \
-    X(text, database_name, "runnel", 1, 64,                                                        \
-      "The database. Needs a restart.")                                                            \
+    FIXED(text, database_name, "runnel", 1, 64,                                                    \
+      "The database.")                                                                             \
     X(text, database_user, "runnel", 1, 128,                                                       \
       "The account.")                                                                              \
     X(secret, database_password, "", 0, 0,                                                         \
@@ -92,14 +94,14 @@
       "How long memcached keeps a link, give or take a tenth.")                                    \
     X(duration, absence_ttl, "10s", 2000, DAY_MS,                                                  \
       "How long \"no such link\" is cached, unless that link is created.")                         \
-    X(size, hot_cache_size, "20M", MIB / 16, 65536 * MIB,                                          \
-      "Shared memory for recently followed links, about 110 bytes each. Needs a restart.")         \
-    X(number, expected_links, "10000000", 1000, INT64_C(20000000000),                              \
-      "Sizes the Bloom filter, at 1.5 bytes a link. More links only slow misses. Needs a restart.") \
+    FIXED(size, hot_cache_size, "20M", MIB / 16, 65536 * MIB,                                      \
+      "Shared memory for recently followed links, about 110 bytes each.")                          \
+    FIXED(number, expected_links, "10000000", 1000, INT64_C(20000000000),                          \
+      "Sizes the Bloom filter, at 1.5 bytes a link. More links only slow misses.")                 \
                                                                                                    \
     HEADING("Rate limits")                                                                         \
-    X(size, bucket_table_size, "6M", MIB / 8, 16384 * MIB,                                         \
-      "Shared memory for the limiter's buckets, 64 bytes each. Needs a restart.")                  \
+    FIXED(size, bucket_table_size, "6M", MIB / 8, 16384 * MIB,                                     \
+      "Shared memory for the limiter's buckets, 64 bytes each.")                                   \
     X(number, password_attempts, "5", 1, 100000,                                                   \
       "Wrong passwords a minute that one client may try on a link. All together: ten times as many.") \
                                                                                                    \
@@ -114,8 +116,8 @@
       "A MaxMind DB file that gives visitors' countries. A reload reads it again.")                \
     X(header, country_header, "", 0, 0,                                                            \
       "A header in which trusted_proxies give the country, such as CF-IPCountry.")                 \
-    X(size, visit_buffer_size, "12M", MIB, 16384 * MIB,                                            \
-      "Shared memory for unwritten visits, about 28 bytes a link. Needs a restart.")               \
+    FIXED(size, visit_buffer_size, "12M", MIB, 16384 * MIB,                                        \
+      "Shared memory for unwritten visits, about 28 bytes a link.")                                \
                                                                                                    \
     HEADING("YOURLS clients")                                                                      \
     X(flag, yourls_api, "false", 0, 0,                                                             \

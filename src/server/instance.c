@@ -15,14 +15,16 @@
 #include "visits/buffer.h"
 
 /* Raise this with any change to what a region holds, so that builds do not misread each other. */
-#define LAYOUT "3"
+#define LAYOUT "4"
 
 enum region { CONTROL, METRICS, BREAKERS, VIEW, HOT, FILTER, BUCKETS, VISITS, REGION_COUNT };
 
 static struct segment_plan plan_of(const struct settings *settings)
 {
+    /* Unwritten visits name links by their ids, which mean nothing in another database. */
     return (struct segment_plan){
-        .version = hash_digest(SLICE(PACKAGE_VERSION "/" LAYOUT)).low + METRIC_COUNT,
+        .version = hash_digest(SLICE(PACKAGE_VERSION "/" LAYOUT)).low + METRIC_COUNT +
+                   hash_digest(settings->database_name).low,
         .bytes = {
             [CONTROL] = sizeof(struct control),
             [METRICS] = sizeof(struct metrics),
@@ -91,14 +93,4 @@ struct slice instance_full_name(const struct instance *instance, struct arena *a
 
     gethostname(host, HOST_NAME_MAX);
     return text_format(arena, "%s%s", host, instance->name);
-}
-
-bool instance_needs_restart(const struct instance *instance, const struct settings *settings)
-{
-    const struct segment_plan plan = plan_of(settings);
-
-    for (size_t region = 0; region < REGION_COUNT; region++)
-        if (plan.bytes[region] != segment_region_bytes(instance->segment, region))
-            return true;
-    return false;
 }

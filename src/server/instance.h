@@ -7,7 +7,8 @@
 #include "config/settings.h"
 
 struct control {
-    _Atomic int64_t reloads; /* Raised to have every process read the settings again. */
+    _Atomic int64_t reloads;    /* Raised to have every process read the settings again. */
+    _Atomic uint64_t postponed; /* As in the settings of the last process to do so. */
     struct worker_report workers[INSTANCE_WORKERS_MAX];
 };
 
@@ -25,6 +26,3 @@ void instance_close(struct instance *instance); /* Accepts NULL. */
 
 /* Its name among all hosts. */
 struct slice instance_full_name(const struct instance *instance, struct arena *arena);
-
-/* Whether settings ask for other sizes than the segment has. */
-bool instance_needs_restart(const struct instance *instance, const struct settings *settings);

@@ -91,7 +91,7 @@ enum status process_set_up(struct process *process, struct error *error)
 enum status process_attach(struct process *process, struct error *error)
 {
     TRY(instance_open(process->settings, SEGMENT_CREATE, error, &process->instance));
-    process->reloads_seen = process->instance->control->reloads;
+    process->reload_seen = process->reload_taken = process->instance->control->reloads;
     return ST_OK;
 }
 
@@ -107,10 +107,26 @@ static const struct settings *read_settings(const struct process *process)
     const struct settings *settings;
     struct error error;
 
-    if (settings_load(process->config_path, environ, &error, &settings) == ST_OK)
+    if (settings_reload(process->config_path, environ, process->settings, &error, &settings) ==
+        ST_OK)
         return settings;
     log_error("reload_refused", log_str("cause", error.detail));
     return NULL;
+}
+
+static void take_up(struct process *process, const struct settings *settings)
+{
+    struct arena arena = { 0 };
+
+    direct_log(settings);
+    if (settings->postponed)
+        log_warning("reloaded", log_text("needs_restart",
+                                         settings_name_postponed(settings->postponed, &arena)));
+    else
+        log_info("reloaded");
+    settings_release(process->settings);
+    process->settings = settings;
+    arena_free(&arena);
 }
 
 void process_request_reload(struct process *process)
@@ -126,21 +142,16 @@ bool process_reload(struct process *process)
 {
     const int64_t wanted = process->instance->control->reloads;
 
-    if (wanted == process->reloads_seen)
+    if (wanted == process->reload_seen)
         return false;
-    process->reloads_seen = wanted;
+    process->reload_seen = wanted;
 
     const struct settings *settings = read_settings(process);
     if (!settings)
         return false;
-    direct_log(settings);
-    if (instance_needs_restart(process->instance, settings) ||
-        !slice_equal(settings->listen, process->settings->listen))
-        log_warning("reloaded", log_str("advice", "a new size or socket needs a restart"));
-    else
-        log_info("reloaded");
-    settings_release(process->settings);
-    process->settings = settings;
+    take_up(process, settings);
+    process->reload_taken = wanted;
+    process->instance->control->postponed = settings->postponed;
     process->instance->shared.metrics->count[METRIC_RELOADS]++;
     return true;
 }

@@ -10,7 +10,7 @@ struct process {
     const char *config_path;         /* May be NULL. */
     const struct settings *settings; /* Held. */
     struct instance *instance;
-    int64_t reloads_seen;
+    int64_t reload_seen, reload_taken; /* They differ after one that was refused. */
 };
 
 /* Sets the process up to serve: limits, the log, the user, and the instance's shared memory. A

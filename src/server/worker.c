@@ -105,6 +105,7 @@ static void report(struct worker *worker, int64_t now_ns)
         worker->report->pid = pid;
         worker->report->connections = worker->connections.count;
         worker->report->parked = worker->connections.parked;
+        worker->report->reload = worker->process->reload_taken;
         worker->report->seen_ns = now_ns;
     }
 }

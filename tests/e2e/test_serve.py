@@ -108,6 +108,39 @@ def test_workers_do_not_outlive_a_killed_master_and_it_can_start_again(lab: Lab)
     assert site.get(path).location == TARGET
 
 
+def test_a_reload_leaves_out_and_names_what_needs_a_restart(lab: Lab) -> None:
+    site = lab.launch(instance=f"test-{os.getpid()}")
+    site.configure(hot_cache_size="2M", listen_mode="0660")
+    assert site.cli("reload").stdout.endswith("needs a restart: listen_mode, hot_cache_size\n")
+    site.configure(hot_cache_size="1M", listen_mode="0600")
+    assert site.cli("reload").stdout == "reloaded\n"
+
+    site.configure(database_name=f"{site.database}_other", redirect_status=307)
+    assert "needs a restart" in site.cli("reload", check=False).stderr
+    site.master.signal(signal.SIGHUP)
+    until(lambda: site.log().count("needs_restart=database_name") >= 3, "every process to reload")
+    code = site.create()["id"]
+    until(lambda: site.get(f"/{code}").status == 307, "the other change to hold")
+    assert site.sql("SELECT code FROM links") == [(code.encode(),)]
+
+
+def test_a_reload_is_acknowledged_by_every_worker_or_fails(lab: Lab) -> None:
+    site = lab.prepare()
+    site.cli("migrate")
+    secret = lab.directory() / "password"
+    secret.touch()
+    spawn_on_descriptor_0(lab, site)
+    spawn_on_descriptor_0(lab, site, RUNNEL_DATABASE_PASSWORD_FILE=str(secret))
+    site.settle()
+    lab.callback(os.unlink, site.status()["segment"])
+    until(lambda: site.status()["workers"] == 2, "both workers")
+
+    site.cli("reload")
+    assert site.counters()["reloads_total"] == 2
+    secret.unlink()
+    assert "not every worker" in site.cli("reload", check=False).stderr
+
+
 def test_a_second_master_leaves_the_first_its_socket(stack: Site) -> None:
     second = stack.cli("serve", check=False, timeout_s=30)
 
@@ -174,14 +207,16 @@ def test_an_unknown_user_stops_the_start(lab: Lab) -> None:
     assert "no-such-user" in refused.stderr
 
 
-def spawn_on_descriptor_0(lab: Lab, site: Site) -> tuple[subprocess.Popen[bytes], FastCGI]:
+def spawn_on_descriptor_0(lab: Lab, site: Site,
+                          **variables: str) -> tuple[subprocess.Popen[bytes], FastCGI]:
     """As mod_fcgid, lighttpd's bin-path and spawn-fcgi do."""
     directory = lab.directory()
     with socket.socket(socket.AF_UNIX) as listener, (directory / "worker.log").open("w") as log:
         listener.bind(str(directory / "worker.sock"))
         listener.listen()
-        worker = lab.enter_context(subprocess.Popen([BINARY], stdin=listener, stderr=log,
-                                                    env={"RUNNEL_CONFIG": str(site.config)}))
+        worker = lab.enter_context(subprocess.Popen(
+            [BINARY], stdin=listener, stderr=log,
+            env={"RUNNEL_CONFIG": str(site.config), **variables}))
     lab.callback(worker.terminate)
     return worker, lab.enter_context(FastCGI(directory / "worker.sock"))
 

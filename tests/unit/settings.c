@@ -127,6 +127,23 @@ TEST(settings_last_until_their_last_holder_lets_go)
     settings_release(settings);
 }
 
+TEST(a_reload_keeps_what_needs_a_restart_and_names_it)
+{
+    char *const *changed = VARIABLES("RUNNEL_DATABASE_NAME=b", "RUNNEL_WORKERS=3",
+                                     "RUNNEL_VISIT_BUFFER_SIZE=2M", "RUNNEL_LISTEN=/a");
+    const struct settings *former = configured("RUNNEL_DATABASE_NAME=a"), *settings = NULL;
+
+    for (int round = 0; round < 2; round++, former = settings) {
+        assert_int_equal(settings_reload(NULL, changed, former, &error, &settings), ST_OK);
+        arena_adopt(&arena, (void *)settings, release_settings);
+        assert_int_equal(settings->workers, 3);
+        assert_slice(settings->database_name, "a");
+        assert_int_equal(settings->visit_buffer_size, 12 * MIB);
+        assert_slice(settings_name_postponed(settings->postponed, &arena),
+                     "listen, database_name, visit_buffer_size");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -139,6 +156,7 @@ int main(void)
         cmocka_unit_test(a_host_that_would_match_nothing_is_refused),
         cmocka_unit_test(a_secret_comes_from_a_file_without_its_line_end),
         cmocka_unit_test(settings_last_until_their_last_holder_lets_go),
+        cmocka_unit_test(a_reload_keeps_what_needs_a_restart_and_names_it),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
