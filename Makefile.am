@@ -41,7 +41,7 @@ librunnel_a_SOURCES = \
     src/server/announce.c src/server/connection.c src/server/fcgi.c src/server/frame.c \
     src/server/instance.c src/server/intake.c src/server/keeper.c src/server/listener.c \
     src/server/master.c src/server/pool.c src/server/process.c src/server/timers.c \
-    src/server/worker.c \
+    src/server/upgrade.c src/server/worker.c \
     src/store/bulk.c src/store/connect.c src/store/counter.c src/store/days.c src/store/db.c \
     src/store/history.c src/store/instances.c src/store/keys.c src/store/links.c src/store/match.c \
     src/store/migrate.c src/store/origins.c src/store/rollups.c src/store/search.c src/store/sql.c \

@@ -2,15 +2,19 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <sodium.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/arena.h"
 
+#define DIRECTORY "/dev/shm"
 #define READY UINT64_C(0x52756e6e656c2031)
 
 enum { PAGE_BYTES = 4096, OPEN_ATTEMPTS = 5 };
@@ -61,6 +65,24 @@ static struct header new_header(const struct segment_plan *plan)
 
 /* These return 0 or an errno. */
 
+static int find_room(const char *name, const struct segment_plan *plan)
+{
+    char path[PATH_MAX];
+    struct statvfs space;
+    struct stat present;
+
+    if (access(DIRECTORY, W_OK) != 0 || statvfs(DIRECTORY, &space) != 0)
+        return errno;
+
+    size_t room_bytes = space.f_bavail * space.f_frsize;
+    snprintf(path, sizeof path, DIRECTORY "%s", name);
+    if (stat(path, &present) == 0)
+        room_bytes += (size_t)present.st_blocks * S_BLKSIZE;
+
+    const bool is_unbounded = space.f_blocks == 0;
+    return is_unbounded || room_bytes >= offset_of(plan, SEGMENT_REGIONS_MAX) ? 0 : ENOSPC;
+}
+
 static int initialise(struct segment *segment, const struct segment_plan *plan)
 {
     /* Unreserved pages would raise SIGBUS when /dev/shm fills up. */
@@ -93,6 +115,8 @@ static int open_locked(struct segment *segment, const char *name, const struct s
         return initialise(segment, plan);
     if (memcmp(&header->plan, plan, sizeof *plan) == 0)
         return 0;
+    if (find_room(name, plan) == ENOSPC)
+        return ENOSPC;
     return shm_unlink(name) == 0 ? EAGAIN : errno;
 }
 
@@ -124,6 +148,26 @@ static int map(struct segment *segment)
     return segment->memory ? 0 : errno;
 }
 
+static enum status explain(int failure, const char *name, const struct segment_plan *plan,
+                           struct error *error)
+{
+    return error_set(error, failure == ENOENT ? ST_NOT_FOUND : ST_UNAVAILABLE,
+                     "shared memory " DIRECTORY "%s (%zu MiB): %s%s", name,
+                     (offset_of(plan, SEGMENT_REGIONS_MAX) >> 20) + 1, strerror(failure),
+                     failure == EACCES   ? "; it belongs to another user"
+                     : failure == ENOSPC ? "; enlarge " DIRECTORY
+                                           ", or lower hot_cache_size or expected_links"
+                                         : "");
+}
+
+enum status segment_check_room(const char *name, const struct segment_plan *plan,
+                               struct error *error)
+{
+    const int failure = find_room(name, plan);
+
+    return failure == 0 ? ST_OK : explain(failure, name, plan, error);
+}
+
 enum status segment_open(const char *name, const struct segment_plan *plan, enum segment_mode mode,
                          struct error *error, struct segment **out)
 {
@@ -138,13 +182,7 @@ enum status segment_open(const char *name, const struct segment_plan *plan, enum
         return ST_OK;
     }
     segment_close(segment);
-    return error_set(error, failure == ENOENT ? ST_NOT_FOUND : ST_UNAVAILABLE,
-                     "shared memory /dev/shm%s (%zu MiB): %s%s", name,
-                     (offset_of(plan, SEGMENT_REGIONS_MAX) >> 20) + 1, strerror(failure),
-                     failure == EACCES ? "; it belongs to another user"
-                     : failure == ENOSPC
-                         ? "; enlarge /dev/shm, or lower hot_cache_size or expected_links"
-                         : "");
+    return explain(failure, name, plan, error);
 }
 
 void segment_close(struct segment *segment)

@@ -1,7 +1,8 @@
 /* segment.h: named shared memory, divided into regions, for processes that need not be related.
  *
  * A segment outlives its users. Whoever needs another layout than the one it finds removes that
- * segment and makes a new one; the users of the old one notice, and leave. */
+ * segment and makes a new one, unless that could never fit; the users of the old one notice, and
+ * leave. */
 #pragma once
 
 #include "base/clock.h"
@@ -31,6 +32,10 @@ MUST_CHECK enum status segment_open(const char *name, const struct segment_plan 
                                     enum segment_mode mode, struct error *error,
                                     struct segment **out);
 void segment_close(struct segment *segment); /* Accepts NULL. */
+
+/* ST_UNAVAILABLE if the plan would not fit even once the segment of that name has gone. */
+MUST_CHECK enum status segment_check_room(const char *name, const struct segment_plan *plan,
+                                          struct error *error);
 
 /* Page-aligned. */
 void *segment_region(const struct segment *segment, size_t index);

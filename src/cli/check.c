@@ -1,7 +1,6 @@
 /* runnel check: tries everything that serving needs, and says what to do about each failure. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "cache/cache.h"
@@ -110,18 +109,14 @@ static void check_shared_memory(struct checkup *checkup)
     const size_t bytes = segment_bytes(instance->segment);
     const char *path = text_format(task->arena, "/dev/shm%s", instance->name).ptr;
     const bool exists = access(path, F_OK) == 0;
-    struct statvfs space;
 
     if (exists && access(path, R_OK | W_OK) != 0) {
         error_set(task->error, ST_FORBIDDEN, "%s belongs to another user", path);
         fail(checkup, "shared memory",
              "Run this as Runnel's user; or remove it, if that has changed.");
-    } else if (!exists && (access("/dev/shm", W_OK) != 0 || statvfs("/dev/shm", &space) != 0 ||
-                           space.f_bavail * space.f_frsize < bytes)) {
-        error_set(task->error, ST_UNAVAILABLE, "/dev/shm has no room for %zu MiB",
-                  (bytes >> 20) + 1);
+    } else if (instance_check_room(task->settings, task->error) != ST_OK) {
         fail(checkup, "shared memory",
-             "Enlarge it (in Docker, shm_size), or lower hot_cache_size or expected_links.");
+             "Runnel needs to write that much to /dev/shm, whose size in Docker is shm_size.");
     } else {
         pass("shared memory", text_format(task->arena, "%s, %zu MiB%s", path, (bytes >> 20) + 1,
                                           exists ? "" : ", to be made at the start"));

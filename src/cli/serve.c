@@ -17,18 +17,12 @@ static struct process process_of(const struct invocation *invocation)
     };
 }
 
-static enum status try_starting(struct process *process, struct error *error)
-{
-    TRY(instance_open(process->settings, SEGMENT_PRIVATE, error, &process->instance));
-    return process_check_schema(process->settings, &process->instance->shared, error);
-}
-
 static enum status serve(struct invocation *invocation)
 {
     struct process process = process_of(invocation);
     struct error *error = invocation->task.error;
     enum status status = command_has(invocation, "dry-run")
-                             ? try_starting(&process, error)
+                             ? process_rehearse(&process, error)
                              : master_run(&process, command_value(invocation, "inherit"), error);
 
     process_release(&process);
@@ -40,7 +34,8 @@ const struct command serve_command = {
     .summary = "Listen for the web server, and keep the workers running.",
     .flags =
         (const struct flag[]){
-            { "dry-run", NULL, "Only check that the settings and the schema allow a start." },
+            { "dry-run", NULL,
+              "Only check that the settings, the schema and /dev/shm allow a start." },
             { "inherit", "STATE", "Used by the master when SIGUSR2 has it become a new program." },
             { 0 },
         },
@@ -51,7 +46,7 @@ const struct command serve_command = {
 static enum status work(struct invocation *invocation)
 {
     struct process process = process_of(invocation);
-    enum status status = process_prepare(&process, invocation->task.error);
+    enum status status = process_start(&process, START_AFRESH, invocation->task.error);
 
     if (status == ST_OK)
         worker_run(&process);

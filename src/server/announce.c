@@ -24,6 +24,12 @@ enum status announce_pid(struct slice path, struct error *error)
     return status;
 }
 
+void announce_end(struct slice path)
+{
+    if (path.len > 0)
+        unlink(path.ptr);
+}
+
 void announce(const char *state)
 {
     const struct slice path = slice_of(getenv("NOTIFY_SOCKET"));

@@ -7,5 +7,8 @@
 /* Writes this process's id to path, unless that is empty. */
 MUST_CHECK enum status announce_pid(struct slice path, struct error *error);
 
+/* Removes that file. */
+void announce_end(struct slice path);
+
 /* Sends a line of sd_notify(3), if systemd is listening. */
 void announce(const char *state);

@@ -87,6 +87,15 @@ void instance_close(struct instance *instance)
     free(instance);
 }
 
+enum status instance_check_room(const struct settings *settings, struct error *error)
+{
+    const struct segment_plan plan = plan_of(settings);
+    struct instance instance;
+
+    choose_name(settings, &instance);
+    return segment_check_room(instance.name, &plan, error);
+}
+
 struct slice instance_full_name(const struct instance *instance, struct arena *arena)
 {
     char host[HOST_NAME_MAX + 1] = "";

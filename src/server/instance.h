@@ -24,5 +24,8 @@ MUST_CHECK enum status instance_open(const struct settings *settings, enum segme
                                      struct error *error, struct instance **out);
 void instance_close(struct instance *instance); /* Accepts NULL. */
 
+/* Whether the segment that settings ask for fits, in place of the one that there may be. */
+MUST_CHECK enum status instance_check_room(const struct settings *settings, struct error *error);
+
 /* Its name among all hosts. */
 struct slice instance_full_name(const struct instance *instance, struct arena *arena);

@@ -1,10 +1,7 @@
 #include "server/master.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <sched.h>
-#include <spawn.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -12,10 +9,10 @@
 
 #include "base/log.h"
 #include "base/metrics.h"
-#include "base/text.h"
 #include "links/view.h"
 #include "server/announce.h"
 #include "server/listener.h"
+#include "server/upgrade.h"
 #include "server/worker.h"
 
 /* A worker that dies younger than this is replaced after a pause, which doubles each time. */
@@ -40,7 +37,7 @@ struct child {
 
 struct master {
     struct process *process; /* Without an instance, all workers have been dismissed. */
-    char program[PATH_MAX];
+    struct program program;
     struct child children[INSTANCE_WORKERS_MAX];
     size_t child_count;
     int64_t backoff_ns, next_fork_ns;
@@ -190,52 +187,13 @@ static void tend_segment(struct master *master)
         process_reload(process);
 }
 
-/* The socket's descriptor and the workers' pids, separated by commas. */
-static struct slice bequeath(const struct master *master, struct arena *arena)
+static void upgrade(const struct master *master)
 {
-    struct text flag = text_in(arena);
+    struct legacy legacy = { master->process->listener, .worker_count = master->child_count };
 
-    text_printf(&flag, "--inherit=%d", master->process->listener);
     for (size_t i = 0; i < master->child_count; i++)
-        text_printf(&flag, ",%d", master->children[i].pid);
-    return text_slice(&flag);
-}
-
-static enum status inherit(struct master *master, struct slice inheritance, struct error *error)
-{
-    int64_t number;
-
-    if (!slice_to_int(slice_cut(&inheritance, ','), &number) || !listener_is((int)number))
-        return error_set(error, ST_INVALID, "--inherit is for the master's own use");
-    master->process->listener = (int)number;
-    while (master->child_count < INSTANCE_WORKERS_MAX &&
-           slice_to_int(slice_cut(&inheritance, ','), &number) && number > 0)
-        if (waitpid((pid_t)number, NULL, WNOHANG) == 0)
-            master->children[master->child_count++] = (struct child){ .pid = (pid_t)number };
-    return ST_OK;
-}
-
-/* There is no way back from exec, so the new program is first asked whether it would start. */
-static void upgrade(struct master *master)
-{
-    char *config = (char *)master->process->config_path;
-    char *argv[] = {
-        master->program, "serve", "--dry-run", config ? "--config" : NULL, config, NULL
-    };
-    struct arena arena = { 0 };
-    int status = -1;
-    pid_t trial;
-
-    if (posix_spawn(&trial, master->program, NULL, NULL, argv, environ) == 0)
-        waitpid(trial, &status, 0);
-    if (status == 0) {
-        log_info("upgrading", log_str("program", master->program));
-        argv[2] = (char *)bequeath(master, &arena).ptr;
-        fcntl(master->process->listener, F_SETFD, 0);
-        execv(master->program, argv);
-    }
-    log_error("upgrade_refused", log_str("program", master->program));
-    arena_free(&arena);
+        legacy.workers[i] = master->children[i].pid;
+    upgrade_attempt(&master->program, master->process->config_path, &legacy);
 }
 
 static void await_signal(struct master *master)
@@ -248,7 +206,7 @@ static void await_signal(struct master *master)
         return;
     if (signal < 0) {
         call_roll(master, clock_ns());
-    } else if (signal == SIGHUP && master->process->instance) {
+    } else if (signal == SIGHUP) {
         process_request_reload(master->process);
     } else if (signal == SIGUSR2) {
         upgrade(master);
@@ -262,6 +220,13 @@ static void await_signal(struct master *master)
 
 static void supervise(struct master *master)
 {
+    staff(master, clock_ns());
+    if (!master->is_worker) {
+        log_info("started", log_str("version", PACKAGE_VERSION),
+                 log_text("listen", master->process->settings->listen),
+                 log_int("workers", workers_wanted(master)));
+        announce("READY=1");
+    }
     while (!master->is_worker && !(master->stopping && master->child_count == 0)) {
         await_signal(master);
         reap(master, clock_ns());
@@ -271,34 +236,43 @@ static void supervise(struct master *master)
     }
 }
 
+static enum status start_afresh(struct process *process, struct error *error)
+{
+    TRY(listener_open(process->settings, error, &process->listener));
+    TRY(announce_pid(process->settings->pid_file, error));
+
+    const enum status status = process_start(process, START_AFRESH, error);
+    if (status != ST_OK)
+        announce_end(process->settings->pid_file);
+    return status;
+}
+
+static enum status start_as_heir(struct master *master, struct slice inheritance,
+                                 struct error *error)
+{
+    struct legacy legacy;
+
+    TRY(upgrade_inherit(inheritance, error, &legacy));
+    master->process->listener = legacy.listener;
+    for (size_t i = 0; i < legacy.worker_count; i++)
+        master->children[master->child_count++] = (struct child){ .pid = legacy.workers[i] };
+    TRY(process_start(master->process, START_AS_HEIR, error));
+    dismiss_all(master);
+    seek_segment(master);
+    return ST_OK;
+}
+
 enum status master_run(struct process *process, struct slice inheritance, struct error *error)
 {
-    struct master master = { .process = process };
+    struct master master = { .process = process, .program = upgrade_find_program() };
 
-    /* Now, since the link names a deleted file once a new program is installed. */
-    if (readlink("/proc/self/exe", master.program, sizeof master.program - 1) < 0)
-        master.program[0] = '\0';
-    if (inheritance.len > 0) {
-        TRY(inherit(&master, inheritance, error));
-        TRY(process_set_up(process, error));
-        dismiss_all(&master);
-        seek_segment(&master);
-    } else {
-        TRY(listener_open(process->settings, error, &process->listener));
-        TRY(announce_pid(process->settings->pid_file, error));
-        TRY(process_prepare(process, error));
-    }
-    staff(&master, clock_ns());
-    if (!master.is_worker) {
-        log_info("started", log_str("version", PACKAGE_VERSION),
-                 log_text("listen", process->settings->listen),
-                 log_int("workers", workers_wanted(&master)));
-        announce("READY=1");
-    }
+    TRY(inheritance.len > 0 ? start_as_heir(&master, inheritance, error)
+                            : start_afresh(process, error));
+
     const struct settings *at_start = settings_hold(process->settings);
     supervise(&master);
-    if (!master.is_worker && at_start->pid_file.len > 0)
-        unlink(at_start->pid_file.ptr);
+    if (!master.is_worker)
+        announce_end(at_start->pid_file);
     settings_release(at_start);
     if (master.is_worker)
         worker_run(process);

@@ -49,11 +49,12 @@ static enum status drop_root(const char *name, struct error *error)
     return ST_OK;
 }
 
-enum status process_check_schema(const struct settings *settings, const struct shared *shared,
-                                 struct error *error)
+static enum status check_schema(const struct process *process, struct error *error)
 {
     struct arena arena = { 0 };
-    struct task task = { settings, shared, db_new(), NULL, &arena, clock_now(), error };
+    struct task task = {
+        process->settings, &process->instance->shared, db_new(), NULL, &arena, clock_now(), error
+    };
     enum status status = store_check_schema(&task);
 
     db_free(task.db);
@@ -76,7 +77,14 @@ sigset_t process_signals(void)
     return signals;
 }
 
-enum status process_set_up(struct process *process, struct error *error)
+enum status process_attach(struct process *process, struct error *error)
+{
+    TRY(instance_open(process->settings, SEGMENT_CREATE, error, &process->instance));
+    process->reload_seen = process->reload_taken = process->instance->control->reloads;
+    return ST_OK;
+}
+
+enum status process_start(struct process *process, enum start start, struct error *error)
 {
     const sigset_t signals = process_signals();
 
@@ -85,30 +93,31 @@ enum status process_set_up(struct process *process, struct error *error)
     signal(SIGCHLD, SIG_DFL);
     set_limits();
     direct_log(process->settings);
-    return drop_root(process->settings->user.ptr, error);
-}
-
-enum status process_attach(struct process *process, struct error *error)
-{
-    TRY(instance_open(process->settings, SEGMENT_CREATE, error, &process->instance));
-    process->reload_seen = process->reload_taken = process->instance->control->reloads;
-    return ST_OK;
-}
-
-enum status process_prepare(struct process *process, struct error *error)
-{
-    TRY(process_set_up(process, error));
+    TRY(drop_root(process->settings->user.ptr, error));
+    if (start == START_AS_HEIR)
+        return ST_OK;
     TRY(process_attach(process, error));
-    return process_check_schema(process->settings, &process->instance->shared, error);
+    return check_schema(process, error);
+}
+
+enum status process_rehearse(struct process *process, struct error *error)
+{
+    log_send_to(LOG_TO_STDERR);
+    TRY(instance_check_room(process->settings, error));
+    TRY(instance_open(process->settings, SEGMENT_PRIVATE, error, &process->instance));
+    return check_schema(process, error);
 }
 
 static const struct settings *read_settings(const struct process *process)
 {
+    const char *path = process->config_path;
     const struct settings *settings;
     struct error error;
+    const enum status status =
+        process->instance ? settings_reload(path, environ, process->settings, &error, &settings)
+                          : settings_load(path, environ, &error, &settings);
 
-    if (settings_reload(process->config_path, environ, process->settings, &error, &settings) ==
-        ST_OK)
+    if (status == ST_OK)
         return settings;
     log_error("reload_refused", log_str("cause", error.detail));
     return NULL;
@@ -133,9 +142,12 @@ void process_request_reload(struct process *process)
 {
     const struct settings *settings = read_settings(process);
 
-    if (settings)
+    if (settings && process->instance) {
         process->instance->control->reloads++;
-    settings_release(settings);
+        settings_release(settings);
+    } else if (settings) {
+        take_up(process, settings);
+    }
 }
 
 bool process_reload(struct process *process)

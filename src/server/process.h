@@ -13,22 +13,28 @@ struct process {
     int64_t reload_seen, reload_taken; /* They differ after one that was refused. */
 };
 
+enum start {
+    START_AFRESH,
+    START_AS_HEIR, /* Has rehearsed, and must attach by itself once its forerunner has made room. */
+};
+
 /* Sets the process up to serve: limits, the log, the user, and the instance's shared memory. A
  * schema that it cannot serve is an error; a MariaDB that it cannot reach is not. Blocks the
  * signals of process_signals. */
-MUST_CHECK enum status process_prepare(struct process *process, struct error *error);
+MUST_CHECK enum status process_start(struct process *process, enum start start,
+                                     struct error *error);
 
-/* Its first two steps: the process itself, and then its shared memory. */
-MUST_CHECK enum status process_set_up(struct process *process, struct error *error);
+/* Whether the schema and the room in shared memory would allow a start. It changes nothing that
+ * another process could see, and logs to stderr. */
+MUST_CHECK enum status process_rehearse(struct process *process, struct error *error);
+
+/* For a process without an instance: joins or makes the shared memory. */
 MUST_CHECK enum status process_attach(struct process *process, struct error *error);
-
-/* The same test of the schema by itself. */
-MUST_CHECK enum status process_check_schema(const struct settings *settings,
-                                            const struct shared *shared, struct error *error);
 
 sigset_t process_signals(void);
 
-/* Asks every process of the instance to reload, if the settings are sound. */
+/* Asks every process of the instance to reload, if the settings are sound. A process without an
+ * instance takes them up itself, and whole, since other sizes may be what it is waiting for. */
 void process_request_reload(struct process *process);
 
 /* True if a reload was asked for, and process->settings are new. */

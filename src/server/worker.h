@@ -6,5 +6,5 @@
 #define WORKER_DRAIN_NS (10 * NS_PER_S)
 
 /* Serves until it is told to stop or its segment is abandoned. It then finishes the requests that
- * it has, for up to WORKER_DRAIN_NS, and returns. process has been prepared. */
+ * it has, for up to WORKER_DRAIN_NS, and returns. process has been started. */
 void worker_run(struct process *process);

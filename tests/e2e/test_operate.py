@@ -139,6 +139,14 @@ def test_check_names_the_setting_to_look_at(lab: Lab, setting: str, value: str) 
     assert "not-the-password" not in report
 
 
+def test_a_dry_run_warns_of_a_database_that_it_cannot_use(lab: Lab) -> None:
+    site = lab.prepare(database_password="not-the-password", log="syslog")
+
+    warning = site.cli("serve", "--dry-run").stderr
+
+    assert "starting_without_database" in warning and "Access denied" in warning
+
+
 def test_status_says_when_nothing_runs(lab: Lab) -> None:
     done = lab.prepare().cli("status", check=False)
 

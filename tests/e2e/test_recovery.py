@@ -1,16 +1,18 @@
 """An instance tells one kind of trouble from another, and outlasts each."""
 
+import os
 import signal
 from pathlib import Path
 
 import pytest
 
 from harness.lab import Lab
+from harness.site import LaunchedSite
 from harness.wait import until
 
 
-@pytest.mark.parametrize("is_upgrade", [False, True])
-def test_a_segment_is_replaced_where_two_would_not_fit(lab: Lab, is_upgrade: bool) -> None:
+def launch_in_64_mib(lab: Lab) -> tuple[LaunchedSite, Path]:
+    """With a /dev/shm of its own. Also returns the segment."""
     site = lab.prepare(user="root", hot_cache_size="20M")
     site.cli("migrate")
     serve = site.master.command()
@@ -19,8 +21,15 @@ def test_a_segment_is_replaced_where_two_would_not_fit(lab: Lab, is_upgrade: boo
         'mount -t tmpfs -o size=64m tmpfs /dev/shm && exec "$@"', "sh", *serve]
     lab.enter_context(site.master)
     lab.enter_context(site.web)
-    code, workers = site.create()["id"], set(site.workers())
+    site.create()
     [segment] = Path(f"/proc/{site.pid()}/root/dev/shm").iterdir()
+    return site, segment
+
+
+@pytest.mark.parametrize("is_upgrade", [False, True])
+def test_a_segment_is_replaced_where_two_would_not_fit(lab: Lab, is_upgrade: bool) -> None:
+    site, segment = launch_in_64_mib(lab)
+    code, workers = site.create()["id"], set(site.workers())
     assert segment.stat().st_size > 32 << 20
 
     # A request that has only begun keeps its worker, and so the old segment, alive.
@@ -38,6 +47,48 @@ def test_a_segment_is_replaced_where_two_would_not_fit(lab: Lab, is_upgrade: boo
     until(lambda: not workers & set(site.workers()), "the old workers to leave")
     assert site.get(f"/{code}").status == 302
     assert site.master.is_running() and site.log().count("segment_lost") == 1
+
+
+def test_an_upgrade_to_a_segment_that_could_never_fit_is_refused(lab: Lab) -> None:
+    site, segment = launch_in_64_mib(lab)
+    workers = site.workers()
+    site.configure(hot_cache_size="50M")
+
+    site.master.signal(signal.SIGUSR2)
+
+    until(lambda: "upgrade_refused" in site.log(), "the refusal")
+    assert "lower hot_cache_size" in site.log()
+    assert segment.exists() and site.workers() == workers
+    site.create()
+
+
+def test_a_master_without_room_takes_smaller_sizes_from_a_reload(lab: Lab) -> None:
+    site, segment = launch_in_64_mib(lab)
+    code, workers = site.create()["id"], set(site.workers())
+    lab.enter_context(segment.open())  # Keeps the room taken.
+    segment.unlink()
+    until(lambda: "segment_lost" in site.log() and not workers & set(site.workers()))
+
+    site.configure(hot_cache_size="1M")
+    site.master.signal(signal.SIGHUP)
+
+    assert site.get(f"/{code}").status == 302
+
+
+def test_a_size_that_could_never_fit_is_found_out_and_harms_nothing(lab: Lab) -> None:
+    space = os.statvfs("/dev/shm")
+    if not 0 < space.f_blocks * space.f_frsize <= 96 << 30:
+        pytest.skip("/dev/shm has room for the largest sizes")
+    site = lab.launch()
+    segment = Path(site.status()["segment"])
+    inode = segment.stat().st_ino
+    site.configure(hot_cache_size="64G", bucket_table_size="16G", visit_buffer_size="16G",
+                   expected_links=20_000_000_000)
+    assert "FAIL  shared memory" in site.cli("check", check=False).stdout
+
+    site.master.stop()
+    assert "lower hot_cache_size" in site.cli("serve", check=False, timeout_s=30).stderr
+    assert segment.stat().st_ino == inode
 
 
 def test_waiting_for_another_writer_is_no_outage(lab: Lab) -> None:

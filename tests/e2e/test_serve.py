@@ -15,7 +15,7 @@ from harness import BINARY
 from harness.fastcgi import FastCGI, encode
 from harness.lab import SERVERS, Lab
 from harness.site import LaunchedSite, Site
-from harness.wait import until
+from harness.wait import PATIENCE_S, until
 
 TARGET = "https://example.com/"
 BODY = b'{"url": "https://example.com/"}'
@@ -165,6 +165,34 @@ def test_the_pid_file_names_the_master_while_it_runs(lab: Lab) -> None:
     assert int(pid_file.read_text()) == site.master.pid
     site.master.stop()
     assert not pid_file.exists()
+
+
+def test_a_failed_start_leaves_no_pid_file(lab: Lab) -> None:
+    pid_file = lab.directory() / "master.pid"
+    site = lab.prepare(pid_file=pid_file)
+    site.cli("migrate")
+    site.sql("INSERT INTO migrations VALUES (1000, 1000, 0)")
+    site.configure(instance=(name := f"test-{os.getpid()}"))
+    lab.callback(os.unlink, f"/dev/shm/runnel-{name}")
+
+    assert "too old to serve" in site.cli("serve", check=False, timeout_s=30).stderr
+    assert not pid_file.exists()
+
+
+@pytest.mark.parametrize("is_abstract", [False, True])
+def test_systemd_is_told_of_readiness_and_of_stopping(lab: Lab, is_abstract: bool) -> None:
+    path = f"{lab.directory()}/notify"
+    systemd = lab.enter_context(socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM))
+    systemd.bind("\0" * is_abstract + path)
+    systemd.settimeout(PATIENCE_S)
+    site = lab.prepare()
+    serve = site.master.command()
+    site.master.command = lambda: ["env", f"NOTIFY_SOCKET={'@' * is_abstract}{path}", *serve]
+
+    lab.start(site)
+    assert systemd.recv(64) == b"READY=1"
+    site.master.stop()
+    assert systemd.recv(64) == b"STOPPING=1"
 
 
 @pytest.mark.parametrize("server", [server for server in SERVERS if server != "apache"])
