@@ -5,9 +5,11 @@
 
 #include "cache/cache.h"
 #include "cli/command.h"
+#include "links/terms.h"
 #include "server/instance.h"
 #include "store/instances.h"
 #include "store/migrate.h"
+#include "store/terms.h"
 
 enum { PATIENCE_MS = 5000 };
 
@@ -44,6 +46,39 @@ static void check_settings(struct checkup *checkup)
              "Name one with --config or RUNNEL_CONFIG, or write " DEFAULT_CONFIG_PATH ".");
 }
 
+static void warn_of_domain(struct task *task, struct slice name)
+{
+    const bool is_default = domains_find(&task->settings->served, name) != NULL;
+
+    warn("domains", text_format(task->arena, "links stored under %s are not served", name.ptr).ptr,
+         is_default ? "It has become the host of base_url, which serves the former one's links. "
+                      "Put base_url back, and list this host in domains."
+                    : "List it in domains, unless it was retired on purpose.");
+}
+
+/* Hops from one domain's terms to the next, and so reads no row for each link. */
+static enum status check_domains(struct task *task)
+{
+    json_object *seen = json_root_object(task->arena);
+    struct volumes volumes;
+
+    TRY(store_terms_volumes(task, (struct slices){ 0 }, &volumes));
+    for (size_t i = 0; i < volumes.count; i++) {
+        for (struct slice term = SLICE(TERM_DOMAIN); term.len > 0;) {
+            TRY(store_terms_next(task, volumes.items[i].number, term, SLICE(TERM_DOMAIN "\xff"),
+                                 &term));
+
+            const struct slice name = slice_skip(term, sizeof TERM_DOMAIN - 1);
+            if (name.len > 0 && !domains_named(&task->settings->served, name) &&
+                !json_object_object_get(seen, name.ptr)) {
+                json_add_bool(seen, name.ptr, true);
+                warn_of_domain(task, name);
+            }
+        }
+    }
+    return ST_OK;
+}
+
 static void check_contents(struct checkup *checkup)
 {
     struct task *task = checkup->task;
@@ -53,6 +88,7 @@ static void check_contents(struct checkup *checkup)
 
     db_set_patience(task->db, DB_PATIENT_MS);
     if (store_links_exceed(task, task->settings->expected_links, &too_many) != ST_OK ||
+        check_domains(task) != ST_OK ||
         store_instance_peer(task, instance_full_name(instance, task->arena), &peer) != ST_OK) {
         fail(checkup, "schema", "Grant database_user all privileges on the database.");
         return;

@@ -6,7 +6,7 @@
 enum { DOMAIN_MAX_BYTES = 253 };
 
 struct domain {
-    struct slice name;   /* As links store it. Empty for base_url's, which is thus free to move. */
+    struct slice name;   /* As links store it. Empty for base_url's: its links go where it goes. */
     struct slice host;   /* In the form of url.host. */
     struct slice prefix; /* What its short URLs start with, up to and including the slash. */
     struct slice root_url, not_found_url, expired_url;

@@ -118,3 +118,14 @@ enum status store_terms_volumes(struct task *task, struct slices terms, struct v
             (struct volume){ db_int(task, 0), db_int(task, 1), db_int(task, 2) };
     return ST_OK;
 }
+
+enum status store_terms_next(struct task *task, int64_t volume, struct slice low, struct slice high,
+                             struct slice *out)
+{
+    TRY(db_query(task,
+                 "SELECT term FROM link_terms WHERE volume = ? AND term > ? AND term < ?"
+                 " ORDER BY term LIMIT 1",
+                 sql_int(volume), sql_bytes(low), sql_bytes(high)));
+    *out = db_next(task) ? db_copy(task, 0) : SLICE("");
+    return ST_OK;
+}

@@ -26,3 +26,8 @@ enum { VOLUME_LINKS = 65536 };
 /* Those that hold each of the terms, in descending order of newest_ms, then of number. */
 MUST_CHECK enum status store_terms_volumes(struct task *task, struct slices terms,
                                            struct volumes *out);
+
+/* The lowest term of a volume that lies between low and high; empty if there is none. One seek,
+ * however many links have the terms. */
+MUST_CHECK enum status store_terms_next(struct task *task, int64_t volume, struct slice low,
+                                        struct slice high, struct slice *out);

@@ -139,6 +139,29 @@ def test_check_names_the_setting_to_look_at(lab: Lab, setting: str, value: str) 
     assert "not-the-password" not in report
 
 
+def test_the_default_domain_moves_with_base_url_and_check_finds_hidden_links(lab: Lab) -> None:
+    site = lab.launch(base_url="http://a.example", domains="b.example, c.example")
+    for host in ("a", "b", "c"):
+        site.create(f"https://example.com/{host}", alias=f"on-{host}", domain=f"{host}.example")
+    # As if there were a second volume of links.
+    site.sql("INSERT INTO link_terms SELECT 9, term, link_id, created_at FROM link_terms")
+
+    def status(host: str, code: str) -> int:
+        return site.get(f"/{code}", headers={"Host": f"{host}.example"}).status
+
+    site.configure(base_url="http://new.example")
+    site.cli("reload")
+    assert [status("a", "on-a"), status("new", "on-a"), status("b", "on-b")] == [302] * 3
+    assert "warn" not in site.cli("check").stdout
+
+    site.configure(base_url="http://b.example", domains="a.example")
+    site.cli("reload")
+    assert [status("a", "on-a"), status("b", "on-b"), status("b", "on-a")] == [404, 404, 302]
+    assert re.findall(r"stored under (\S+) .*\n.*(Put base_url back|List it in domains)",
+                      site.cli("check").stdout) == [("b.example", "Put base_url back"),
+                                                    ("c.example", "List it in domains")]
+
+
 def test_a_dry_run_warns_of_a_database_that_it_cannot_use(lab: Lab) -> None:
     site = lab.prepare(database_password="not-the-password", log="syslog")
 
