@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -242,6 +243,16 @@ static enum status verdict(const struct session *session, struct error *error)
     return ST_OK;
 }
 
+/* Each batch frees what the next one needs. Handed back to the kernel each time, that memory costs
+ * a twentieth of the import in page faults. */
+static void keep_freed_memory(void)
+{
+    enum { KEPT_BYTES = 32 << 20 };
+
+    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
+    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
+}
+
 static enum status run_import(struct invocation *invocation)
 {
     struct session session = { .invocation = invocation };
@@ -251,6 +262,7 @@ static enum status run_import(struct invocation *invocation)
         return error_set(invocation->task.error, ST_INVALID,
                          "name either a file, - for standard input, or --yourls-db");
     TRY(read_options(invocation, &session.options));
+    keep_freed_memory();
     session.report =
         (struct report){ print_finding, write_rejects, isatty(STDERR_FILENO) ? draw_bar : NULL,
                          .context = &session };

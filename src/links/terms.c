@@ -1,5 +1,6 @@
 #include "links/terms.h"
 
+#include <ctype.h>
 #include <idn2.h>
 #include <inttypes.h>
 #include <string.h>
@@ -18,6 +19,8 @@ struct word {
 
 static bool is_word_character(ucs4_t character)
 {
+    if (character < 0x80)
+        return isalnum((int)character);
     return uc_is_general_category_withtable(character, UC_CATEGORY_MASK_L | UC_CATEGORY_MASK_M |
                                                            UC_CATEGORY_MASK_N);
 }
@@ -32,6 +35,8 @@ static ucs4_t folded(ucs4_t character)
 {
     ucs4_t parts[UC_DECOMPOSITION_MAX_LENGTH];
 
+    if (character < 0x80)
+        return (ucs4_t)tolower((int)character);
     while (uc_canonical_decomposition(character, parts) == 2 && is_accent(parts[1]))
         character = parts[0];
     return uc_tolower(uc_toupper(character));

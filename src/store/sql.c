@@ -49,7 +49,8 @@ struct sql_rows sql_rows_new(struct arena *arena, struct slice head, size_t widt
 {
     return (struct sql_rows){ .head = head,
                               .width = width,
-                              .values = arena_new(arena, struct sql_value, width * room) };
+                              .values =
+                                  arena_take(arena, width * room * sizeof(struct sql_value)) };
 }
 
 void sql_rows_append(struct sql_rows *rows, const struct sql_value *values)

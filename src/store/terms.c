@@ -1,11 +1,13 @@
 #include "store/terms.h"
 
+#include <endian.h>
 #include <stdlib.h>
 
 /* Rows with an empty term mark times at which a volume's links were created. The first and the
  * last are its bounds, so the statement that adds terms widens them too. */
 struct row {
     int64_t volume;
+    uint64_t start; /* Of the term, as a number that sorts as it does. */
     struct slice term;
     int64_t link_id, created_ms;
 };
@@ -16,6 +18,8 @@ static int compare_rows(const void *left, const void *right)
 
     if (a->volume != b->volume)
         return a->volume < b->volume ? -1 : 1;
+    if (a->start != b->start)
+        return a->start < b->start ? -1 : 1;
     const int order = slice_compare(a->term, b->term);
     if (order != 0)
         return order;
@@ -48,13 +52,21 @@ static size_t count_rows(struct link *const *links, size_t count)
     return rows;
 }
 
+static uint64_t start_of(struct slice term)
+{
+    uint64_t bytes = 0;
+
+    memcpy(&bytes, term.ptr, slice_head(term, sizeof bytes).len);
+    return be64toh(bytes);
+}
+
 static struct row *add_rows(struct row *row, const struct link *link)
 {
     const int64_t volume = link->id / VOLUME_LINKS;
 
-    *row++ = (struct row){ volume, SLICE(""), 0, link->created_ms };
+    *row++ = (struct row){ volume, 0, SLICE(""), 0, link->created_ms };
     for (struct slice rest = link->terms, term; next_term(&rest, &term);)
-        *row++ = (struct row){ volume, term, link->id, link->created_ms };
+        *row++ = (struct row){ volume, start_of(term), term, link->id, link->created_ms };
     return row;
 }
 

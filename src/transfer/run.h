@@ -4,7 +4,7 @@
 #include "transfer/entry.h"
 #include "transfer/seen.h"
 
-enum { BATCH_ROWS = 1000, BATCH_BYTES = 320 << 10 };
+enum { BATCH_ROWS = 2000, BATCH_BYTES = 400 << 10 };
 
 struct run {
     struct task task; /* Its arena is emptied after each batch. */
