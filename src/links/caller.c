@@ -40,7 +40,12 @@ bool caller_sees(const struct caller *caller, const struct link *link)
            (caller->role == ROLE_AUTHOR && slice_equal(caller->owner, link->owner));
 }
 
+bool caller_sees_protected(const struct caller *caller)
+{
+    return caller->role >= ROLE_AUTHOR;
+}
+
 bool caller_sees_target(const struct caller *caller, const struct link *link)
 {
-    return link->password_hash.len == 0 || caller->role >= ROLE_AUTHOR;
+    return link->password_hash.len == 0 || caller_sees_protected(caller);
 }

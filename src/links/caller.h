@@ -27,4 +27,5 @@ MUST_CHECK enum status owner_check(struct slice name, struct error *error);
 bool caller_sees(const struct caller *caller, const struct link *link);
 
 /* Readers are not shown where a link with a password leads. */
+bool caller_sees_protected(const struct caller *caller);
 bool caller_sees_target(const struct caller *caller, const struct link *link);

@@ -122,13 +122,11 @@ enum status edit_delete(struct task *task, const struct caller *caller, struct l
 static enum status sees_former_targets(struct task *task, const struct caller *caller,
                                        const struct link *link, bool *out)
 {
-    struct link guarded = *link;
     bool had_password = link->password_hash.len > 0;
 
-    if (!had_password)
+    if (!had_password && !caller_sees_protected(caller))
         TRY(store_history_mentions(task, link->id, "hasPassword", &had_password));
-    guarded.password_hash = had_password ? SLICE("*") : SLICE("");
-    *out = caller_sees_target(caller, &guarded);
+    *out = !had_password || caller_sees_protected(caller);
     return ST_OK;
 }
 

@@ -156,7 +156,7 @@ enum status query_read(struct task *task, const struct caller *caller, const str
                        struct query *out)
 {
     struct search asked = *search;
-    struct query query = { .match.blind_to_protected = caller->role == ROLE_READER };
+    struct query query = { .match.blind_to_protected = !caller_sees_protected(caller) };
 
     for (size_t i = 0; search_names[i]; i++)
         TRY(error_blame(task->error, search_names[i], tidy(task, search_field(&asked, i))));

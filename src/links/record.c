@@ -19,7 +19,7 @@ enum {
 
 struct record record_of(const struct link *link, int64_t read_at)
 {
-    bool withdrawn = link->disabled || link->banned || link->deleted;
+    bool withdrawn = link->disabled || link->deleted;
 
     return (struct record){
         .read_at = read_at,

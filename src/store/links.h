@@ -19,7 +19,7 @@ struct link {
     int64_t created_ms, updated_ms, expire_ms, valid_from_ms;
     int64_t max_visits, used_visits, redirect_status;
     bool forward_query, disabled;
-    bool banned; /* Disabled by an admin; an author cannot undo it. */
+    bool banned; /* Only while disabled: by an admin, and an author cannot undo it. */
     bool deleted;
     bool freed;  /* Anyone may take the deleted code. */
     bool edited; /* A cache may hold an older value under this key. */
@@ -82,6 +82,7 @@ MUST_CHECK enum status store_links_after(struct task *task, int64_t after_id, si
 MUST_CHECK enum status store_link_resolve(struct task *task, struct link_key key,
                                           struct counter *counter, struct link *out);
 
+/* ST_CONFLICT: a key or a request key is taken. */
 MUST_CHECK enum status store_links_insert(struct task *task, struct link *const *links,
                                           size_t count);
 
@@ -110,4 +111,5 @@ MUST_CHECK enum status store_stamps(struct task *task, enum stamp_order order, i
                                     size_t limit);
 bool store_next_stamp(struct task *task, struct link_stamp *out);
 
+/* Whether there are more than count, tombstones included. Reads no more than that. */
 MUST_CHECK enum status store_links_exceed(struct task *task, int64_t count, bool *out);

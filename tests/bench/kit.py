@@ -106,10 +106,12 @@ class Bench(Lab):
         return self.start(self.prepare(links, sections, **options))
 
     def wrk(self, site: LaunchedSite, links: int, **options: Any) -> Callable[[], Load]:
-        """A contender for compare: one run of load.wrk. It then waits for its visits' totals to be
-        written, which would slow the next contender."""
+        """A contender for compare: one run of load.wrk, which leaves no visits to be written while
+        the next one runs. A stop writes them all; under mod_fcgid only the totals are awaited."""
         def run() -> Load:
             load = wrk(site.origin, links, self.seconds, **options)
+            if site.server != "apache":
+                site.restart()
             until(lambda: site.status()["visitBacklog"] == 0, "the visits to be written")
             return load
 
@@ -151,6 +153,12 @@ class Bench(Lab):
     def table(self) -> str:
         rows = [("case", "measured", "target", ""), ("---",) * 4, *self.rows]
         return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def follow_each(site: LaunchedSite, links: int, connections: int = 64) -> None:
+    """Puts every link in the hot cache, which random requests would take long to do."""
+    rate = wrk(site.origin, links, 1, connections=connections).rate
+    wrk(site.origin, links, int(1.3 * links / rate) + 1, shape="each", connections=connections)
 
 
 def timed(action: Callable[[], object]) -> float:

@@ -13,7 +13,7 @@ from bursts import QUEUED_S, new_client
 from harness.site import LaunchedSite
 from harness.wait import until
 from kit import Bench, case
-from load import Load
+from load import Load, wrk
 
 LINKS = 10_000
 PARKED = 2000
@@ -76,7 +76,9 @@ def parked(bench: Bench) -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
     links = bench.scaled(LINKS)
     site = bench.site(links, SLOW_QUEUE, workers=2)
-    idle = bench.wrk(site, links)
+
+    def idle() -> Load:
+        return wrk(site.origin, links, bench.seconds)
 
     def crowded() -> Load:
         source, delayed = new_client(), site.counters()["delayed_total"]

@@ -2,8 +2,7 @@
 Runnel's event loop with nothing behind it."""
 
 from harness.site import LaunchedSite
-from kit import TARGET, Bench, case
-from load import wrk
+from kit import TARGET, Bench, case, follow_each
 
 LINKS = 100_000
 BUILT_IN = f"location ^~ /r/ {{ return 302 {TARGET}12345; }}"
@@ -14,12 +13,6 @@ def floor(bench: Bench, server: str) -> LaunchedSite:
     site = bench.prepare(0, server=server)
     site.web.mount.binary = bench.build / "tests/bench/floor"
     return bench.start(site)
-
-
-def follow_each(site: LaunchedSite, links: int, connections: int) -> None:
-    """Puts every link in the hot cache, which random requests would take long to do."""
-    rate = wrk(site.origin, links, 1, connections=connections).rate
-    wrk(site.origin, links, int(1.3 * links / rate) + 1, shape="each", connections=connections)
 
 
 def with_built_in(bench: Bench, links: int) -> LaunchedSite:
@@ -33,7 +26,7 @@ def nginx(bench: Bench) -> None:
     links = bench.scaled(LINKS)
     site, refusing = with_built_in(bench, links), bench.site(0, REFUSE_ALL)
     refusing.get("/b")
-    follow_each(site, links, 64)
+    follow_each(site, links)
     got = bench.compare({
         "return 302": bench.wrk(site, links, prefix="/r/b"),
         "floor": bench.wrk(floor(bench, "nginx"), links),

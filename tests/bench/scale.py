@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from harness.wait import until
-from kit import Bench, case, code, timed
+from kit import Bench, case, code, follow_each, timed
 from load import wrk
 
 
@@ -29,7 +29,9 @@ def million(bench: Bench) -> None:
               f"{segment_mb + own_mb:.0f} MB, of which {segment_mb:.0f} shared", "under 64",
               segment_mb + own_mb < 64)
 
-    contenders = {"warm": bench.wrk(bench.site(few), few), "uniform": bench.wrk(site, many)}
+    warm = bench.site(few)
+    follow_each(warm, few)
+    contenders = {"warm": bench.wrk(warm, few), "uniform": bench.wrk(site, many)}
     with site.counting() as grew:
         got = bench.compare(contenders)
     share = grew["memcached_hits_total"] / grew["redirects_total"]
@@ -44,7 +46,7 @@ def worker_memory(bench: Bench) -> None:
         site = bench.site(bench.scaled(links))
         workers, samples_mb = site.workers(), []
         with ThreadPoolExecutor(1) as pool:
-            run = pool.submit(wrk, site.origin, bench.scaled(links), 6 * bench.seconds)
+            run = pool.submit(wrk, site.origin, bench.scaled(links), 2 * bench.seconds)
             while not run.done():
                 samples_mb.append(max(memory_mb(pid, "Pss_Anon") for pid in workers))
                 time.sleep(0.02)

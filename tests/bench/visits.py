@@ -4,46 +4,26 @@ import os
 import signal
 import statistics
 import time
-from collections.abc import Callable
 
 from harness.fastcgi import encode
 from harness.site import LaunchedSite
 from harness.wait import at_once, until
-from kit import Bench, case, code, timed
-from load import Load, wrk
+from kit import Bench, case, code, follow_each, timed
 
 LINKS = 100_000
 REDIRECTS = 1_000_000
 CONNECTIONS = 10
 FIREFOX = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0"
 
-# A run must span several of the keeper's rounds, which are up to 5 s apart.
-SECONDS_TO_SETTLE = 3
-RUN_FACTOR = 3
-
-
-def alone(bench: Bench, site: LaunchedSite, links: int) -> Callable[[], Load]:
-    """A contender that leaves no unwritten visits behind to slow the next one."""
-    site.master.stop()
-
-    def run() -> Load:
-        site.master.start()
-        site.settle()
-        wrk(site.origin, links, SECONDS_TO_SETTLE)
-        load = wrk(site.origin, links, bench.seconds * RUN_FACTOR)
-        site.master.stop()
-        return load
-
-    return run
-
 
 @case
 def counting(bench: Bench) -> None:
     links = bench.scaled(LINKS)
     on, off = bench.site(links), bench.site(links, count_visits=False)
-    one = bench.compare({"off": bench.wrk(off, 1), "on": bench.wrk(on, 1)})
-    many = bench.compare({"off": alone(bench, off, links), "on": alone(bench, on, links)})
-    for got, name in ((one, "one link"), (many, "100,000 links")):
+    for site in on, off:
+        follow_each(site, links)
+    for count, name in (1, "one link"), (links, "100,000 links"):
+        got = bench.compare({"off": bench.wrk(off, count), "on": bench.wrk(on, count)})
         bench.ratio(f"redirects while counting visits, {name}", got["on"], got["off"],
                     "not counting", 0.95)
 

@@ -88,7 +88,6 @@ TEST(a_withdrawn_or_blocked_link_is_unknown_even_once_expired)
 {
     const struct link links[] = {
         { .id = 1, .target = TARGET, .expire_ms = 2, .disabled = true },
-        { .id = 1, .target = TARGET, .expire_ms = 2, .banned = true },
         { .id = 1, .target = TARGET, .expire_ms = 2, .deleted = true },
         { .id = 1, .target = SLICE("https://www.bad.example/"), .expire_ms = 2 },
         { .id = 0, .expire_ms = 2 },
