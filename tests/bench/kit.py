@@ -105,11 +105,12 @@ class Bench(Lab):
         """A running one. Takes the options of Lab.prepare."""
         return self.start(self.prepare(links, sections, **options))
 
-    def wrk(self, site: LaunchedSite, links: int, **options: Any) -> Callable[[], Load]:
+    def wrk(self, site: LaunchedSite, links: int, seconds: int = 0,
+            **options: Any) -> Callable[[], Load]:
         """A contender for compare: one run of load.wrk, which leaves no visits to be written while
         the next one runs. A stop writes them all; under mod_fcgid only the totals are awaited."""
         def run() -> Load:
-            load = wrk(site.origin, links, self.seconds, **options)
+            load = wrk(site.origin, links, seconds or self.seconds, **options)
             if site.server != "apache":
                 site.restart()
             until(lambda: site.status()["visitBacklog"] == 0, "the visits to be written")
@@ -117,17 +118,19 @@ class Bench(Lab):
 
         return run
 
-    def interleave(self, contenders: Mapping[str, Callable[[], T]]) -> dict[str, list[T]]:
+    def interleave(self, contenders: Mapping[str, Callable[[], T]],
+                   times: int = 1) -> dict[str, list[T]]:
         """Runs each once to warm up, then all in a new order each round, against drift."""
         results: dict[str, list[T]] = {name: [] for name in contenders}
-        for _ in range(self.rounds + 1):
+        for _ in range(self.rounds * times + 1):
             for name in random.sample(list(contenders), len(contenders)):
                 results[name].append(contenders[name]())
         return {name: runs[1:] for name, runs in results.items()}
 
-    def compare(self, contenders: Mapping[str, Callable[[], Load]]) -> dict[str, Load]:
-        """The medians of interleaved runs."""
-        results = self.interleave(contenders)
+    def compare(self, contenders: Mapping[str, Callable[[], Load]],
+                times: int = 1) -> dict[str, Load]:
+        """The medians of interleaved runs. A close race takes several times as many rounds."""
+        results = self.interleave(contenders, times)
         for name, runs in results.items():
             print(f"   {name}: {[round(run.rate) for run in runs]}", file=sys.stderr, flush=True)
         return {name: Load(statistics.median(run.rate for run in runs),

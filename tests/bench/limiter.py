@@ -56,8 +56,8 @@ def decisions(bench: Bench) -> None:
 @case
 def matching_rule(bench: Bench) -> None:
     links = bench.scaled(LINKS)
-    got = bench.compare({"no rule": bench.wrk(bench.site(links, ""), links),
-                         "one rule": bench.wrk(bench.site(links, GENEROUS), links)})
+    sites = {"no rule": bench.site(links, ""), "one rule": bench.site(links, GENEROUS)}
+    got = bench.compare({name: bench.wrk(site, links, 1) for name, site in sites.items()}, times=6)
     bench.ratio("redirects under a matching rule", got["one rule"], got["no rule"],
                 "those under none", 0.97)
 
@@ -123,7 +123,7 @@ def limit_req(bench: Bench) -> None:
 
     site.get("/full")
     site.get("/n/full")
-    got = bench.compare({"ours": bench.wrk(site, 1, prefix="/full", refused=True),
-                         "theirs": bench.wrk(site, 1, prefix="/n/full", refused=True)})
+    got = bench.compare({"ours": bench.wrk(site, 1, 2, prefix="/full", refused=True),
+                         "theirs": bench.wrk(site, 1, 2, prefix="/n/full", refused=True)})
     ours, theirs = got["ours"].rate, got["theirs"].rate
     bench.row("refusals", f"{ours:,.0f}/s, {ours / theirs:.2f} of `limit_req` ({theirs:,.0f}/s)")

@@ -34,7 +34,7 @@ def nginx(bench: Bench) -> None:
         "refused": bench.wrk(refusing, links, refused=True),
         "10,000": bench.wrk(site, links // 10),
         "warm": bench.wrk(site, links),
-    })
+    }, times=3)
     warm, built_in = got["warm"], got["return 302"]
     bench.ratio("warm redirects, 100,000 links, nginx", warm, got["floor"], "the floor", 0.9)
     bench.ratio("the same", warm, built_in, "`return 302`", 0.55)
@@ -52,7 +52,7 @@ def beside_floor(bench: Bench, server: str, name: str, connections: int) -> None
 
     follow_each(sites["warm"], links, connections)
     got = bench.compare({name: bench.wrk(site, links, connections=connections)
-                         for name, site in sites.items()})
+                         for name, site in sites.items()}, times=2)
     bench.ratio(f"warm redirects, {name}", got["warm"], got["floor"], "the floor", 0.9)
 
 

@@ -22,8 +22,9 @@ def counting(bench: Bench) -> None:
     on, off = bench.site(links), bench.site(links, count_visits=False)
     for site in on, off:
         follow_each(site, links)
-    for count, name in (1, "one link"), (links, "100,000 links"):
-        got = bench.compare({"off": bench.wrk(off, count), "on": bench.wrk(on, count)})
+    one = bench.compare({"off": bench.wrk(off, 1, 1), "on": bench.wrk(on, 1, 1)}, times=6)
+    many = bench.compare({"off": bench.wrk(off, links), "on": bench.wrk(on, links)}, times=2)
+    for got, name in (one, "one link"), (many, "100,000 links"):
         bench.ratio(f"redirects while counting visits, {name}", got["on"], got["off"],
                     "not counting", 0.95)
 
