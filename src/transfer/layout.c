@@ -35,9 +35,10 @@ static struct guess by_names(struct slice text, size_t at, char delimiter,
 {
     struct sheet_record record = sheet_read(slice_skip(text, at), delimiter, arena);
     struct columns columns = columns_recognise(record.cells, map);
-    struct guess guess = {
-        { delimiter, record.cells, at + record.bytes }, columns.position[COLUMN_URL], 0, at
-    };
+    struct guess guess = { { delimiter, record.cells, .rows_at = at + record.bytes },
+                           columns.position[COLUMN_URL],
+                           0,
+                           at };
 
     if (guess.url_at == 0 || (slice_is_digits(map->header[COLUMN_URL]) &&
                               !columns_is_url_header(cell_at(record.cells, guess.url_at))))
@@ -55,7 +56,7 @@ static struct guess by_content(struct slice text, size_t at, char delimiter,
     struct slices cells = sheet_read(slice_skip(text, at), delimiter, arena).cells;
     struct slices header = { arena_new(arena, struct slice, cells.count), cells.count };
     struct columns columns = columns_recognise(cells, map);
-    struct guess guess = { { delimiter, header, 0 }, .line_at = at };
+    struct guess guess = { { delimiter, header, .rows_at = 0 }, .line_at = at };
 
     if (!map->given[COLUMN_URL]) {
         if (cells.count != 1 || slice_until(cells.items[0], ",;\t|").len < cells.items[0].len)
@@ -124,7 +125,7 @@ static struct layout find_heading(struct slice text, struct guess row, const str
             break;
         at += record.bytes;
         if (is_name && known + record.cells.count > best_score) {
-            best = (struct layout){ best.delimiter, record.cells, at };
+            best = (struct layout){ best.delimiter, record.cells, at, known == 0 };
             best_score = known + record.cells.count;
         }
     }

@@ -11,6 +11,7 @@ struct layout {
     char delimiter;
     struct slices header; /* The file's, or else one that is made from the map. */
     size_t rows_at;       /* In bytes. */
+    bool is_doubtful;     /* The header has no known name, and so may be a faulty row. */
 };
 
 /* Looks at the first 50 lines of text. ST_INVALID: they have no column of URLs. */

@@ -128,7 +128,7 @@ enum status source_from_csv(struct window *window, const struct column_map *map,
         .map = map,
         .delimiter = layout.delimiter,
     };
-    if (memmem(text.ptr, layout.rows_at, "://", 3))
+    if (layout.is_doubtful || memmem(text.ptr, layout.rows_at, "://", 3))
         snprintf(csv->source.remark, sizeof csv->source.remark,
                  "no link was read from before line %" PRId64, window->line);
     TRY(columns_check(&csv->source.columns, layout.header, map, error));

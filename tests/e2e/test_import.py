@@ -321,6 +321,13 @@ def test_a_file_that_cannot_be_read_says_why(site: Site, content: bytes, cause: 
     assert done.returncode == 2 and cause in done.stderr
 
 
+def test_a_faulty_row_that_passes_for_a_header_is_told_of(site: Site) -> None:
+    Path("tbd.csv").write_text("tbd1,example.org/x\ntbd2,TBD\ntbd3,https://example.org/tbd\n")
+    done = site.cli("import", "tbd.csv", "--map", "code=1,url=2")
+
+    assert "no link was read from before line 3" in done.stdout + done.stderr
+
+
 def test_the_api_imports_through_the_same_code(site: Site) -> None:
     body = "Seite;Kurz;Am\nhttps://example.org/web;web;03/04/2021\ncafé;no;\n".encode()
     path = "/api/v1/import?dateOrder=dmy&map=url%3DSeite,code%3DKurz,createdAt%3DAm"
