@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <string.h>
 
 #define MUST_CHECK __attribute__((warn_unused_result))
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
@@ -45,6 +46,14 @@ static inline enum status status_passed(enum status status)
 
 /* Describes a failure, printf-style, and returns its status. Arguments may point into *error. */
 #define error_set(error, status, ...) (error_describe(error, __VA_ARGS__), status_passed(status))
+
+/* The same for text that is known to fit and be printable, on paths where formatting would show. */
+static inline enum status error_plain(struct error *error, enum status status, const char *detail)
+{
+    error->field[0] = '\0';
+    memcpy(error->detail, detail, strlen(detail) + 1);
+    return status;
+}
 
 /* Passes status on. If it is a failure, blames field: the detail becomes "field: detail". */
 static inline enum status error_blame(struct error *error, const char *field, enum status status)

@@ -2,7 +2,7 @@
  *
  * A ; or # starts a comment at the start of a line or after a space. A value in quotes is taken as
  * it stands. Of two values for one name the second holds, except that a list takes the items of
- * all its lines, or of those after an empty one. */
+ * all its lines, or, if it may be empty, of those after an empty one. */
 #pragma once
 
 #include "config/settings.h"

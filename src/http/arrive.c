@@ -24,10 +24,8 @@ enum status arrive_nowhere(struct exchange *x, enum verdict verdict)
                                        ? domain->expired_url
                                        : domain->not_found_url;
 
-    if (elsewhere.len == 0) {
-        *x->task.error = (struct error){ .detail = "there is no such link" };
-        return ST_NOT_FOUND;
-    }
+    if (elsewhere.len == 0)
+        return error_plain(x->task.error, ST_NOT_FOUND, "there is no such link");
     x->status = ST_NOT_FOUND;
     return reply_redirect(x, 302, elsewhere);
 }

@@ -1,7 +1,5 @@
 #include "http/throttle.h"
 
-#include <string.h>
-
 #include "base/log.h"
 #include "http/charges.h"
 #include "http/gate.h"
@@ -34,7 +32,6 @@ static int64_t whole_seconds(int64_t duration_ns)
     return (duration_ns + NS_PER_S - 1) / NS_PER_S;
 }
 
-/* Without error_set, whose formatting would make a refusal dearer than a redirect. */
 static enum status refusal(struct exchange *x)
 {
     const struct charge *charge = x->throttle->refusal;
@@ -45,9 +42,7 @@ static enum status refusal(struct exchange *x)
     text_int(&detail, whole_seconds(charge->result.wait_ns));
     text_str(&detail, " s");
     INSIST(detail.len < sizeof error->detail);
-    *error = (struct error){ 0 };
-    memcpy(error->detail, detail.ptr, detail.len);
-    return ST_LIMITED;
+    return error_plain(error, ST_LIMITED, text_slice(&detail).ptr);
 }
 
 static enum status decide(struct exchange *x, struct charges charges, int64_t *until_ns)

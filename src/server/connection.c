@@ -154,38 +154,50 @@ static void park(struct connection *c, int64_t until_ns)
     watch(c, 0);
 }
 
-static void make_ready(struct connection *c)
+static bool may_park(const struct connection *c)
 {
-    enter(c, READY);
-    STAILQ_INSERT_TAIL(&c->all->ready, &c->job, link);
+    return !c->is_surplus && c->all->parked < c->all->settings->max_parked;
 }
 
-/* Runs the exchange's next step, or sends it to where or when that belongs. */
+/* Queues the exchange where, or for when, its next step belongs. */
+static void schedule(struct connection *c)
+{
+    for (struct exchange *x = &c->job.exchange;; dispatch_shed(x)) {
+        const bool is_early = x->next.at_ns > x->task.now.ns;
+
+        if (!x->next.pending || (!is_early && x->next.lane == LANE_LOOP)) {
+            enter(c, READY);
+            STAILQ_INSERT_TAIL(&c->all->ready, &c->job, link);
+            return;
+        }
+        if (is_early && may_park(c)) {
+            park(c, x->next.at_ns);
+            return;
+        }
+        if (!is_early && !c->is_surplus && pool_submit(c->all->pool, &c->job)) {
+            enter(c, WITH_THREAD);
+            return;
+        }
+    }
+}
+
 static void advance(struct connection *c)
 {
     struct exchange *x = &c->job.exchange;
-    const bool is_early = x->next.at_ns > x->task.now.ns;
 
-    x->may_park = !c->is_surplus && c->all->parked < c->all->settings->max_parked;
     if (!x->next.pending) {
         send_reply(c);
-    } else if (!is_early && x->next.lane == LANE_LOOP) {
-        dispatch_step(x);
-        make_ready(c);
-    } else if (is_early && x->may_park) {
-        park(c, x->next.at_ns);
-    } else if (!is_early && !c->is_surplus && pool_submit(c->all->pool, &c->job)) {
-        enter(c, WITH_THREAD);
-    } else {
-        dispatch_shed(x);
-        make_ready(c);
+        return;
     }
+    x->may_park = may_park(c);
+    dispatch_step(x);
+    schedule(c);
 }
 
 static void resume(struct connection *c)
 {
     c->job.exchange.task.now = clock_now();
-    make_ready(c);
+    schedule(c);
 }
 
 static void begin(struct connection *c, const struct request *request)
@@ -201,7 +213,7 @@ static void begin(struct connection *c, const struct request *request)
     c->all->held_bytes += c->held_bytes;
     c->is_surplus = c->held_bytes > LARGE_BODY_BYTES && c->all->held_bytes > HELD_MAX_BYTES;
     dispatch_begin(x);
-    make_ready(c);
+    schedule(c);
 }
 
 static void receive(struct connection *c)
@@ -291,8 +303,7 @@ void connections_run(struct connections *all)
 {
     for (struct job *job; (job = STAILQ_FIRST(&all->ready));) {
         STAILQ_REMOVE_HEAD(&all->ready, link);
-        if (((struct connection *)job)->phase == READY)
-            advance((struct connection *)job);
+        advance((struct connection *)job);
     }
 }
 
@@ -323,7 +334,7 @@ void connections_abort(struct connections *all)
 {
     for (struct connection *c = LIST_FIRST(&all->open), *next; c; c = next) {
         next = LIST_NEXT(c, link);
-        if (c->phase != WITH_THREAD)
+        if (c->phase != WITH_THREAD && c->phase != READY)
             hang_up(c);
     }
 }

@@ -26,11 +26,11 @@ void connection_open(struct connections *all, int fd);
 
 void connection_on_event(struct connection *connection, uint32_t events);
 
-/* Carries on with those whose job is done, and those whose time has come. */
+/* Readies those whose job is done, and those whose time has come. */
 void connections_collect(struct connections *all);
 void connections_wake(struct connections *all, int64_t now_ns);
 
-/* Takes the requests of this turn as far as they can go. They go in step with each other, so the
+/* Takes the requests that are ready as far as they can go. They go in step with each other, so the
  * code and the counters of a step are fetched once for all of them. */
 void connections_run(struct connections *all);
 
@@ -40,5 +40,5 @@ void connections_sweep(struct connections *all);
 /* Closes idle connections now, and the others after their reply. */
 void connections_drain(struct connections *all);
 
-/* Closes all but those that are with a thread. */
+/* Closes all but those that are ready, or with a thread. */
 void connections_abort(struct connections *all);

@@ -140,6 +140,22 @@ def test_levels_outlive_the_workers(lab: Lab) -> None:
     assert until(lambda: (status := site.get("/a").status) != 502 and status) == 429
 
 
+def test_max_parked_holds_for_requests_that_arrive_in_one_turn(lab: Lab) -> None:
+    site = lab.launch(SLOW_QUEUE, workers=1, max_parked=3)
+    [worker] = site.workers()
+    site.get("/slow")
+    with contextlib.ExitStack() as stack, site.counting() as grew:
+        peers = [stack.enter_context(site.fastcgi()) for _ in range(10)]
+        assert all(peer.request("GET", "/healthz").status == 200 for peer in peers)
+        os.kill(worker, signal.SIGSTOP)
+        for peer in peers:
+            peer.send(encode("GET", "/slow"))
+        os.kill(worker, signal.SIGCONT)
+        until(lambda: sum(map(site.counters().get, ("delayed_total", "limited_total"))) == 10)
+        assert level(site, "slow") == 4
+    assert (grew["delayed_total"], grew["limited_total"], grew["shed_total"]) == (3, 7, 0)
+
+
 def test_large_bodies_wait_only_while_a_worker_has_room_for_them(lab: Lab) -> None:
     site = lab.launch("[limit slow]\npath = /api/v1/import\nrate = 1r/h\nburst = 99", workers=1)
     large = encode("POST", "/api/v1/import", bytes(8 << 20))
