@@ -205,7 +205,7 @@ void worker_run(struct process *process)
                          .settings = process->settings,
                          .shared = &process->instance->shared,
                          .pool = pool_new(),
- .ready = STAILQ_HEAD_INITIALIZER(worker.connections.ready) },
+                         .ready = STAILQ_HEAD_INITIALIZER(worker.connections.ready) },
         .signal_fd = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC),
     };
 

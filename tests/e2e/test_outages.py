@@ -128,12 +128,14 @@ def test_runnel_starts_before_mariadb_and_waits_for_it(lab: Lab, mariadb: MariaD
     until(lambda: site.get(path).status == 302)
 
 
-def test_a_slow_search_is_ended_by_the_server_and_is_no_outage(lab: Lab) -> None:
+@pytest.mark.parametrize("path", ["/api/v1/urls", "/api/v1/urls?q=example"])
+def test_a_slow_search_is_ended_by_the_server_and_is_no_outage(lab: Lab, path: str) -> None:
     site = lab.launch()
     key = site.admin
-    assert site.get("/api/v1/urls", key=key).status == 200
+    site.create(TARGET)
+    assert site.get(path, key=key).status == 200
     with site.connect_sql() as holder, holder.cursor() as cursor:
         cursor.execute("LOCK TABLES links WRITE")
-        assert site.get("/api/v1/urls", key=key).status == 503
+        assert site.get(path, key=key).status == 503
     assert "max_statement_time exceeded" in site.log()
-    assert site.get("/api/v1/urls", key=key).status == 200
+    assert site.get(path, key=key).status == 200
