@@ -1,43 +1,38 @@
 #include "transfer/verify.h"
 
 #include "base/rfc3339.h"
+#include "config/settings.h"
 #include "links/fields.h"
-#include "links/record.h"
 #include "links/short_url.h"
 #include "links/target.h"
 
-static bool is_used_up(const struct link *link)
-{
-    return link->max_visits > 0 && link->used_visits >= link->max_visits;
-}
-
-/* Runnel's blocked_hosts say nothing of what the source does. */
+/* A link that is disabled only for want of its password works at the source. */
 static bool source_serves(const struct entry *entry, int64_t unix_ms)
 {
-    const struct link *link = &entry->link;
+    struct link link = entry->link;
 
-    return (!link->disabled || entry->is_locked) && !link->deleted && !is_used_up(link) &&
-           link->valid_from_ms <= unix_ms && (link->expire_ms == 0 || link->expire_ms > unix_ms);
+    link.disabled &= !entry->is_locked;
+    return link_state(&link, unix_ms) == LINK_ACTIVE;
 }
 
 /* Why Runnel sends no visitor on; NULL if it does. */
 static const char *refusal(const struct task *task, const struct link *link)
 {
+    static const char *const by_state[LINK_STATES] = {
+        [LINK_DELETED] = "has it as deleted",        [LINK_DISABLED] = "has it disabled",
+        [LINK_EXPIRED] = "has it as expired",        [LINK_SCHEDULED] = "has it as not yet valid",
+        [LINK_EXHAUSTED] = "has used up its visits",
+    };
+
     if (!link)
         return "has no such link";
     if (!domains_named(&task->settings->served, link->key.domain))
         return "does not serve its domain";
 
-    struct record record = record_of(link, 0);
-    enum verdict verdict = record_verdict(&record, task->settings, task->now.unix_ms);
-    if (verdict == VERDICT_LIVE)
-        return is_used_up(link) ? "has used up its visits" : NULL;
-    if (verdict == VERDICT_EXPIRED)
-        return "has it as expired";
-    if (record.withdrawn)
-        return link->deleted ? "has it as deleted" : "has it disabled";
-    return target_is_blocked(task->settings, link->target) ? "blocks its target's host"
-                                                           : "has it as not yet valid";
+    const enum link_state state = link_state(link, task->now.unix_ms);
+    if (state == LINK_ACTIVE && target_is_blocked(task->settings, link->target))
+        return "blocks its target's host";
+    return by_state[state];
 }
 
 static const char *time_text(struct task *task, int64_t unix_ms)
