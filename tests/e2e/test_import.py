@@ -235,6 +235,38 @@ def test_what_would_behave_otherwise_is_reported(site: Site) -> None:
     assert run_import(site, content, "--verify", status=1)["different"] == 2
 
 
+@pytest.mark.parametrize("number, edit, finding", [(number, *case) for number, case in enumerate([
+    ({"url": "https://example.org/else"}, "Runnel to https://example.org/else"),
+    ({"password": "secret"}, "asks for no password, but Runnel does"),
+    ({"redirectStatus": 307}, "answers 301, but Runnel 307"),
+    ({"forwardQuery": False}, "forwards the query, but Runnel does not"),
+    ({"expireAt": None}, "has it expire 2090-01-01T00:00:00Z, but Runnel never"),
+    ({"disabled": True}, "has it disabled"),
+    ({"validFrom": "2080-01-01T00:00:00Z"}, "has it as not yet valid"),
+    ({"maxVisits": 1}, "has used up its visits")])])
+def test_verify_names_each_difference(site: Site, number: int, edit: dict[str, Any],
+                                      finding: str) -> None:
+    content = ("code,url,redirectStatus,forwardQuery,expireAt\n"
+               f"vf{number},https://example.org/v,301,true,2090-01-01T00:00:00Z\n")
+    assert "has no such link" in run_import(site, content, "--verify", status=1)["findings"]
+    run_import(site, content)
+    assert run_import(site, content, "--verify")["verified"] == 1
+
+    assert site.patch(f"/api/v1/urls/vf{number}", edit, key=site.admin).status == 200
+    site.get(f"/vf{number}")
+    assert finding in run_import(site, content, "--verify", status=1)["findings"]
+
+
+def test_what_does_not_fit_is_cut_or_left_out_and_told_of(site: Site) -> None:
+    row = f"long,https://example.org/l,x{'é' * 2500},ok|{'t' * 101}\n"
+    result = run_import(site, "code,url,title,tags\n" + 2 * row)
+
+    assert (result["created"], result["unchanged"]) == (1, 1)
+    assert (link(site, "long")["title"], link(site, "long")["tags"]) == ("x" + "é" * 1999, ["ok"])
+    for finding in "title was cut", "was left out", "the same link as on line 2":
+        assert finding in result["findings"]
+
+
 def test_sync_brings_in_the_sources_changes_and_keeps_runnels(site: Site) -> None:
     def source(*rows: str) -> str:
         return "code,url,title,clicks\n" + "".join(

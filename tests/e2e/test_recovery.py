@@ -126,3 +126,20 @@ def test_bulk_work_does_not_wait_a_minute_for_a_hung_database(lab: Lab) -> None:
         assert site.post("/api/v1/urls/batch", batch, key=site.admin).status < 300
     with mariadb.frozen():
         assert site.post("/api/v1/urls/batch", batch, key=site.admin, timeout_s=20).status == 503
+
+
+def test_a_database_that_goes_back_unannounced_voids_the_caches(lab: Lab) -> None:
+    site = lab.launch()
+    site.create(alias="kept")
+    site.create(alias="lost")
+    site.settle()
+    assert site.get("/lost").status == 302
+    [(epoch,)] = site.sql("SELECT epoch FROM counter")
+
+    site.sql("DELETE FROM links WHERE code = 'lost'")
+    site.sql("UPDATE counter SET last_change = last_change - 1")
+
+    until(lambda: site.get("/lost").status == 404, "the lost link to leave the caches")
+    assert site.get("/kept").status == 302
+    assert site.sql("SELECT epoch > %s FROM counter", epoch) == [(1,)]
+    assert "database_went_back" in site.log()
