@@ -29,7 +29,8 @@ librunnel_a_SOURCES = \
     src/http/keys.c src/http/links.c src/http/observe.c src/http/openapi.c src/http/page.c \
     src/http/problem.c src/http/prometheus.c src/http/qr.c src/http/reply.c src/http/request.c \
     src/http/routes.c src/http/site.c src/http/stats.c src/http/survey.c src/http/throttle.c \
-    src/http/transfer.c src/http/visit.c src/http/yourls.c src/http/yourls_wire.c \
+    src/http/transfer.c src/http/visit.c src/http/yourls.c src/http/yourls_actions.c \
+    src/http/yourls_wire.c \
     src/keys/answers.c src/keys/keys.c src/keys/tokens.c \
     src/limit/bucket.c src/limit/cluster.c src/limit/inspect.c src/limit/key.c src/limit/ledger.c \
     src/limit/limiter.c src/limit/match.c src/limit/table.c \

@@ -30,7 +30,7 @@ static struct bucket_key key_of(const struct exchange *x, const struct limit_rul
     if (rule->key == KEY_BY_NOTHING)
         return bucket_key_text(rule, text);
     if (rule->key == KEY_BY_APIKEY)
-        text = is_yourls(x) ? yourls_secret(request, x->task.arena) : request_bearer(request);
+        text = is_yourls(x) ? yourls_secret(x) : request_bearer(request);
     if (rule->key == KEY_BY_HEADER)
         text = request_param(request, rule->header);
     if (text.len == 0)
@@ -52,7 +52,7 @@ static struct charges charges_of(const struct exchange *x, unsigned outcome)
 {
     const struct limits *limits = &x->task.settings->limits;
     const struct subject subject = subject_of(&x->request);
-    const bool creates = is_yourls(x) && yourls_creates(&x->request, x->task.arena);
+    const bool creates = is_yourls(x) && yourls_creates(x);
     struct charges charges = { 0 };
 
     for (const struct limit_rule *rule = limits->rules; rule; rule = rule->next) {

@@ -1,5 +1,5 @@
 /* POST /api/v1/urls, and its batch. */
-#include "links/create.h"
+#include "http/create.h"
 
 #include "http/input.h"
 #include "http/problem.h"
@@ -31,10 +31,7 @@ static enum status answer(struct exchange *x)
     const struct creation *creation = x->state;
     json_object *link = json_root_object(x->task.arena);
 
-    if (creation->status != ST_OK) {
-        *x->task.error = creation->error;
-        return creation->status;
-    }
+    TRY(create_outcome(&x->task, creation));
     present_link(&x->task, &x->caller, &creation->link, link);
     return reply_json(x, status_of(creation), link);
 }
@@ -48,13 +45,18 @@ static void commit_together(struct task *task, void *const *items, size_t count)
     create_commit(task, creations, count);
 }
 
+enum status create_submit(struct exchange *x, struct creation *creation, step_fn *step)
+{
+    return exchange_gather(x, LANE_COMMIT, commit_together, creation, step);
+}
+
 static enum status prepare(struct exchange *x)
 {
     json_object *members = x->state;
 
     x->state = arena_take(x->task.arena, sizeof(struct creation));
     TRY(create_prepare(&x->task, &x->caller, members, idempotency_key(x), 0, x->state));
-    return exchange_gather(x, LANE_COMMIT, commit_together, x->state, answer);
+    return create_submit(x, x->state, answer);
 }
 
 enum status handle_create(struct exchange *x)

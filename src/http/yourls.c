@@ -1,246 +1,9 @@
-/* /yourls-api.php, for clients that were written for YOURLS. */
-#include <string.h>
-
-#include "base/number.h"
-#include "base/rfc3339.h"
+/* /yourls-api.php, for clients that were written for YOURLS: who is asking, and how it went. */
 #include "http/access.h"
+#include "http/create.h"
 #include "http/routes.h"
-#include "http/yourls_wire.h"
+#include "http/yourls_actions.h"
 #include "keys/tokens.h"
-#include "links/create.h"
-#include "links/edit.h"
-#include "links/query.h"
-#include "links/short_url.h"
-#include "links/target.h"
-#include "store/visits_sums.h"
-
-/* Clients ask in order to learn what they may send, so this is the protocol's, not Runnel's. */
-#define PROTOCOL_VERSION "1.10.4"
-
-struct call {
-    struct yourls_answer answer;
-    const struct action *action; /* NULL if it is unknown. */
-};
-
-struct action {
-    const char *name;
-    enum lane lane;
-    enum status (*run)(struct exchange *x, struct yourls_answer *answer);
-};
-
-static struct slice parameter(struct exchange *x, const char *name)
-{
-    return yourls_parameter(&x->request, name, x->task.arena);
-}
-
-static void add_date(json_object *object, const char *name, int64_t unix_ms)
-{
-    struct rfc3339 date = rfc3339_format(unix_ms);
-
-    date.text[strlen("2040-06-01")] = ' ';
-    json_add_text(object, name, (struct slice){ date.text, strlen("2040-06-01 12:00:00") });
-}
-
-static struct slice target_of(const struct exchange *x, const struct link *link)
-{
-    return caller_sees_target(&x->caller, link) ? link->target : SLICE("");
-}
-
-/* YOURLS falls back on the target too, when it cannot fetch a title. */
-static struct slice title_of(const struct exchange *x, const struct link *link)
-{
-    return link->title.len > 0 ? link->title : target_of(x, link);
-}
-
-static void write_link(struct exchange *x, const struct link *link, json_object *object)
-{
-    json_add_text(object, "shorturl", short_url_of(&x->task, link->key));
-    json_add_text(object, "url", target_of(x, link));
-    json_add_text(object, "title", title_of(x, link));
-    add_date(object, "timestamp", link->created_ms);
-    json_add_str(object, "ip", "");
-    json_add_int(object, "clicks", link->visits);
-}
-
-static void write_creation(struct exchange *x, const struct creation *creation,
-                           struct yourls_answer *answer)
-{
-    const struct link *link = &creation->link;
-    json_object *fields = answer->fields;
-
-    json_add_str(fields, "status", creation->reused ? "fail" : "success");
-    json_add_str(fields, "code", creation->reused ? "error:url" : "");
-    json_add_text(fields, "message",
-                  text_format(x->task.arena, "%.*s %s database", SLICE_ARG(link->target),
-                              creation->reused ? "already exists in" : "added to"));
-    json_add_str(fields, "errorCode", "");
-
-    json_object *url = json_add_object(fields, "url");
-    json_add_text(url, "keyword", link->key.code);
-    json_add_text(url, "url", link->target);
-    json_add_text(url, "title", title_of(x, link));
-    add_date(url, "date", link->created_ms);
-    json_add_str(url, "ip", "");
-    json_add_text(fields, "title", title_of(x, link));
-    answer->simple = short_url_of(&x->task, link->key);
-    json_add_text(fields, "shorturl", answer->simple);
-}
-
-static const char *failure_code(struct exchange *x)
-{
-    struct url url;
-
-    if (strcmp(x->task.error->field, "alias") == 0)
-        return "error:keyword";
-    if (strcmp(x->task.error->field, "url") != 0)
-        return "error:db";
-    return url_parse(parameter(x, "url"), x->task.arena, task_quiet(&x->task).error, &url) ==
-                       ST_OK &&
-                   target_is_own(x->task.settings, &url, x->task.arena)
-               ? "error:noloop"
-               : "error:nourl";
-}
-
-static void add_given(json_object *members, const char *name, struct slice value)
-{
-    if (slice_trim(value).len > 0)
-        json_add_text(members, name, slice_trim(value));
-}
-
-static enum status shorten(struct exchange *x, struct yourls_answer *answer)
-{
-    json_object *members = json_root_object(x->task.arena);
-    struct creation creation;
-
-    if (x->caller.role == ROLE_READER)
-        return error_set(x->task.error, ST_FORBIDDEN, "this needs an author key");
-    add_given(members, "url", parameter(x, "url"));
-    add_given(members, "alias", parameter(x, "keyword"));
-
-    /* Bookmarklets and extensions send a page's title as it is, line breaks and all. */
-    struct slice title = arena_copy(x->task.arena, parameter(x, "title"));
-    for (char *c = (char *)title.ptr; (c = strpbrk(c, "\t\r\n"));)
-        *c = ' ';
-    if (x->caller.role != ROLE_ANONYMOUS) {
-        add_given(members, "title", title);
-        add_given(members, "domain", x->request.domain->name);
-        json_add_bool(members, "reuse", x->task.settings->yourls_unique_urls);
-    }
-
-    const enum status status = create_link(&x->task, &x->caller, members, &creation);
-    if (status == ST_OK) {
-        write_creation(x, &creation, answer);
-    } else if (status != ST_UNAUTHORIZED) {
-        json_add_str(answer->fields, "status", "fail");
-        json_add_str(answer->fields, "code", failure_code(x));
-    }
-    if (status == ST_OK || strcmp(x->task.error->field, "alias") != 0)
-        return status;
-    return error_set(x->task.error, status, "keyword%s", x->task.error->detail + strlen("alias"));
-}
-
-/* A keyword of the domain that was called, or a short URL with any scheme or none. */
-static struct link_key key_of(struct exchange *x, struct slice given)
-{
-    struct link_key key = { x->request.domain->name, given };
-
-    short_url_key(&x->task, given, &key);
-    return key;
-}
-
-static enum status expand(struct exchange *x, struct yourls_answer *answer)
-{
-    const struct link_key key = key_of(x, slice_trim(parameter(x, "shorturl")));
-    struct link link;
-
-    json_add_text(answer->fields, "keyword", slice_is_printable(key.code) ? key.code : SLICE(""));
-    TRY(edit_get(&x->task, &x->caller, key, &link));
-    if (!caller_sees_target(&x->caller, &link))
-        return error_set(x->task.error, ST_FORBIDDEN, "this link has a password");
-    answer->simple = link.target;
-    json_add_text(answer->fields, "shorturl", short_url_of(&x->task, link.key));
-    json_add_text(answer->fields, "longurl", link.target);
-    json_add_text(answer->fields, "title", title_of(x, &link));
-    return ST_OK;
-}
-
-static enum status link_stats(struct exchange *x, struct yourls_answer *answer)
-{
-    struct link link;
-
-    TRY(edit_get(&x->task, &x->caller, key_of(x, slice_trim(parameter(x, "shorturl"))), &link));
-    write_link(x, &link, json_add_object(answer->fields, "link"));
-    return ST_OK;
-}
-
-static enum status write_totals(struct exchange *x, const char *name, json_object *fields)
-{
-    struct query query;
-    struct visit_sum sum;
-    int64_t links;
-
-    TRY(query_read(&x->task, &x->caller, &(struct search){ 0 }, &query));
-    TRY(store_visits_overall(&x->task, &(struct visit_scope){ .match = query.match }, &links,
-                             &sum));
-    json_object *totals = json_add_object(fields, name);
-    json_add_int(totals, "total_links", links);
-    json_add_int(totals, "total_clicks", sum.visits);
-    return ST_OK;
-}
-
-static enum status read_number(struct exchange *x, const char *name, int64_t max, int64_t *out)
-{
-    *out = 0;
-    return number_read(name, parameter(x, name), 0, max, x->task.error, out);
-}
-
-static enum ranking ranking_of(struct slice filter)
-{
-    if (slice_is(filter, "bottom"))
-        return RANK_LEAST_VISITED;
-    if (slice_is(filter, "last"))
-        return RANK_NEWEST;
-    return slice_starts(filter, SLICE("rand")) ? RANK_AT_RANDOM : RANK_MOST_VISITED;
-}
-
-static enum status stats(struct exchange *x, struct yourls_answer *answer)
-{
-    struct links links = { 0 };
-    struct query query;
-    int64_t limit;
-    int64_t start;
-
-    TRY(read_number(x, "limit", SEARCH_PAGE_MAX, &limit));
-    TRY(read_number(x, "start", INT32_MAX, &start));
-    TRY(query_read(&x->task, &x->caller, &(struct search){ 0 }, &query));
-    if (limit > 0)
-        TRY(store_links_ranked(&x->task, &query.match, ranking_of(parameter(x, "filter")), start,
-                               limit, &links));
-
-    json_object *list = links.count > 0 ? json_add_object(answer->fields, "links") : NULL;
-    for (size_t i = 0; i < links.count; i++)
-        write_link(x, &links.items[i],
-                   json_add_object(list, text_format(x->task.arena, "link_%zu", i + 1).ptr));
-    return write_totals(x, "stats", answer->fields);
-}
-
-static enum status database_stats(struct exchange *x, struct yourls_answer *answer)
-{
-    return write_totals(x, "db-stats", answer->fields);
-}
-
-static enum status version(struct exchange *x, struct yourls_answer *answer)
-{
-    answer->simple = SLICE(PROTOCOL_VERSION);
-    json_add_text(answer->fields, "version", answer->simple);
-    return ST_OK;
-}
-
-static const struct action actions[] = {
-    { "shorturl", LANE_API, shorten },         { "expand", LANE_API, expand },
-    { "url-stats", LANE_API, link_stats },     { "stats", LANE_SLOW, stats },
-    { "db-stats", LANE_SLOW, database_stats }, { "version", LANE_LOOP, version },
-};
 
 static int http_status_of(enum status status)
 {
@@ -254,7 +17,7 @@ static int http_status_of(enum status status)
 /* A failure gets YOURLS's own reply, and x->status tells the limiter of it. */
 static enum status finish(struct exchange *x, enum status status)
 {
-    struct yourls_answer *answer = &((struct call *)x->state)->answer;
+    struct yourls_answer *answer = &((struct yourls_call *)x->state)->answer;
     const int code = status == ST_OK ? 200 : http_status_of(status);
     const struct slice digits = text_format(x->task.arena, "%d", code);
 
@@ -274,19 +37,30 @@ static enum status finish(struct exchange *x, enum status status)
 
 static enum status act(struct exchange *x)
 {
-    struct call *call = x->state;
+    struct yourls_call *call = x->state;
 
-    return finish(x, call->action->run(x, &call->answer));
+    return finish(x, call->action->run(x, call));
 }
 
-static enum status identify(struct exchange *x, const struct action *action)
+static enum status prepare(struct exchange *x)
 {
-    const struct timed_signature claim = { parameter(x, "timestamp"), parameter(x, "signature"),
-                                           parameter(x, "hash") };
-    const struct slice secret = yourls_secret(&x->request, x->task.arena);
+    struct yourls_call *call = x->state;
+    const enum status status = call->action->prepare(x, call);
+
+    if (status != ST_OK)
+        return finish(x, status);
+    return call->creation.status == ST_OK ? create_submit(x, &call->creation, act) : act(x);
+}
+
+static enum status identify(struct exchange *x, const struct yourls_action *action)
+{
+    const struct timed_signature claim = { yourls_parameter(x, "timestamp"),
+                                           yourls_parameter(x, "signature"),
+                                           yourls_parameter(x, "hash") };
+    const struct slice secret = yourls_secret(x);
     const bool has_key = secret.len > 0 || claim.signature.len > 0;
 
-    if (!has_key && action && action->run == shorten && x->task.settings->anonymous_create)
+    if (!has_key && action && action->prepare && x->task.settings->anonymous_create)
         return ST_OK;
     TRY(access_check_network(x));
     if (!has_key)
@@ -298,7 +72,7 @@ static enum status identify(struct exchange *x, const struct action *action)
 
 static enum status admit(struct exchange *x)
 {
-    const struct action *action = ((struct call *)x->state)->action;
+    const struct yourls_action *action = ((struct yourls_call *)x->state)->action;
     enum status status = identify(x, action);
 
     if (status == ST_NOT_FOUND)
@@ -309,7 +83,7 @@ static enum status admit(struct exchange *x)
         return finish(x, error_set(x->task.error, ST_INVALID,
                                    "action: must be shorturl, expand, url-stats, stats, db-stats "
                                    "or version"));
-    return exchange_move(x, action->lane, act);
+    return exchange_move(x, action->lane, action->prepare ? prepare : act);
 }
 
 enum status handle_yourls(struct exchange *x)
@@ -317,11 +91,8 @@ enum status handle_yourls(struct exchange *x)
     if (!x->task.settings->yourls_api)
         return error_set(x->task.error, ST_NOT_FOUND, "the setting yourls_api is off");
 
-    struct call *call = x->state = arena_new(x->task.arena, struct call, 1);
-    const struct slice name = parameter(x, "action");
-    for (size_t i = 0; i < COUNT_OF(actions); i++)
-        if (slice_is(name, actions[i].name))
-            call->action = &actions[i];
+    struct yourls_call *call = x->state = arena_new(x->task.arena, struct yourls_call, 1);
+    call->action = yourls_action_named(yourls_parameter(x, "action"));
 
     const enum status status = yourls_answer_begin(x, &call->answer);
     return status == ST_OK ? admit(x) : finish(x, status);

@@ -43,8 +43,10 @@ static bool multipart_value(struct slice body, const char *name, struct arena *a
     return false;
 }
 
-struct slice yourls_parameter(const struct request *request, const char *name, struct arena *arena)
+struct slice yourls_parameter(const struct exchange *x, const char *name)
 {
+    const struct request *request = &x->request;
+    struct arena *arena = x->task.arena;
     struct slice value;
 
     if (slice_starts(request->body, SLICE("--"))
@@ -54,19 +56,19 @@ struct slice yourls_parameter(const struct request *request, const char *name, s
     return url_form_value(request->query, name, arena, &value) ? value : SLICE("");
 }
 
-struct slice yourls_secret(const struct request *request, struct arena *arena)
+struct slice yourls_secret(const struct exchange *x)
 {
-    const struct slice signature = yourls_parameter(request, "signature", arena);
-    const struct slice password = yourls_parameter(request, "password", arena);
+    const struct slice signature = yourls_parameter(x, "signature");
+    const struct slice password = yourls_parameter(x, "password");
 
     if (signature.len > 0)
-        return yourls_parameter(request, "timestamp", arena).len > 0 ? SLICE("") : signature;
-    return password.len > 0 ? password : request_bearer(request);
+        return yourls_parameter(x, "timestamp").len > 0 ? SLICE("") : signature;
+    return password.len > 0 ? password : request_bearer(&x->request);
 }
 
-bool yourls_creates(const struct request *request, struct arena *arena)
+bool yourls_creates(const struct exchange *x)
 {
-    return slice_is(yourls_parameter(request, "action", arena), "shorturl");
+    return slice_is(yourls_parameter(x, "action"), "shorturl");
 }
 
 static bool is_function_name(struct slice name)
@@ -80,9 +82,9 @@ static bool is_function_name(struct slice name)
 enum status yourls_answer_begin(struct exchange *x, struct yourls_answer *out)
 {
     struct arena *arena = x->task.arena;
-    const struct slice format = text_lower(arena, yourls_parameter(&x->request, "format", arena));
+    const struct slice format = text_lower(arena, yourls_parameter(x, "format"));
 
-    *out = (struct yourls_answer){ .callback = yourls_parameter(&x->request, "callback", arena),
+    *out = (struct yourls_answer){ .callback = yourls_parameter(x, "callback"),
                                    .fields = json_root_object(arena) };
     if (slice_is(format, "simple"))
         out->format = YOURLS_SIMPLE;

@@ -289,11 +289,17 @@ void create_commit(struct task *task, struct creation *const *creations, size_t 
     }
 }
 
+enum status create_outcome(struct task *task, const struct creation *creation)
+{
+    if (creation->status != ST_OK)
+        *task->error = creation->error;
+    return creation->status;
+}
+
 enum status create_link(struct task *task, const struct caller *caller, json_object *members,
                         struct creation *out)
 {
     TRY(create_prepare(task, caller, members, SLICE(""), 0, out));
     create_commit(task, &out, 1);
-    *task->error = out->error;
-    return out->status;
+    return create_outcome(task, out);
 }

@@ -26,6 +26,9 @@ enum status create_prepare(struct task *task, const struct caller *caller, json_
 /* Commits them, and gives each its own status. */
 void create_commit(struct task *task, struct creation *const *creations, size_t count);
 
-/* Both steps, for a single link. */
+/* Its status. A failure's cause becomes the task's. */
+MUST_CHECK enum status create_outcome(struct task *task, const struct creation *creation);
+
+/* All three steps, for a single link. */
 MUST_CHECK enum status create_link(struct task *task, const struct caller *caller,
                                    json_object *members, struct creation *out);

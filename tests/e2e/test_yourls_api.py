@@ -1,5 +1,6 @@
 """/yourls-api.php, as YOURLS's clients use it."""
 
+import contextlib
 import hashlib
 import json
 import re
@@ -15,6 +16,7 @@ from xml.etree import ElementTree
 import pytest
 
 from harness.client import Reply
+from harness.fastcgi import encode
 from harness.lab import Lab
 from harness.site import Site
 from harness.wait import until
@@ -115,6 +117,20 @@ def test_whether_a_repeated_target_gets_the_same_link_is_a_setting(site: Site, l
     other = lab.launch(yourls_api=True, yourls_unique_urls=False)
     made = {call(other, "shorturl", url=url, signature=other.admin).json["shorturl"] for _ in "ab"}
     assert len(made) == 2
+
+
+def test_links_that_are_asked_for_together_share_transactions(site: Site) -> None:
+    assert call(site, "version").status == 200
+    with site.counting() as grew, site.connect_sql() as holder, contextlib.ExitStack() as stack:
+        holder.begin()
+        holder.query("SELECT * FROM counter FOR UPDATE")
+        peers = [stack.enter_context(site.fastcgi()) for _ in range(20)]
+        for number, peer in enumerate(peers):
+            peer.send(encode("GET", f"/yourls-api.php?action=shorturl&signature={TOKEN}"
+                                    f"&url=https://example.com/together/{number}"))
+        holder.commit()
+        assert [peer.receive().status for peer in peers] == [200] * 20
+    assert grew["links_created_total"] == 20 and grew["commits_total"] < 20
 
 
 def test_failures_have_yourls_codes(site: Site) -> None:
