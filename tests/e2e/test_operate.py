@@ -106,7 +106,7 @@ def test_migrate_is_asked_for_and_can_be_repeated(lab: Lab) -> None:
 
 
 def test_serve_refuses_a_database_without_the_schema(lab: Lab) -> None:
-    site = lab.prepare()
+    site = lab.prepare(instance=lab.instance_name())
     with connect_sql(site.mariadb_socket) as connection:
         connection.query(f"CREATE DATABASE {site.database}")
 

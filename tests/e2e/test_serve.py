@@ -172,8 +172,7 @@ def test_a_failed_start_leaves_no_pid_file(lab: Lab) -> None:
     site = lab.prepare(pid_file=pid_file)
     site.cli("migrate")
     site.sql("INSERT INTO migrations VALUES (1000, 1000, 0)")
-    site.configure(instance=(name := f"test-{os.getpid()}"))
-    lab.callback(os.unlink, f"/dev/shm/runnel-{name}")
+    site.configure(instance=lab.instance_name())
 
     assert "too old to serve" in site.cli("serve", check=False, timeout_s=30).stderr
     assert not pid_file.exists()

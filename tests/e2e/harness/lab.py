@@ -55,6 +55,12 @@ class Lab(contextlib.ExitStack):
         holder.bind(("127.0.0.1", 0))
         return holder.getsockname()[1]
 
+    def instance_name(self) -> str:
+        """For a site that will fail to start, and so cannot be asked where its shared memory is."""
+        name = f"test-{secrets.token_hex(4)}"
+        self.callback(Path(f"/dev/shm/runnel-{name}").unlink, missing_ok=True)
+        return name
+
     def mariadb(self, options: Sequence[str] = UNSYNCED) -> MariaDB:
         """A private one, to stop, kill, freeze and start again."""
         return self.enter_context(MariaDB(self.directory(), options))
