@@ -67,6 +67,17 @@ class Rig:
         until(is_whole, "the instance to be whole again")
 
     @contextlib.contextmanager
+    def telling_of_logs(self) -> Iterator[None]:
+        """A rare failure must explain itself, since the logs go with the lab."""
+        try:
+            yield
+        except AssertionError as failure:
+            failure.add_note(f"Runnel's log ends:\n{self.site.log()[-3000:]}\n"
+                             f"MariaDB is {'' if self.mariadb.is_running() else 'not '}running,"
+                             f" and its log ends:\n{self.mariadb.log_file.read_text()[-3000:]}")
+            raise
+
+    @contextlib.contextmanager
     def unnoticed_by_visitors(self) -> Iterator[None]:
         before = self.workload.tally()
         yield
@@ -167,11 +178,15 @@ def freeze_mariadb(rig: Rig) -> None:
 
 @fault
 def fill_the_disk(rig: Rig) -> None:
+    [host] = rig.workload.hosts
     with rig.disk.full():
-        [host] = rig.workload.hosts
         assert not all(rig.workload.create(host, padding=7000) for _ in range(20_000))
         rig.endure()
+
+    # If a failed write makes MariaDB abort, it may take a while to exit.
+    until(lambda: not rig.mariadb.is_running() or rig.workload.create(host), "MariaDB's fate", 60)
     if not rig.mariadb.is_running():
+        print("(MariaDB died) ", end="")
         rig.mariadb.start()
 
 
@@ -203,8 +218,9 @@ def storm(lab: Lab, seed: int, minutes: float = 0) -> None:
             for name in rig.rng.sample(names, len(names)):
                 started, before = time.monotonic(), rig.workload.tally()
                 print(f"{name:28}", end="", flush=True)
-                FAULTS[name](rig)
-                rig.recover()
+                with rig.telling_of_logs():
+                    FAULTS[name](rig)
+                    rig.recover()
                 print(f"{time.monotonic() - started:5.1f} s", dict(rig.workload.tally() - before))
             if time.monotonic() > ends_at:
                 break
