@@ -48,6 +48,12 @@ def site(module_lab: Lab) -> Site:
     return module_lab.launch(domains="second.test", blocked_hosts="blocked.test")
 
 
+@pytest.fixture(scope="module")
+def uncounted_site(module_lab: Lab) -> Site:
+    """For tests that follow links: a visit that is written late would upset the others' backups."""
+    return module_lab.launch(count_visits=False)
+
+
 @pytest.fixture(autouse=True)
 def scratch_directory(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(tmp_path)
@@ -244,8 +250,9 @@ def test_what_would_behave_otherwise_is_reported(site: Site) -> None:
     ({"disabled": True}, "has it disabled"),
     ({"validFrom": "2080-01-01T00:00:00Z"}, "has it as not yet valid"),
     ({"maxVisits": 1}, "has used up its visits")])])
-def test_verify_names_each_difference(site: Site, number: int, edit: dict[str, Any],
+def test_verify_names_each_difference(uncounted_site: Site, number: int, edit: dict[str, Any],
                                       finding: str) -> None:
+    site = uncounted_site
     content = ("code,url,redirectStatus,forwardQuery,expireAt\n"
                f"vf{number},https://example.org/v,301,true,2090-01-01T00:00:00Z\n")
     assert "has no such link" in run_import(site, content, "--verify", status=1)["findings"]
