@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistr.h>
 
+#include "base/json_scan.h"
 #include "base/rfc3339.h"
 
 static void release(void *value)
@@ -17,18 +18,18 @@ static json_object *adopted(struct arena *arena, json_object *value)
     return value;
 }
 
-enum status json_parse(struct slice text, struct arena *arena, struct error *error,
-                       json_object **out)
+enum status json_parse(struct slice text, size_t items_max, struct arena *arena,
+                       struct error *error, json_object **out)
 {
     if (slice_starts(text, SLICE("\xef\xbb\xbf")))
         text = slice_skip(text, 3);
     text = arena_copy(arena, text); /* The NUL tells json-c that no more will come. */
     if (u8_check((const uint8_t *)text.ptr, text.len) != NULL)
         return error_set(error, ST_INVALID, "is not valid UTF-8");
+    TRY(json_scan(text, items_max, error));
 
     json_tokener *tokener = json_tokener_new_ex(JSON_DEPTH_MAX + 1);
     INSIST(tokener != NULL && text.len < INT32_MAX);
-    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
     json_object *value =
         adopted(arena, json_tokener_parse_ex(tokener, text.ptr, (int)text.len + 1));
     enum json_tokener_error failure = json_tokener_get_error(tokener);

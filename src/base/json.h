@@ -8,9 +8,13 @@
 
 enum { JSON_DEPTH_MAX = 8 };
 
-/* Strict JSON in UTF-8; a byte order mark is skipped. *out is NULL for the document "null". */
-MUST_CHECK enum status json_parse(struct slice text, struct arena *arena, struct error *error,
-                                  json_object **out);
+/* What one item, such as a link, may hold: values, and objects and arrays among them. */
+enum { JSON_ITEM_VALUES = 100, JSON_ITEM_CONTAINERS = 10 };
+
+/* Strict JSON in UTF-8; a byte order mark is skipped. *out is NULL for the document "null". One
+ * that holds more than items_max items could is refused before any of it is built. */
+MUST_CHECK enum status json_parse(struct slice text, size_t items_max, struct arena *arena,
+                                  struct error *error, json_object **out);
 
 /* ST_INVALID unless value is an object whose members are all among known, which ends in NULL. */
 MUST_CHECK enum status json_expect_members(json_object *value, const char *const *known,

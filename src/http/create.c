@@ -77,7 +77,7 @@ static enum status read_items(struct exchange *x, json_object **out)
     json_object *items;
     size_t passwords = 0;
 
-    TRY(input_json(x, &items));
+    TRY(input_json_batch(x, CREATE_BATCH_MAX, &items));
     if (!json_object_is_type(items, json_type_array)) {
         TRY(json_expect_members(items, names, error));
         items = json_object_object_get(items, "items");

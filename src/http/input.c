@@ -4,13 +4,19 @@
 #include "links/fields.h"
 #include "links/short_url.h"
 
-enum status input_json(struct exchange *x, json_object **out)
+enum status input_json_batch(struct exchange *x, size_t items_max, json_object **out)
 {
     struct error *error = x->task.error;
 
     if (x->request.body.len == 0)
         return error_in(error, "body", ST_INVALID, "is empty; send JSON");
-    return error_blame(error, "body", json_parse(x->request.body, x->task.arena, error, out));
+    return error_blame(error, "body",
+                       json_parse(x->request.body, items_max, x->task.arena, error, out));
+}
+
+enum status input_json(struct exchange *x, json_object **out)
+{
+    return input_json_batch(x, 1, out);
 }
 
 struct slice input_query(struct exchange *x, const char *name)

@@ -3,8 +3,9 @@
 
 #include "http/exchange.h"
 
-/* The body as JSON, whatever its Content-Type. */
+/* The body as JSON, whatever its Content-Type: one item, or a batch of up to items_max. */
 MUST_CHECK enum status input_json(struct exchange *x, json_object **out);
+MUST_CHECK enum status input_json_batch(struct exchange *x, size_t items_max, json_object **out);
 
 /* A query parameter, decoded; empty if it is absent. */
 struct slice input_query(struct exchange *x, const char *name);

@@ -135,7 +135,7 @@ static enum status write_entry(struct task *task, const struct history_entry *en
 {
     json_object *previous;
 
-    TRY(json_parse(entry->previous.len > 0 ? entry->previous : SLICE("{}"), task->arena,
+    TRY(json_parse(entry->previous.len > 0 ? entry->previous : SLICE("{}"), 1, task->arena,
                    task->error, &previous));
     if (!with_target && json_object_object_get_ex(previous, "url", NULL))
         json_add_null(previous, "url");

@@ -5,6 +5,7 @@
 #include "base/rfc3339.h"
 #include "links/fields.h"
 #include "transfer/backup_form.h"
+#include "transfer/window.h"
 
 static enum status read_text(struct task *task, json_object *json, int64_t max, struct slice *out)
 {
@@ -145,7 +146,7 @@ enum status backup_read(struct task *task, struct slice text, struct backup_line
 {
     struct arena document = { 0 };
     json_object *object;
-    enum status status = json_parse(text, &document, task->error, &object);
+    enum status status = json_parse(text, ROW_MAX_JSON_ITEMS, &document, task->error, &object);
 
     *out = (struct backup_line){ .type = LINE_TYPES };
     status = status == ST_OK ? read_object(task, object, out)

@@ -75,7 +75,7 @@ static enum status check_line(struct task *task, const struct backup_line *line)
         return error_blame(task->error, "role", role_parse(line->key.role, task->error, &role));
     if (line->type == LINE_EDIT && line->edit.previous.len > 0)
         return error_blame(task->error, "previous",
-                           json_parse(line->edit.previous, task->arena, task->error, &previous));
+                           json_parse(line->edit.previous, 1, task->arena, task->error, &previous));
     return line->type == LINE_DAY ? check_day(task, line) : ST_OK;
 }
 

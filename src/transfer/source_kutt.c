@@ -107,7 +107,7 @@ static enum status take_link(struct kutt_source *kutt, struct slice text, struct
     *out = (struct row){ kutt->window->line, { cells, COUNT_OF(members) }, NULL };
     TRY(take_value(kutt, text, error, &value));
     kutt->rows++;
-    if (json_parse(value, &scratch, error, &link) != ST_OK ||
+    if (json_parse(value, ROW_MAX_JSON_ITEMS, &scratch, error, &link) != ST_OK ||
         !json_object_is_type(link, json_type_object)) {
         out->fault = "the link is not a valid JSON object in UTF-8";
         cells[0] = arena_copy(arena, value);

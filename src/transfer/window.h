@@ -9,6 +9,9 @@
 /* The most that one row, line or JSON object of a file may take. */
 enum { ROW_MAX_BYTES = 128 << 10 };
 
+/* For json_parse: room for a backup's densest line, which has an array in every 13 bytes. */
+enum { ROW_MAX_JSON_ITEMS = 1200 };
+
 struct window {
     FILE *file;
     char *buffer;

@@ -1,11 +1,12 @@
 #include "base/json.h"
+#include "base/text.h"
 #include "unit.h"
 
 static json_object *parsed(const char *text)
 {
     json_object *value = NULL;
 
-    if (json_parse(slice_of(text), &arena, &error, &value) != ST_OK)
+    if (json_parse(slice_of(text), 1, &arena, &error, &value) != ST_OK)
         fail_msg("%s: %s", text, error.detail);
     return value;
 }
@@ -14,7 +15,7 @@ static const char *refusal(struct slice text)
 {
     json_object *value;
 
-    if (json_parse(text, &arena, &error, &value) != ST_INVALID)
+    if (json_parse(text, 1, &arena, &error, &value) != ST_INVALID)
         fail_msg("%.*s was accepted", SLICE_ARG(text));
     return error.detail;
 }
@@ -27,20 +28,72 @@ TEST(a_document_may_have_a_mark_and_space_around_it)
 
 TEST(what_is_not_json_is_refused)
 {
-    static const char *const texts[] = { "",
-                                         "{",
-                                         "{\"a\":1,}",
-                                         "{a:1}",
-                                         "{} {}",
-                                         "{}x",
-                                         "{\"a\":'b'}",
-                                         "/**/{}",
-                                         "url=https://example.com" };
+    static const char *const texts[] = {
+        "",
+        "{",
+        "{\"a\":1,}",
+        "[1, ]",
+        "[1,,2]",
+        "{a:1}",
+        "{} {}",
+        "{}x",
+        "{\"a\":'b'}",
+        "/**/{}",
+        "[1 2]",
+        "{'a':1}",
+        "TRUE",
+        "nul",
+        "NaN",
+        "01",
+        "1.",
+        "1e",
+        "-",
+        "+1",
+        "\"a",
+        "\"\\",
+        "\"\\x\"",
+        "[1]]",
+        "{\"a\"}",
+        "url=https://example.com",
+    };
 
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         assert_contains(refusal(slice_of(texts[i])), "not valid JSON");
     assert_contains(refusal(SLICE("{}\0{}")), "at byte 2");
     assert_contains(refusal(SLICE("\"\xc0\xaf\"")), "UTF-8");
+}
+
+TEST(every_form_of_value_is_read)
+{
+    assert_slice(json_write(parsed("[0, -1, 10, 0.5, -1.5e+3, 2E7, true, false, null, {}, []]")),
+                 "[0,-1,10,0.5,-1.5e+3,2E7,true,false,null,{},[]]");
+    assert_slice(json_write(parsed("{\"Café\": \"文档 😀\"}")), "{\"Café\":\"文档 😀\"}");
+    assert_slice(json_write(parsed("[\"\\\\\", \"\\\"{,]\\\\\\\"\"]")),
+                 "[\"\\\\\",\"\\\"{,]\\\\\\\"\"]");
+}
+
+/* An array of count copies of item. */
+static struct slice repeated(const char *item, size_t count)
+{
+    struct text text = text_in(&arena);
+
+    for (size_t i = 0; i < count; i++)
+        text_printf(&text, "%c%s", i == 0 ? '[' : ',', item);
+    text_char(&text, ']');
+    return text_slice(&text);
+}
+
+TEST(values_are_counted_but_names_and_the_contents_of_strings_are_not)
+{
+    json_object *value;
+
+    assert_non_null(parsed(repeated("\"{[,:\\\"{\"", 99).ptr));
+    assert_contains(refusal(repeated("0", 100)), "more than 100 JSON values");
+    assert_non_null(parsed(repeated("{\"a\":1,\"b\":2,\"c\":3,\"d\":4,\"e\":5,\"f\":6}", 9).ptr));
+    assert_contains(refusal(repeated("{}", 10)), "more than 10 JSON objects and arrays");
+    assert_contains(refusal(repeated("[]", 20000)), "more than 10 JSON objects and arrays");
+    assert_int_equal(json_parse(repeated("{}", 29), 3, &arena, &error, &value), ST_OK);
+    assert_int_equal(json_parse(repeated("{}", 30), 3, &arena, &error, &value), ST_INVALID);
 }
 
 TEST(depth_is_limited)
@@ -112,6 +165,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_document_may_have_a_mark_and_space_around_it),
         cmocka_unit_test(what_is_not_json_is_refused),
+        cmocka_unit_test(every_form_of_value_is_read),
+        cmocka_unit_test(values_are_counted_but_names_and_the_contents_of_strings_are_not),
         cmocka_unit_test(depth_is_limited),
         cmocka_unit_test(an_unknown_member_is_named),
         cmocka_unit_test(values_are_not_converted),
