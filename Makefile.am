@@ -14,7 +14,7 @@ runnel_SOURCES = src/cli/main.c
 noinst_LIBRARIES = librunnel.a
 librunnel_a_SOURCES = \
     src/base/address.c src/base/arena.c src/base/bell.c src/base/breaker.c src/base/census.c \
-    src/base/clock.c src/base/endpoint.c src/base/hash.c src/base/json.c \
+    src/base/clock.c src/base/endpoint.c src/base/form.c src/base/hash.c src/base/json.c \
     src/base/json_scan.c src/base/log.c \
     src/base/number.c src/base/rfc3339.c src/base/segment.c src/base/slice.c src/base/status.c \
     src/base/text.c src/base/url.c src/base/url_host.c src/base/url_path.c \
@@ -28,7 +28,8 @@ librunnel_a_SOURCES = \
     src/http/access.c src/http/arrive.c src/http/buckets.c src/http/charges.c src/http/console.c \
     src/http/create.c src/http/dispatch.c src/http/follow.c src/http/gate.c src/http/input.c \
     src/http/keys.c src/http/links.c src/http/observe.c src/http/openapi.c src/http/page.c \
-    src/http/problem.c src/http/prometheus.c src/http/qr.c src/http/reply.c src/http/request.c \
+    src/http/problem.c src/http/prometheus.c src/http/proxy.c \
+    src/http/qr.c src/http/reply.c src/http/request.c \
     src/http/routes.c src/http/site.c src/http/stats.c src/http/survey.c src/http/throttle.c \
     src/http/transfer.c src/http/visit.c src/http/yourls.c src/http/yourls_actions.c \
     src/http/yourls_wire.c \
@@ -132,7 +133,8 @@ check_PROGRAMS = \
     tests/unit/address tests/unit/arena tests/unit/breaker tests/unit/bucket \
     tests/unit/bucket_table tests/unit/cache tests/unit/cell tests/unit/classify \
     tests/unit/cli_table tests/unit/code tests/unit/config_file tests/unit/domains \
-    tests/unit/endpoint tests/unit/entry tests/unit/fcgi tests/unit/filter tests/unit/hot \
+    tests/unit/endpoint tests/unit/entry tests/unit/fcgi tests/unit/filter \
+    tests/unit/form tests/unit/hot \
     tests/unit/json tests/unit/limit_rules tests/unit/limiter tests/unit/log tests/unit/record \
     tests/unit/rfc3339 tests/unit/settings tests/unit/sheet tests/unit/slice tests/unit/sql \
     tests/unit/status tests/unit/tally tests/unit/target tests/unit/terms tests/unit/text \

@@ -88,9 +88,20 @@ bool networks_contain(struct networks networks, struct address address)
     return false;
 }
 
+/* The address in proto=https;for="[2001:db8::1]:5001"; empty if there is none. */
+static struct slice forwarded_node(struct slice element)
+{
+    for (struct slice pair; slice_next_item(&element, ';', &pair);)
+        if (slice_equal_nocase(slice_cut(&pair, '='), SLICE("for")))
+            return slice_until(slice_skip(pair, slice_starts(pair, SLICE("\""))), "\"");
+    return SLICE("");
+}
+
 /* 192.0.2.1, 192.0.2.1:5001, 2001:db8::1 or [2001:db8::1]:5001. */
 static bool hop_parse(struct slice hop, struct address *out)
 {
+    if (slice_has(hop, '='))
+        hop = forwarded_node(hop);
     if (slice_starts(hop, SLICE("["))) {
         hop = slice_skip(hop, 1);
         return address_parse(slice_cut(&hop, ']'), out);

@@ -39,7 +39,8 @@ MUST_CHECK enum status networks_parse(struct slice list, struct arena *arena, st
 
 bool networks_contain(struct networks networks, struct address address);
 
-/* Who is behind peer: X-Forwarded-For is read from the right, for as long as the hop that wrote
- * an entry is trusted. Entries may carry a port. */
+/* Who is behind peer: a list of hops is read from the right, for as long as the hop that wrote an
+ * entry is trusted. An entry is an address, with or without a port, as in X-Forwarded-For, or an
+ * element of Forwarded (RFC 7239). */
 struct address address_of_client(struct address peer, struct slice forwarded_for,
                                  struct networks trusted);

@@ -96,6 +96,13 @@ static bool xml_allows(ucs4_t character)
     return character != 0xfffe && character != 0xffff;
 }
 
+static void add_reference(struct text *text, char character)
+{
+    text_add(text, SLICE("&#"));
+    text_int(text, character);
+    text_char(text, ';');
+}
+
 void text_markup(struct text *text, struct slice s)
 {
     while (s.len > 0) {
@@ -104,7 +111,7 @@ void text_markup(struct text *text, struct slice s)
         if (character == 0xfffd || !xml_allows(character))
             text_add(text, SLICE("\ufffd"));
         else if (slice_has(SLICE("<>&\"'"), s.ptr[0]))
-            text_printf(text, "&#%d;", s.ptr[0]);
+            add_reference(text, s.ptr[0]);
         else
             text_add(text, slice_head(s, bytes));
         s = slice_skip(s, bytes);
@@ -113,24 +120,44 @@ void text_markup(struct text *text, struct slice s)
 
 void text_percent_encode(struct text *text, struct slice s, const char *keep)
 {
+    const struct slice kept = slice_of(keep);
+
     for (size_t i = 0; i < s.len; i++) {
-        unsigned char byte = (unsigned char)s.ptr[i];
-        if (isalnum(byte) || slice_has(slice_of(keep), s.ptr[i]))
+        if (isalnum((unsigned char)s.ptr[i]) || slice_has(kept, s.ptr[i]))
             text_char(text, s.ptr[i]);
         else
-            text_printf(text, "%%%02X", byte);
+            text_percent_byte(text, s.ptr[i]);
     }
+}
+
+static int digit_value(char hex)
+{
+    return (hex & 0xf) + (hex > '9' ? 9 : 0);
+}
+
+size_t text_decode_into(char *out, struct slice s, char plus)
+{
+    const char *const start = out;
+
+    for (size_t i = 0; i < s.len; i++) {
+        const char *at = s.ptr + i;
+
+        if (at[0] == '%' && s.len - i > 2 && isxdigit((unsigned char)at[1]) &&
+            isxdigit((unsigned char)at[2])) {
+            *out++ = (char)(digit_value(at[1]) << 4 | digit_value(at[2]));
+            i += 2;
+        } else {
+            *out++ = (char)(at[0] == '+' ? plus : at[0]);
+        }
+    }
+    return (size_t)(out - start);
 }
 
 void text_percent_decode(struct text *text, struct slice s)
 {
-    for (size_t i = 0; i < s.len; i++) {
-        unsigned char byte = (unsigned char)s.ptr[i];
-        if (byte == '%' && s.len - i > 2 &&
-            sodium_hex2bin(&byte, 1, s.ptr + i + 1, 2, NULL, NULL, NULL) == 0)
-            i += 2;
-        text_char(text, (char)byte);
-    }
+    const size_t bytes = text_decode_into(text_extend(text, s.len), s, '+');
+
+    text->len -= s.len - bytes;
 }
 
 struct slice text_decoded(struct arena *arena, struct slice s)

@@ -55,13 +55,26 @@ void text_hex(struct text *text, struct slice s);
  * control character or invalid UTF-8, becomes U+FFFD. */
 void text_markup(struct text *text, struct slice s);
 
+static inline void text_percent_byte(struct text *text, char byte)
+{
+    static const char digits[] = "0123456789ABCDEF";
+    char *escape = text_extend(text, 3);
+
+    escape[0] = '%';
+    escape[1] = digits[(unsigned char)byte >> 4];
+    escape[2] = digits[byte & 0xf];
+}
+
 /* Percent-encodes all but ASCII letters, digits and the bytes of keep. */
 void text_percent_encode(struct text *text, struct slice s, const char *keep);
 
 /* Decodes %XX; any other percent sign stands for itself. */
 void text_percent_decode(struct text *text, struct slice s);
 
-/* The same in one step. */
+/* The same into room for s.len bytes, with plus in place of a plus sign. Returns the length. */
+size_t text_decode_into(char *out, struct slice s, char plus);
+
+/* text_percent_decode in one step. */
 struct slice text_decoded(struct arena *arena, struct slice s);
 
 /* A copy with its ASCII letters in lower case. */

@@ -6,6 +6,9 @@
 
 enum { URL_MAX_BYTES = 8000 };
 
+/* Of a host's labels that are not ASCII, or are Punycode. */
+enum { URL_IDN_LABELS_MAX = 10, URL_IDN_MAX_BYTES = 400 };
+
 /* The parts that a URL lacks are empty. A scheme that browsers do not know, such as an
  * application's, keeps the spelling of its host. */
 struct url {
@@ -51,6 +54,3 @@ bool url_segments_are_clean(struct slice segments);
 /* text with query added to its own query, before any fragment. Bytes of query that a header
  * cannot carry are percent-encoded; those of text are untouched. */
 struct slice url_add_query(struct slice text, struct slice query, struct arena *arena);
-
-/* The first value of name in a query string or form body, decoded. False if there is none. */
-bool url_form_value(struct slice form, const char *name, struct arena *arena, struct slice *out);

@@ -146,11 +146,21 @@ static int check_punycode(struct slice label, struct arena *arena)
     return result == IDN2_OK && !slice_equal(again, label) ? IDN2_PUNYCODE_BAD_INPUT : result;
 }
 
-static int add_label(struct text *name, struct slice raw)
+/* libidn2 takes microseconds for each label and each character. */
+struct idn_allowance {
+    int64_t labels, bytes;
+};
+
+/* label is in lower case. */
+static int add_label(struct text *name, struct slice label, struct idn_allowance *left)
 {
-    struct slice label = text_lower(name->arena, raw);
     int result = IDN2_OK;
 
+    if (!is_ascii(label) || slice_starts(label, SLICE("xn--"))) {
+        if (--left->labels < 0 || (left->bytes -= (int64_t)label.len) < 0)
+            return IDN2_TOO_BIG_DOMAIN;
+        label = arena_copy(name->arena, label);
+    }
     if (!is_ascii(label))
         result = encode_label(label.ptr, name->arena, &label);
     if (result == IDN2_OK && slice_starts(label, SLICE("xn--")))
@@ -171,12 +181,14 @@ static size_t dot_bytes(struct slice s)
 /* Label by label, because libidn2 would refuse plain ones that browsers take, such as r3---sn. */
 static int add_labels(struct text *name, struct slice rest)
 {
+    struct idn_allowance left = { URL_IDN_LABELS_MAX, URL_IDN_MAX_BYTES };
+
     for (;;) {
         size_t length = 0, dot = 0;
         while (length < rest.len && (dot = dot_bytes(slice_skip(rest, length))) == 0)
             length++;
 
-        int result = add_label(name, slice_head(rest, length));
+        int result = add_label(name, slice_head(rest, length), &left);
         if (result != IDN2_OK || dot == 0)
             return result;
         text_char(name, '.');
@@ -193,7 +205,12 @@ static enum status read_name(struct slice raw, struct arena *arena, struct error
     if (!slice_is_printable(decoded))
         return refuse(error, raw, "holds a control character or invalid UTF-8");
 
-    int result = add_labels(&name, decoded);
+    int result = add_labels(&name, text_lower(arena, decoded));
+    if (result == IDN2_TOO_BIG_DOMAIN)
+        return error_set(error, ST_INVALID,
+                         "the host is too long: it may have up to %d international labels, of %d "
+                         "bytes in all",
+                         URL_IDN_LABELS_MAX, URL_IDN_MAX_BYTES);
     if (result != IDN2_OK)
         return error_set(error, ST_INVALID,
                          "the host is not a valid international name (%s): '%.*s'",

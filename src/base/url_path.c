@@ -1,4 +1,4 @@
-/* What follows the host: paths, queries and forms. */
+/* What follows the host: paths and queries. */
 #include "base/url_parts.h"
 
 #include <string.h>
@@ -12,7 +12,7 @@ void url_escape(struct text *text, struct slice s, const char *also)
         if (byte > ' ' && byte < 0x7f && (!*also || !strchr(also, byte)))
             continue;
         text_add(text, slice_skip(slice_head(s, i), plain_from));
-        text_percent_encode(text, (struct slice){ s.ptr + i, 1 }, "");
+        text_percent_byte(text, s.ptr[i]);
         plain_from = i + 1;
     }
     text_add(text, slice_skip(s, plain_from));
@@ -81,35 +81,4 @@ struct slice url_add_query(struct slice text, struct slice query, struct arena *
     url_escape(&joined, query, "#");
     text_add(&joined, slice_skip(text, head.len));
     return text_slice(&joined);
-}
-
-/* Overwrites text, so that a form of many keys takes no more memory than one of few. */
-static struct slice form_decode(struct text *text, struct slice encoded)
-{
-    text->len = 0;
-    while (slice_has(encoded, '+')) {
-        text_percent_decode(text, slice_cut(&encoded, '+'));
-        text_char(text, ' ');
-    }
-    text_percent_decode(text, encoded);
-    return text_slice(text);
-}
-
-bool url_form_value(struct slice form, const char *name, struct arena *arena, struct slice *out)
-{
-    const struct slice wanted = slice_of(name);
-    struct text decoded = text_in(arena);
-
-    while (form.len > 0) {
-        struct slice value = slice_cut(&form, '&'), key = slice_cut(&value, '=');
-        if (key.len > wanted.len * 3) /* Too long even if every byte is escaped. */
-            continue;
-        if (key.len >= wanted.len && slice_until(key, "%+").len < key.len)
-            key = form_decode(&decoded, key);
-        if (slice_equal(key, wanted)) {
-            *out = form_decode(&decoded, value);
-            return true;
-        }
-    }
-    return false;
 }

@@ -30,6 +30,16 @@ struct slice command_value(const struct invocation *invocation, const char *flag
     return given ? given->value : SLICE("");
 }
 
+struct form command_flags(const struct invocation *invocation)
+{
+    struct form flags = { 0 };
+
+    for (size_t i = 0; i < invocation->given_count; i++)
+        form_add(&flags, slice_of(invocation->given[i].name), invocation->given[i].value,
+                 invocation->task.arena);
+    return flags;
+}
+
 static const char *find_config(const struct invocation *invocation)
 {
     const char *from_environment = getenv("RUNNEL_CONFIG");

@@ -1,6 +1,7 @@
 /* command.h: a subcommand, and the invocation that it is given. */
 #pragma once
 
+#include "base/form.h"
 #include "base/json.h"
 #include "links/caller.h"
 
@@ -64,6 +65,9 @@ bool command_has(const struct invocation *invocation, const char *flag);
 
 /* The last value given; empty if none was. */
 struct slice command_value(const struct invocation *invocation, const char *flag);
+
+/* All that were given, in order. */
+struct form command_flags(const struct invocation *invocation);
 
 /* After a write: waits until it is in force, which takes time only if other hosts serve links or
  * this user cannot reach the shared memory. */

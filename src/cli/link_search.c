@@ -8,7 +8,7 @@
 /* clang-format off */
 #define FILTER_FLAGS                                                                        \
     { "q", "WORDS", "Each must start the code, or a word of the title or target." },        \
-    { "tag", "TAG", "Links with this tag." },                                               \
+    { "tag", "TAG", "Links with this tag. May be repeated." },                              \
     { "owner", "NAME", "Links of this owner." },                                            \
     { "domain", "HOST", "Links on this domain." },                                          \
     { "host", "HOST", "Links that lead to this host or its subdomains." },                  \
@@ -16,16 +16,6 @@
 /* clang-format on */
 
 enum { URL_WIDTH = 60, TITLE_WIDTH = 40 };
-
-static struct search read_search(const struct invocation *invocation)
-{
-    struct search search = { 0 };
-
-    for (size_t i = 0; search_names[i]; i++)
-        if (command_has(invocation, search_names[i]))
-            *search_field(&search, i) = command_value(invocation, search_names[i]);
-    return search;
-}
 
 static struct slice text_of(json_object *link, const char *member)
 {
@@ -58,12 +48,12 @@ static void print_links(struct arena *arena, json_object *links)
 static enum status run_list(struct invocation *invocation)
 {
     struct task *task = &invocation->task;
-    const struct search search = read_search(invocation);
     json_object *object = json_root_object(task->arena);
     struct search_page page;
 
-    TRY(search_links(task, &invocation->caller, &search, command_value(invocation, "cursor"),
-                     command_value(invocation, "limit"), &page));
+    TRY(search_links(task, &invocation->caller, command_flags(invocation),
+                     command_value(invocation, "cursor"), command_value(invocation, "limit"),
+                     &page));
     search_write_page(task, &invocation->caller, &page, object);
     if (command_has(invocation, "json")) {
         command_print_json(object);
@@ -94,11 +84,10 @@ const struct command link_list_command = {
 static enum status run_disable(struct invocation *invocation)
 {
     struct task *task = &invocation->task;
-    const struct search search = read_search(invocation);
     const bool dry_run = !command_has(invocation, "apply");
     json_object *result = json_root_object(task->arena);
 
-    TRY(ban_links(task, &invocation->caller, &search, dry_run, result));
+    TRY(ban_links(task, &invocation->caller, command_flags(invocation), dry_run, result));
     if (!dry_run)
         command_settle(invocation);
     if (command_has(invocation, "json")) {

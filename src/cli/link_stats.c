@@ -118,7 +118,7 @@ static enum status run_stats(struct invocation *invocation)
         .from = command_value(invocation, "from"),
         .to = command_value(invocation, "to"),
         .interval = command_value(invocation, "interval"),
-        .tag = command_value(invocation, "tag"),
+        .filters = command_flags(invocation),
         .limit = command_value(invocation, "limit"),
     };
     struct link_key key;
@@ -148,7 +148,7 @@ const struct command link_stats_command = {
             { "to", "DAY", "The last day." },
             { "interval", "UNIT", "With an ID: day or hour." },
             FLAG_DOMAIN,
-            { "tag", "TAG", "Without an ID: only links with this tag." },
+            { "tag", "TAG", "Without an ID: only links with this tag. May be repeated." },
             { "limit", "N", "Without an ID: how many top links and tags to show." },
             FLAG_JSON,
             { 0 },

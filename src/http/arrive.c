@@ -106,10 +106,8 @@ static enum status let_through(struct exchange *x)
 
 static enum status try_password(struct exchange *x, const struct link *link)
 {
-    struct slice given;
-
-    if (url_form_value(x->request.body, "password", x->task.arena, &given) &&
-        password_matches(link->password_hash, given))
+    form_add_encoded(&x->parameters, x->request.body, x->task.arena);
+    if (password_matches(link->password_hash, form_value(x->parameters, "password")))
         return let_through(x);
     x->status = ST_UNAUTHORIZED;
     return page_reply_password(x, true);

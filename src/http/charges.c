@@ -22,7 +22,7 @@ static bool is_yourls(const struct exchange *x)
 }
 
 /* A request without the header or key that its rule asks for is counted by its address. */
-static struct bucket_key key_of(const struct exchange *x, const struct limit_rule *rule)
+static struct bucket_key key_of(struct exchange *x, const struct limit_rule *rule)
 {
     const struct request *request = &x->request;
     struct slice text = { 0 };
@@ -48,7 +48,7 @@ static bool matches_as_creation(const struct limit_rule *rule, struct subject su
 }
 
 /* outcome is 0 on entry. */
-static struct charges charges_of(const struct exchange *x, unsigned outcome)
+static struct charges charges_of(struct exchange *x, unsigned outcome)
 {
     const struct limits *limits = &x->task.settings->limits;
     const struct subject subject = subject_of(&x->request);
@@ -68,12 +68,12 @@ static struct charges charges_of(const struct exchange *x, unsigned outcome)
     return charges;
 }
 
-struct charges charges_on_entry(const struct exchange *x)
+struct charges charges_on_entry(struct exchange *x)
 {
     return charges_of(x, 0);
 }
 
-struct charges charges_on_outcome(const struct exchange *x)
+struct charges charges_on_outcome(struct exchange *x)
 {
     if (x->status == ST_NOT_FOUND)
         return charges_of(x, OUTCOME_NOT_FOUND);

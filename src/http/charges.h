@@ -5,7 +5,7 @@
 #include "limit/limiter.h"
 
 /* Of the rules that every request fills, and as trials, of those that block. */
-struct charges charges_on_entry(const struct exchange *x);
+struct charges charges_on_entry(struct exchange *x);
 
 /* Of the rules that x->status fills. */
-struct charges charges_on_outcome(const struct exchange *x);
+struct charges charges_on_outcome(struct exchange *x);

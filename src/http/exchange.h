@@ -9,6 +9,7 @@
  * a cold part of shared memory asks the processor for it, and leaves the reading to the next. */
 #pragma once
 
+#include "base/form.h"
 #include "http/reply.h"
 #include "http/request.h"
 #include "links/caller.h"
@@ -35,6 +36,7 @@ struct exchange {
     struct moment arrived;
     const struct route *route; /* NULL if none matches. */
     struct slice argument;     /* What {id} or * matched. */
+    struct form parameters;    /* Empty until they are first asked for. */
     struct caller caller;      /* Anonymous on public routes. */
     enum status status;        /* For the limiter. Set it along with a failure's own reply. */
     void *state;               /* The handler's own, from step to step. */

@@ -1,7 +1,6 @@
 #include "http/input.h"
 
-#include "base/url.h"
-#include "links/fields.h"
+#include "links/search.h"
 #include "links/short_url.h"
 
 enum status input_json_batch(struct exchange *x, size_t items_max, json_object **out)
@@ -19,26 +18,41 @@ enum status input_json(struct exchange *x, json_object **out)
     return input_json_batch(x, 1, out);
 }
 
+struct form input_parameters(struct exchange *x)
+{
+    if (!x->parameters.fields)
+        form_add_encoded(&x->parameters, x->request.query, x->task.arena);
+    return x->parameters;
+}
+
 struct slice input_query(struct exchange *x, const char *name)
 {
-    struct slice value;
+    return form_value(input_parameters(x), name);
+}
 
-    return url_form_value(x->request.query, name, x->task.arena, &value) ? value : SLICE("");
+static bool is_among(struct slice name, const char *const *names)
+{
+    while (*names && !slice_is(name, *names))
+        names++;
+    return *names != NULL;
 }
 
 enum status input_expect(struct exchange *x, const char *const *known)
 {
-    for (struct slice rest = x->request.query, pair; slice_next_item(&rest, '&', &pair);) {
-        const char *const *name = known;
-        struct slice value;
+    const struct form form = input_parameters(x);
+    const bool refuses_repeats = slice_starts(x->request.path, SLICE("/api/"));
 
-        while (*name && !url_form_value(pair, *name, x->task.arena, &value))
-            name++;
-        if (!*name)
-            return error_in(x->task.error, arena_copy(x->task.arena, slice_cut(&pair, '=')).ptr,
-                            ST_INVALID, "unknown query parameter");
+    for (size_t i = 0; i < form.count; i++) {
+        const struct form_field field = form.fields[i];
+
+        if (!is_among(field.name, known))
+            return error_in(x->task.error, field.name.ptr, ST_INVALID, "unknown query parameter");
+        if (refuses_repeats && !slice_is(field.name, SEARCH_TAG) &&
+            !slice_equal(field.value, form_value(form, field.name.ptr)))
+            return error_in(x->task.error, field.name.ptr, ST_INVALID,
+                            "is given twice, with different values");
     }
-    return ST_OK;
+    return form_check_whole(form, x->task.error);
 }
 
 enum status input_flag(struct exchange *x, const char *name, bool *out)

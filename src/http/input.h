@@ -7,10 +7,12 @@
 MUST_CHECK enum status input_json(struct exchange *x, json_object **out);
 MUST_CHECK enum status input_json_batch(struct exchange *x, size_t items_max, json_object **out);
 
-/* A query parameter, decoded; empty if it is absent. */
+/* The query's parameters, decoded, and the first value of one; empty if it is absent. */
+struct form input_parameters(struct exchange *x);
 struct slice input_query(struct exchange *x, const char *name);
 
-/* ST_INVALID if the query has a parameter that is not among known, which ends in NULL. */
+/* ST_INVALID if the query has a parameter that is not among known, which ends in NULL. Under
+ * /api, also if one has two different values, unless it is a search's tag. */
 MUST_CHECK enum status input_expect(struct exchange *x, const char *const *known);
 
 /* "true" or "false"; false if it is absent. */

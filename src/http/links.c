@@ -73,42 +73,44 @@ enum status handle_link_history(struct exchange *x)
 enum status handle_list_links(struct exchange *x)
 {
     json_object *object = json_root_object(x->task.arena);
-    struct search search = { 0 };
     struct search_page page;
 
     TRY(input_expect(x, (const char *const[]){ SEARCH_NAMES, "cursor", "limit", NULL }));
-    for (size_t i = 0; search_names[i]; i++)
-        *search_field(&search, i) = input_query(x, search_names[i]);
-    TRY(search_links(&x->task, &x->caller, &search, input_query(x, "cursor"),
+    TRY(search_links(&x->task, &x->caller, input_parameters(x), input_query(x, "cursor"),
                      input_query(x, "limit"), &page));
     search_write_page(&x->task, &x->caller, &page, object);
     return reply_json(x, 200, object);
 }
 
-static enum status read_ban(struct exchange *x, struct search *search, bool *dry_run)
+static enum status read_ban(struct exchange *x, struct form *filters, bool *dry_run)
 {
     struct error *error = x->task.error;
-    json_object *members, *value;
+    json_object *members;
+    json_object_iter member;
 
     TRY(input_expect(x, (const char *const[]){ NULL }));
     TRY(input_json(x, &members));
     TRY(json_expect_members(members, (const char *const[]){ SEARCH_NAMES, "dryRun", NULL }, error));
-    for (size_t i = 0; search_names[i]; i++)
-        if (json_object_object_get_ex(members, search_names[i], &value))
-            TRY(error_blame(error, search_names[i],
-                            json_as_text(value, error, search_field(search, i))));
-    if (json_object_object_get_ex(members, "dryRun", &value))
-        TRY(error_blame(error, "dryRun", json_as_bool(value, error, dry_run)));
+    json_object_object_foreachC (members, member) {
+        struct slice value;
+
+        if (search_is_filter(slice_of(member.key))) {
+            TRY(error_blame(error, member.key, json_as_text(member.val, error, &value)));
+            form_add(filters, slice_of(member.key), value, x->task.arena);
+        } else {
+            TRY(error_blame(error, member.key, json_as_bool(member.val, error, dry_run)));
+        }
+    }
     return ST_OK;
 }
 
 enum status handle_ban(struct exchange *x)
 {
     json_object *result = json_root_object(x->task.arena);
-    struct search search = { 0 };
+    struct form filters = { 0 };
     bool dry_run = true;
 
-    TRY(read_ban(x, &search, &dry_run));
-    TRY(ban_links(&x->task, &x->caller, &search, dry_run, result));
+    TRY(read_ban(x, &filters, &dry_run));
+    TRY(ban_links(&x->task, &x->caller, filters, dry_run, result));
     return reply_json(x, 200, result);
 }

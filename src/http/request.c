@@ -97,7 +97,7 @@ void request_read(struct request *request, const struct task *task)
     if (!request->domain)
         request->domain = settings->served.first;
 
-    request->forwarded_for = joined_param(request, SLICE("HTTP_X_FORWARDED_FOR"), task->arena);
+    request->forwarded_for = joined_param(request, settings->client_address_header, task->arena);
     if (!address_parse(request_param(request, SLICE("REMOTE_ADDR")), &request->peer))
         request->peer = (struct address){ 0 };
     request->client =

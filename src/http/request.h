@@ -38,7 +38,7 @@ struct request {
     size_t escaped_slashes; /* How many of its slashes were sent as %2F. */
     struct slice query;     /* As sent, without the question mark. */
     struct slice user_agent, referrer, authorization;
-    struct slice forwarded_for;  /* All such headers, whether or not the peer is trusted. */
+    struct slice forwarded_for;  /* Of client_address_header, even if the peer is not trusted. */
     struct address peer, client; /* They differ behind a trusted proxy. */
     const struct domain *domain; /* The default one for a host that is not served. */
     bool is_gate;                /* The web server asks about another application's request. */

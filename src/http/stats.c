@@ -20,7 +20,7 @@ static struct stats_options options_of(struct exchange *x)
         .from = time_of(x, "from"),
         .to = time_of(x, "to"),
         .interval = input_query(x, "interval"),
-        .tag = input_query(x, "tag"),
+        .filters = input_parameters(x),
         .limit = input_query(x, "limit"),
     };
 }

@@ -1,8 +1,8 @@
 #include "http/throttle.h"
 
-#include "base/log.h"
 #include "http/charges.h"
 #include "http/gate.h"
+#include "http/proxy.h"
 #include "http/routes.h"
 
 struct throttle {
@@ -66,24 +66,6 @@ static enum status decide(struct exchange *x, struct charges charges, int64_t *u
     return refusal(x);
 }
 
-/* Behind a proxy that is not trusted, all clients share its bucket: a mistake hard to spot. */
-static void warn_of_untrusted_proxy(const struct exchange *x)
-{
-    const struct request *request = &x->request;
-    atomic_bool *has_warned = &bucket_table_ledger(x->task.shared->buckets)->has_warned_of_proxy;
-
-    if (*has_warned ||
-        (request->forwarded_for.len == 0 &&
-         request_param(request, SLICE("HTTP_FORWARDED")).len == 0 &&
-         request_param(request, SLICE("HTTP_X_REAL_IP")).len == 0) ||
-        networks_contain(x->task.settings->trusted_proxies, request->peer) ||
-        atomic_exchange(has_warned, true))
-        return;
-    log_warning("untrusted_proxy", log_str("peer", address_format(request->peer).text),
-                log_str("detail", "its forwarding headers are ignored; if it is your proxy, add it "
-                                  "to trusted_proxies and have it send X-Forwarded-For"));
-}
-
 static enum status charge_entry(struct exchange *x)
 {
     int64_t until_ns;
@@ -94,7 +76,7 @@ static enum status charge_entry(struct exchange *x)
 
 enum status throttle_enter(struct exchange *x)
 {
-    warn_of_untrusted_proxy(x);
+    proxy_check(x);
     if (gate_is_warm_up(&x->request))
         return ST_OK;
 

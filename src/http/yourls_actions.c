@@ -98,8 +98,9 @@ static enum status prepare_link(struct exchange *x, struct yourls_call *call)
 
     /* Bookmarklets and extensions send a page's title as it is, line breaks and all. */
     struct slice title = arena_copy(x->task.arena, yourls_parameter(x, "title"));
-    for (char *c = (char *)title.ptr; (c = strpbrk(c, "\t\r\n"));)
-        *c = ' ';
+    for (char *c = (char *)title.ptr; *c; c++)
+        if (*c == '\t' || *c == '\r' || *c == '\n')
+            *c = ' ';
     if (x->caller.role != ROLE_ANONYMOUS) {
         add_given(members, "title", title);
         add_given(members, "domain", x->request.domain->name);
@@ -166,7 +167,7 @@ static enum status write_totals(struct exchange *x, const char *name, json_objec
     struct visit_sum sum;
     int64_t links;
 
-    TRY(query_read(&x->task, &x->caller, &(struct search){ 0 }, &query));
+    TRY(query_read(&x->task, &x->caller, (struct form){ 0 }, &query));
     TRY(store_visits_overall(&x->task, &(struct visit_scope){ .match = query.match }, &links,
                              &sum));
     json_object *totals = json_add_object(fields, name);
@@ -199,7 +200,7 @@ static enum status stats(struct exchange *x, struct yourls_call *call)
 
     TRY(read_number(x, "limit", SEARCH_PAGE_MAX, &limit));
     TRY(read_number(x, "start", INT32_MAX, &start));
-    TRY(query_read(&x->task, &x->caller, &(struct search){ 0 }, &query));
+    TRY(query_read(&x->task, &x->caller, (struct form){ 0 }, &query));
     if (limit > 0)
         TRY(store_links_ranked(&x->task, &query.match, ranking_of(yourls_parameter(x, "filter")),
                                start, limit, &links));

@@ -1,62 +1,30 @@
 #include "http/yourls_wire.h"
 
 #include <ctype.h>
-#include <string.h>
-
-#include "base/url.h"
 
 enum { CALLBACK_MAX_BYTES = 128 };
 
-/* As slice_cut, for a separator of several bytes. */
-static struct slice cut_at(struct slice *rest, struct slice separator)
+/* PHP's curl sends an array of fields as a multipart body. */
+static struct form parameters_of(struct exchange *x)
 {
-    const char *at = rest->len ? memmem(rest->ptr, rest->len, separator.ptr, separator.len) : NULL;
-    const struct slice head = slice_head(*rest, at ? (size_t)(at - rest->ptr) : rest->len);
+    struct form *form = &x->parameters;
 
-    *rest = slice_skip(*rest, head.len + separator.len);
-    return head;
+    if (form->fields || form->is_cut)
+        return *form;
+    if (slice_starts(x->request.body, SLICE("--")))
+        form_add_multipart(form, x->request.body, x->task.arena);
+    else
+        form_add_encoded(form, x->request.body, x->task.arena);
+    form_add_encoded(form, x->request.query, x->task.arena);
+    return *form;
 }
 
-/* From a part's headers: Content-Disposition: form-data; name="url" */
-static struct slice name_of_part(struct slice headers)
+struct slice yourls_parameter(struct exchange *x, const char *name)
 {
-    for (struct slice item; slice_next_item(&headers, ';', &item);)
-        if (slice_equal_nocase(slice_cut(&item, '='), SLICE("name")))
-            return slice_until(slice_skip(item, slice_starts(item, SLICE("\""))), "\"\r");
-    return SLICE("");
+    return form_value(parameters_of(x), name);
 }
 
-/* PHP's curl sends an array of fields this way. The first line is the boundary. */
-static bool multipart_value(struct slice body, const char *name, struct arena *arena,
-                            struct slice *out)
-{
-    const struct slice boundary = cut_at(&body, SLICE("\r\n"));
-    const struct slice delimiter = text_format(arena, "\r\n%.*s", SLICE_BRIEF(boundary));
-
-    while (body.len > 0) {
-        struct slice part = cut_at(&body, delimiter);
-        if (slice_is(name_of_part(cut_at(&part, SLICE("\r\n\r\n"))), name)) {
-            *out = part;
-            return true;
-        }
-    }
-    return false;
-}
-
-struct slice yourls_parameter(const struct exchange *x, const char *name)
-{
-    const struct request *request = &x->request;
-    struct arena *arena = x->task.arena;
-    struct slice value;
-
-    if (slice_starts(request->body, SLICE("--"))
-            ? multipart_value(request->body, name, arena, &value)
-            : url_form_value(request->body, name, arena, &value))
-        return value;
-    return url_form_value(request->query, name, arena, &value) ? value : SLICE("");
-}
-
-struct slice yourls_secret(const struct exchange *x)
+struct slice yourls_secret(struct exchange *x)
 {
     const struct slice signature = yourls_parameter(x, "signature");
     const struct slice password = yourls_parameter(x, "password");
@@ -66,14 +34,14 @@ struct slice yourls_secret(const struct exchange *x)
     return password.len > 0 ? password : request_bearer(&x->request);
 }
 
-bool yourls_creates(const struct exchange *x)
+bool yourls_creates(struct exchange *x)
 {
     return slice_is(yourls_parameter(x, "action"), "shorturl");
 }
 
 static bool is_function_name(struct slice name)
 {
-    for (size_t i = 0; i < name.len; i++)
+    for (size_t i = 0; i < slice_head(name, CALLBACK_MAX_BYTES).len; i++)
         if (!isalnum((unsigned char)name.ptr[i]) && !slice_has(SLICE("_$."), name.ptr[i]))
             return false;
     return name.len > 0 && name.len <= CALLBACK_MAX_BYTES;
@@ -82,7 +50,7 @@ static bool is_function_name(struct slice name)
 enum status yourls_answer_begin(struct exchange *x, struct yourls_answer *out)
 {
     struct arena *arena = x->task.arena;
-    const struct slice format = text_lower(arena, yourls_parameter(x, "format"));
+    const struct slice format = text_lower(arena, slice_head(yourls_parameter(x, "format"), 10));
 
     *out = (struct yourls_answer){ .callback = yourls_parameter(x, "callback"),
                                    .fields = json_root_object(arena) };
@@ -92,6 +60,7 @@ enum status yourls_answer_begin(struct exchange *x, struct yourls_answer *out)
         out->format = YOURLS_JSON;
     else if (format.len > 0 && !slice_is(format, "xml"))
         return error_set(x->task.error, ST_INVALID, "format: must be xml, json, jsonp or simple");
+    TRY(form_check_whole(parameters_of(x), x->task.error));
 
     /* Clients that ask for jsonp without a callback go on to parse JSON. */
     if (!slice_is(format, "jsonp") || out->callback.len == 0)

@@ -6,14 +6,14 @@
 #define YOURLS_PATH "/yourls-api.php"
 
 /* From a URL-encoded or multipart body, else from the query; empty if it is absent. */
-struct slice yourls_parameter(const struct exchange *x, const char *name);
+struct slice yourls_parameter(struct exchange *x, const char *name);
 
 /* The key that the request carries: as signature, as password or as a bearer's. Empty if there is
  * none, or only a timed signature. */
-struct slice yourls_secret(const struct exchange *x);
+struct slice yourls_secret(struct exchange *x);
 
 /* Whether it asks for a new link, and so counts as POST /api/v1/urls too. */
-bool yourls_creates(const struct exchange *x);
+bool yourls_creates(struct exchange *x);
 
 struct yourls_answer {
     enum { YOURLS_XML, YOURLS_JSON, YOURLS_JSONP, YOURLS_SIMPLE } format;

@@ -27,13 +27,20 @@ struct decisions {
     int64_t pad_to_cache_line;
 };
 
+/* What has been seen of proxies, so that each warning about them is given once. */
+struct proxy_notes {
+    atomic_bool has_warned_of_peer;
+    _Atomic uint64_t settled_header; /* A hash of the one that has come, or been warned of. */
+    _Atomic int64_t unnamed_requests;
+};
+
 enum { LEDGER_RULES = 1024 };
 
 struct ledger {
     struct decisions rules[LEDGER_RULES + 1]; /* The last serves all that find no other. */
     _Atomic int64_t evictions;                /* Buckets that gave way before they had drained. */
     _Atomic int64_t cluster_failed_ns;        /* The latest failure; 0 while memcached serves. */
-    atomic_bool has_warned_of_proxy;
+    struct proxy_notes proxy_notes;
 };
 
 struct decisions *ledger_decisions(struct ledger *ledger, const struct limit_rule *rule);

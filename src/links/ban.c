@@ -57,17 +57,16 @@ static enum status ban_all(struct task *task, struct ban *ban)
 }
 
 /* A list ignores a blank filter. Here, an unset variable in a script would widen the ban. */
-static enum status expect_filters(struct error *error, struct search search)
+static enum status expect_filters(struct error *error, struct form filters)
 {
     bool has_any = false;
 
-    for (size_t i = 0; search_names[i]; i++) {
-        const struct slice value = *search_field(&search, i);
+    for (size_t i = 0; i < filters.count; i++) {
+        const struct form_field field = filters.fields[i];
 
-        if (value.ptr && slice_trim(value).len == 0)
-            return error_in(error, search_names[i], ST_INVALID,
-                            "is empty; fill it or leave it out");
-        has_any |= value.len > 0;
+        if (search_is_filter(field.name) && slice_trim(field.value).len == 0)
+            return error_in(error, field.name.ptr, ST_INVALID, "is empty; fill it or leave it out");
+        has_any |= search_is_filter(field.name);
     }
     if (!has_any)
         return error_set(error, ST_INVALID,
@@ -75,17 +74,17 @@ static enum status expect_filters(struct error *error, struct search search)
     return ST_OK;
 }
 
-enum status ban_links(struct task *task, const struct caller *caller, const struct search *search,
+enum status ban_links(struct task *task, const struct caller *caller, struct form filters,
                       bool dry_run, json_object *result)
 {
     if (caller->role != ROLE_ADMIN)
         return error_set(task->error, ST_FORBIDDEN, "only an admin may disable links in bulk");
-    TRY(expect_filters(task->error, *search));
+    TRY(expect_filters(task->error, filters));
 
     struct ban ban = { .caller = caller, .dry_run = dry_run, .after = PLACE_TOP };
     struct places newest;
     struct links sample;
-    TRY(query_read(task, caller, search, &ban.query));
+    TRY(query_read(task, caller, filters, &ban.query));
     TRY(store_search(task, &ban.query, PLACE_TOP, BAN_SAMPLE_LINKS, &newest));
     TRY(store_search_fetch(task, &ban.query, newest, &sample));
     TRY(ban_all(task, &ban));

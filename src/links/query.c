@@ -51,12 +51,19 @@ static enum status read_state(struct task *task, struct slice name, struct query
     return ST_OK;
 }
 
-static void read_tag(struct task *task, struct slice tag, struct query *query)
+static void read_tags(struct task *task, struct form filters, struct query *query)
 {
-    if (tag.len == 0)
-        return;
-    query->match.term = text_format(task->arena, TERM_TAG "%.*s", SLICE_ARG(tag));
-    add_term_clue(query, query->match.term);
+    struct slices *terms = &query->match.terms;
+
+    terms->items = arena_new(task->arena, struct slice, filters.count);
+    for (size_t i = 0; i < filters.count; i++) {
+        const struct slice tag = slice_trim(filters.fields[i].value);
+
+        if (slice_is(filters.fields[i].name, SEARCH_TAG) && tag.len > 0) {
+            terms->items[terms->count] = text_format(task->arena, TERM_TAG "%.*s", SLICE_ARG(tag));
+            add_term_clue(query, terms->items[terms->count++]);
+        }
+    }
 }
 
 static enum status read_domain(struct task *task, struct slice host, struct query *query)
@@ -142,30 +149,41 @@ static void read_words(struct task *task, struct slice q, struct query *query)
         add_word(task, query, word_of(task, q));
 }
 
-static enum status tidy(struct task *task, struct slice *value)
+static enum status check_value(struct slice value, struct error *error)
 {
-    *value = slice_trim(*value);
-    if (value->len > QUERY_VALUE_MAX_BYTES)
-        return error_set(task->error, ST_INVALID, "is longer than %d bytes", QUERY_VALUE_MAX_BYTES);
-    if (!slice_is_printable(*value))
-        return error_set(task->error, ST_INVALID, "must be UTF-8 without control characters");
+    if (value.len > QUERY_VALUE_MAX_BYTES)
+        return error_set(error, ST_INVALID, "is longer than %d bytes", QUERY_VALUE_MAX_BYTES);
+    if (!slice_is_printable(value))
+        return error_set(error, ST_INVALID, "must be UTF-8 without control characters");
     return ST_OK;
 }
 
-enum status query_read(struct task *task, const struct caller *caller, const struct search *search,
+static struct slice last_value(struct form filters, const char *name)
+{
+    while (filters.count > 0)
+        if (slice_is(filters.fields[--filters.count].name, name))
+            return slice_trim(filters.fields[filters.count].value);
+    return SLICE("");
+}
+
+enum status query_read(struct task *task, const struct caller *caller, struct form filters,
                        struct query *out)
 {
-    struct search asked = *search;
     struct query query = { .match.blind_to_protected = !caller_sees_protected(caller) };
+    struct error *error = task->error;
 
-    for (size_t i = 0; search_names[i]; i++)
-        TRY(error_blame(task->error, search_names[i], tidy(task, search_field(&asked, i))));
-    TRY(error_blame(task->error, "owner", read_owner(task, caller, asked.owner, &query)));
-    TRY(error_blame(task->error, "state", read_state(task, asked.state, &query)));
-    TRY(error_blame(task->error, "domain", read_domain(task, asked.domain, &query)));
-    read_tag(task, asked.tag, &query);
-    TRY(error_blame(task->error, "host", read_host(task, asked.host, &query)));
-    read_words(task, asked.q, &query);
+    TRY(form_check_whole(filters, error));
+    for (size_t i = 0; i < filters.count; i++)
+        if (search_is_filter(filters.fields[i].name))
+            TRY(error_blame(error, filters.fields[i].name.ptr,
+                            check_value(slice_trim(filters.fields[i].value), error)));
+    TRY(error_blame(error, "owner",
+                    read_owner(task, caller, last_value(filters, "owner"), &query)));
+    TRY(error_blame(error, "state", read_state(task, last_value(filters, "state"), &query)));
+    TRY(error_blame(error, "domain", read_domain(task, last_value(filters, "domain"), &query)));
+    read_tags(task, filters, &query);
+    TRY(error_blame(error, "host", read_host(task, last_value(filters, "host"), &query)));
+    read_words(task, last_value(filters, "q"), &query);
     *out = query;
     return ST_OK;
 }

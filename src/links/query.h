@@ -9,4 +9,4 @@ enum { QUERY_VALUE_MAX_BYTES = 500 };
 /* *out matches only what the caller may know of. ST_INVALID names the filter at fault.
  * ST_FORBIDDEN: an author asked for another owner's links. */
 MUST_CHECK enum status query_read(struct task *task, const struct caller *caller,
-                                  const struct search *search, struct query *out);
+                                  struct form filters, struct query *out);

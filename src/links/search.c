@@ -6,15 +6,14 @@
 #include "links/present.h"
 #include "links/query.h"
 
-const char *const search_names[] = { SEARCH_NAMES, NULL };
-
-struct slice *search_field(struct search *search, size_t index)
+bool search_is_filter(struct slice name)
 {
-    struct slice *const fields[] = { &search->q,      &search->tag,  &search->owner,
-                                     &search->domain, &search->host, &search->state };
+    static const char *const names[] = { SEARCH_NAMES };
 
-    INSIST(index < COUNT_OF(fields));
-    return fields[index];
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (slice_is(name, names[i]))
+            return true;
+    return false;
 }
 
 static enum status read_cursor(struct task *task, struct slice cursor, struct place *out)
@@ -27,14 +26,13 @@ static enum status read_cursor(struct task *task, struct slice cursor, struct pl
     return ST_OK;
 }
 
-enum status search_links(struct task *task, const struct caller *caller,
-                         const struct search *search, struct slice cursor, struct slice limit,
-                         struct search_page *out)
+enum status search_links(struct task *task, const struct caller *caller, struct form filters,
+                         struct slice cursor, struct slice limit, struct search_page *out)
 {
     struct query query;
     struct place after;
     int64_t wanted = SEARCH_PAGE_DEFAULT;
-    TRY(query_read(task, caller, search, &query));
+    TRY(query_read(task, caller, filters, &query));
     TRY(error_blame(task->error, "cursor", read_cursor(task, cursor, &after)));
     TRY(number_read("limit", limit, 1, SEARCH_PAGE_MAX, task->error, &wanted));
 

@@ -28,10 +28,14 @@ static struct slice unusual_port(struct slice port)
     return slice_is(port, "80") || slice_is(port, "443") ? SLICE("") : port;
 }
 
-static size_t dots_in(struct slice segment, struct arena *arena)
+static size_t dots_in(struct slice segment)
 {
-    const struct slice decoded = text_decoded(arena, segment);
+    char bytes[sizeof "%2e%2e"];
 
+    if (segment.len >= sizeof bytes)
+        return 0;
+
+    const struct slice decoded = { bytes, text_decode_into(bytes, segment, '+') };
     return slice_is(decoded, ".") ? 1 : slice_is(decoded, "..") ? 2 : 0;
 }
 
@@ -43,7 +47,7 @@ static struct slice requested_path(struct slice path, struct arena *arena)
 
     while (path.len > 0) {
         struct slice segment = slice_until(slice_skip(path, 1), "/\\");
-        size_t dots = dots_in(segment, arena);
+        size_t dots = dots_in(segment);
         path = slice_skip(path, segment.len + 1);
         while (dots == 2 && requested.len > 0 && requested.ptr[--requested.len] != '/')
             continue;

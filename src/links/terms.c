@@ -149,7 +149,7 @@ static void add_target(struct text *terms, struct slice target)
     else
         slice_cut(&rest, ':');
 
-    add_host(terms, host);
+    add_host(terms, link_host_tail(host));
     add_words(terms, text_decoded(terms->arena, rest), TARGET_WORDS_MAX);
 }
 

@@ -10,7 +10,7 @@
 enum {
     WORD_MAX_BYTES = 32,
     TITLE_WORDS_MAX = 64,  /* Further words are not indexed, */
-    TARGET_WORDS_MAX = 32, /* nor those after the host. All of the host's are. */
+    TARGET_WORDS_MAX = 32, /* nor those after the host. Those of link_host_tail all are. */
 };
 
 #define TERM_TAG "#"

@@ -15,7 +15,7 @@
 #include "visits/buffer.h"
 
 /* Raise this with any change to what a region holds, so that builds do not misread each other. */
-#define LAYOUT "4"
+#define LAYOUT "5"
 
 enum region { CONTROL, METRICS, BREAKERS, VIEW, HOT, FILTER, BUCKETS, VISITS, REGION_COUNT };
 

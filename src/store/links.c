@@ -109,11 +109,15 @@ static struct sql_value hash_of(struct slice target)
     return sql_int((uint32_t)hash_digest(target).low);
 }
 
+struct slice link_host_tail(struct slice host)
+{
+    host = url_host_undotted(host);
+    return slice_skip(host, host.len > HOST_MAX_BYTES ? host.len - HOST_MAX_BYTES : 0);
+}
+
 static struct sql_value host_of(struct slice target)
 {
-    const struct slice host = url_host_undotted(url_host_of(target));
-
-    return sql_bytes(slice_skip(host, host.len > HOST_MAX_BYTES ? host.len - HOST_MAX_BYTES : 0));
+    return sql_bytes(link_host_tail(url_host_of(target)));
 }
 
 static void add_names(struct text *statement, const char *prefix)

@@ -53,6 +53,9 @@ void link_move_to(struct arena *arena, struct link *link);
 
 bool link_key_equal(struct link_key a, struct link_key b);
 
+/* What searches know of a target's host: its last 255 bytes, which is all of any name in DNS. */
+struct slice link_host_tail(struct slice host);
+
 /* For other files of store/: selects whole links. The table is l; condition follows WHERE, and
  * may end in ORDER BY and LIMIT. */
 MUST_CHECK enum status store_links_where(struct task *task, struct slice condition,

@@ -44,9 +44,9 @@ struct slice match_condition(const struct task *task, const struct match *match)
     add_state(&condition, match, task->now.unix_ms);
     for (size_t i = 0; i < match->word_count; i++)
         add_word(&condition, &match->words[i], terms);
-    if (match->term.len > 0)
+    for (size_t i = 0; i < match->terms.count; i++)
         sql_add(&condition, " AND LOCATE(?, l.terms)",
-                between(&condition, "\n", match->term, "\n"));
+                between(&condition, "\n", match->terms.items[i], "\n"));
     if (match->owner.len > 0)
         sql_add(&condition, " AND l.owner = ?", sql_bytes(match->owner));
     if (match->has_domain)

@@ -13,7 +13,7 @@ struct match_word {
 struct match {
     struct match_word *words;
     size_t word_count;
-    struct slice term;
+    struct slices terms;
     struct slice owner;
     struct slice host; /* Without a final dot. */
     bool has_domain;

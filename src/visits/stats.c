@@ -201,7 +201,7 @@ enum status stats_overview(struct task *task, const struct caller *caller,
 
     TRY(number_read("limit", options->limit, 1, STATS_TOP_MAX, task->error, &limit));
     TRY(period_read(task, options->from, options->to, SLICE(""), &period));
-    TRY(query_read(task, caller, &(struct search){ .tag = options->tag }, &query));
+    TRY(query_read(task, caller, options->filters, &query));
     const struct visit_scope scope = { query.match, options->from.len + options->to.len > 0,
                                        period.first_day, period.last_day };
 

@@ -1,6 +1,7 @@
 /* stats.h: visits as callers are shown them. A report covers only what its caller may see. */
 #pragma once
 
+#include "base/form.h"
 #include "links/caller.h"
 #include "visits/period.h"
 
@@ -9,8 +10,9 @@ enum { STATS_VALUES_MAX = 100, STATS_TOP_DEFAULT = 10, STATS_TOP_MAX = 100 };
 /* As the caller wrote them; each may be empty. */
 struct stats_options {
     struct slice from, to;
-    struct slice interval;   /* Of one link's report. */
-    struct slice tag, limit; /* Of the overview. */
+    struct slice interval; /* Of one link's report. */
+    struct form filters;   /* Of the overview, as for a search. */
+    struct slice limit;    /* Of the overview. */
 };
 
 /* Adds to object one link's visits over time, and by referrer, browser and so on. */

@@ -1,4 +1,5 @@
 /* Targets, paths and forms. */
+#include "base/form.h"
 #include "base/url.h"
 #include "fuzz.h"
 #include "links/code.h"
@@ -73,15 +74,20 @@ void fuzz_path(struct slice input, struct arena *arena)
 
 void fuzz_form(struct slice input, struct arena *arena)
 {
-    struct text form = text_in(arena);
-    struct slice value, first;
+    struct text encoded = text_in(arena);
+    struct form alone = { 0 }, form = { 0 }, parts = { 0 };
 
-    /* What precedes a field cannot change it, unless by giving it first. */
-    text_add(&form, input);
-    text_str(&form, "&url=");
-    text_percent_encode(&form, input, "");
-    INSIST(url_form_value(text_slice(&form), "url", arena, &value));
-    INSIST(slice_equal(value, url_form_value(input, "url", arena, &first) ? first : input));
+    /* What precedes a field cannot change it, unless by giving it first, or filling the form. */
+    text_add(&encoded, input);
+    text_str(&encoded, "&url=");
+    text_percent_encode(&encoded, input, "");
+    form_add_encoded(&alone, input, arena);
+    form_add_encoded(&form, text_slice(&encoded), arena);
+    const struct slice first = form_value(alone, "url");
+    INSIST(form.is_cut || slice_equal(form_value(form, "url"), first.ptr ? first : input));
+
+    form_add_multipart(&parts, input, arena);
+    INSIST(parts.count <= FORM_FIELDS_MAX);
 
     struct slice joined = url_add_query(SLICE("https://a.example/?b#c"), input, arena);
     INSIST(fits_header(joined) && slice_starts(joined, SLICE("https://a.example/?b")));

@@ -96,6 +96,14 @@ TEST(the_client_is_the_last_hop_that_is_not_trusted)
     assert_client("10.0.0.1", "", "10.0.0.1");
 }
 
+TEST(an_element_of_forwarded_names_its_client)
+{
+    assert_client("10.0.0.1", "for=198.51.100.1, proto=https;For=203.0.113.9", "203.0.113.9");
+    assert_client("10.0.0.1", "for=\"[2001:db8::1]:5001\";by=x, for=10.0.0.2", "2001:db8::1");
+    assert_client("10.0.0.1", "for=203.0.113.9, for=_hidden", "10.0.0.1");
+    assert_client("10.0.0.1", "for=203.0.113.9, by=203.0.113.8", "10.0.0.1");
+}
+
 TEST(only_trusted_hops_are_believed)
 {
     assert_client("192.0.2.1", "203.0.113.9, 10.0.0.2", "192.0.2.1");
@@ -112,6 +120,7 @@ int main(void)
         cmocka_unit_test(a_bad_network_is_named),
         cmocka_unit_test(a_forwarded_port_makes_no_difference),
         cmocka_unit_test(the_client_is_the_last_hop_that_is_not_trusted),
+        cmocka_unit_test(an_element_of_forwarded_names_its_client),
         cmocka_unit_test(only_trusted_hops_are_believed),
     };
 

@@ -287,20 +287,17 @@ TEST(a_query_is_added_before_the_fragment)
                  "a:b?%41+%0D%0A%23%C3%A9");
 }
 
-TEST(a_form_gives_the_first_value_decoded)
+TEST(the_international_part_of_a_host_is_limited)
 {
-    static const struct pair pairs[] = {
-        { "url=a+b%2Bc%26d", "a b+c&d" }, { "urls=1&&url=2&url=3", "2" },
-        { "%75rl=a=b", "a=b" },           { "a=1&url", "" },
-        { "url=100%", "100%" },           { "url=+a+", " a " },
-    };
-    struct slice value;
+    struct text host = text_in(&arena);
+    struct slice name;
 
-    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
-        assert_true(url_form_value(slice_of(pairs[i].given), "url", &arena, &value));
-        assert_slice(value, pairs[i].expected);
-    }
-    assert_false(url_form_value(SLICE("a=url&URL=b&url%00=c"), "url", &arena, &value));
+    for (int i = 0; i < URL_IDN_LABELS_MAX; i++)
+        text_str(&host, "ü.a.");
+    assert_int_equal(url_parse_host(text_slice(&host), &arena, &error, &name), ST_OK);
+    text_str(&host, "xn--tda");
+    assert_int_equal(url_parse_host(text_slice(&host), &arena, &error, &name), ST_INVALID);
+    assert_contains(error.detail, "up to 10 international labels");
 }
 
 int main(void)
@@ -319,7 +316,7 @@ int main(void)
         cmocka_unit_test(a_parent_covers_whole_labels),
         cmocka_unit_test(a_path_has_one_clean_form),
         cmocka_unit_test(a_query_is_added_before_the_fragment),
-        cmocka_unit_test(a_form_gives_the_first_value_decoded),
+        cmocka_unit_test(the_international_part_of_a_host_is_limited),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
