@@ -46,7 +46,8 @@ librunnel_a_SOURCES = \
     src/server/master.c src/server/pool.c src/server/process.c src/server/timers.c \
     src/server/upgrade.c src/server/worker.c \
     src/store/bulk.c src/store/connect.c src/store/counter.c src/store/days.c src/store/db.c \
-    src/store/history.c src/store/instances.c src/store/keys.c src/store/links.c src/store/match.c \
+    src/store/history.c src/store/hosts.c \
+    src/store/instances.c src/store/keys.c src/store/links.c src/store/match.c \
     src/store/migrate.c src/store/origins.c src/store/rollups.c src/store/search.c src/store/sql.c \
     src/store/terms.c src/store/visits.c src/store/visits_sums.c src/store/yourls.c \
     src/transfer/backup_form.c src/transfer/backup_read.c src/transfer/backup_write.c \

@@ -1,10 +1,12 @@
 #include "base/log.h"
 
+#include <errno.h>
+#include <poll.h>
 #include <stdatomic.h>
-#include <stdio.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/rfc3339.h"
 #include "base/text.h"
 
@@ -12,12 +14,55 @@
 enum { VALUE_MAX_BYTES = 500 };
 
 static _Atomic enum log_sink chosen_sink;
+static _Atomic int syslog_fd = -1;
+static _Atomic int64_t dropped_lines;
 
 void log_send_to(enum log_sink sink)
 {
-    if (sink == LOG_TO_SYSLOG)
+    if (sink == LOG_TO_SYSLOG && syslog_fd < 0) {
         openlog("runnel", LOG_PID, LOG_DAEMON);
+        syslog_fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    }
     chosen_sink = sink;
+}
+
+int64_t log_take_dropped(void)
+{
+    return atomic_exchange(&dropped_lines, 0);
+}
+
+bool log_is_due(struct log_pace *pace, int64_t now_ns)
+{
+    int64_t next_ns = pace->next_ns;
+
+    return now_ns >= next_ns &&
+           atomic_compare_exchange_strong(&pace->next_ns, &next_ns, now_ns + NS_PER_S);
+}
+
+/* Others share stderr, so it cannot be made non-blocking. A pipe that polls as writable has a whole
+ * page free, and a socket more, which is room enough for the writers that race with this one. */
+static bool write_stderr(struct slice line)
+{
+    struct pollfd sink = { .fd = STDERR_FILENO, .events = POLLOUT };
+
+    return poll(&sink, 1, 0) == 1 && write(STDERR_FILENO, line.ptr, line.len) > 0;
+}
+
+/* syslog(3) would wait for a daemon that has stalled. It is left with the rare one that listens on
+ * a stream. */
+static bool write_syslog(int priority, struct slice line, struct arena *arena)
+{
+    static const struct sockaddr_un daemon = { AF_UNIX, "/dev/log" };
+    const struct slice message =
+        text_format(arena, "<%d>runnel[%d]: %s", LOG_DAEMON | priority, getpid(), line.ptr);
+
+    if (sendto(syslog_fd, message.ptr, message.len, MSG_NOSIGNAL, (const struct sockaddr *)&daemon,
+               sizeof daemon) >= 0)
+        return true;
+    if (errno != EPROTOTYPE)
+        return false;
+    syslog(priority, "%s", line.ptr);
+    return true;
 }
 
 static void add_value(struct text *line, struct slice value)
@@ -27,10 +72,12 @@ static void add_value(struct text *line, struct slice value)
     text_str(line, quoted ? "\"" : "");
     for (size_t i = 0; i < value.len; i++) {
         unsigned char byte = (unsigned char)value.ptr[i];
-        if (byte < ' ' || byte > '~' || byte == '"' || byte == '\\')
-            text_printf(line, "\\x%02x", byte);
-        else
+        if (byte < ' ' || byte > '~' || byte == '"' || byte == '\\') {
+            text_str(line, "\\x");
+            text_hex(line, (struct slice){ value.ptr + i, 1 });
+        } else {
             text_char(line, (char)byte);
+        }
     }
     text_str(line, quoted ? "\"" : "");
 }
@@ -57,8 +104,8 @@ void log_write(int priority, const char *event, const struct log_field *fields)
     text_char(&line, '\n');
 
     if (sink == LOG_TO_STDERR)
-        fputs(text_slice(&line).ptr, stderr);
+        dropped_lines += !write_stderr(text_slice(&line));
     else if (sink == LOG_TO_SYSLOG)
-        syslog(priority, "%s", text_slice(&line).ptr);
+        dropped_lines += !write_syslog(priority, text_slice(&line), &arena);
     arena_free(&arena);
 }

@@ -2,11 +2,13 @@
  *
  *     log_warning("worker_died", log_int("worker", pid), log_str("cause", cause));
  *
- * Values are quoted and escaped, so that users' text cannot forge a field or a line. */
+ * Values are quoted and escaped, so that users' text cannot forge a field or a line. Nothing waits
+ * for the log's reader: a line that finds no room is dropped, and counted. */
 #pragma once
 
 #include <syslog.h>
 
+#include "base/clock.h"
 #include "base/slice.h"
 
 struct log_field {
@@ -46,3 +48,13 @@ void log_write(int priority, const char *event, const struct log_field *fields);
 enum log_sink { LOG_TO_STDERR, LOG_TO_SYSLOG, LOG_TO_NOWHERE };
 
 void log_send_to(enum log_sink sink);
+
+/* How many lines this process has dropped since the last call. */
+int64_t log_take_dropped(void);
+
+/* Keeps an event that can come in floods to a line a second. All zeros is one that is due. */
+struct log_pace {
+    _Atomic int64_t next_ns;
+};
+
+bool log_is_due(struct log_pace *pace, int64_t now_ns);

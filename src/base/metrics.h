@@ -43,6 +43,8 @@
       "Workers that died and were replaced.")                  \
     X(RELOADS, "reloads_total",                                \
       "Times that a process took up new settings.")            \
+    X(LOG_LINES_DROPPED, "log_lines_dropped_total",            \
+      "Log lines lost because nothing was reading them.")      \
     X(VISIT_BATCHES, "visit_batches_total",                    \
       "Batches of visits written to MariaDB.")                 \
     X(VISIT_DETAILS_LOST, "visit_details_lost_total",          \

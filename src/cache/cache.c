@@ -106,7 +106,7 @@ static enum status call(struct task *task, size_t server, operation_fn *operatio
     const char *cause = memcached_strerror(NULL, code);
     disconnect(task->cache, server);
     metrics_count(task, METRIC_MEMCACHED_ERRORS);
-    breaker_failed(breaker, name, cause, clock_ns());
+    breaker_failed(breaker, name, cause, BREAKER_PAUSE_MAX_NS, clock_ns());
     return error_set(task->error, ST_UNAVAILABLE, "memcached at %s: %s", name.ptr, cause);
 }
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/breaker.h"
 #include "cache/cache.h"
 #include "cli/command.h"
 #include "links/terms.h"
@@ -102,19 +103,43 @@ static void check_contents(struct checkup *checkup)
     }
 }
 
+/* False if there is none to ask further. */
+static bool check_server(struct checkup *checkup)
+{
+    struct task *task = checkup->task;
+    const struct slices hosts = task->settings->database_host;
+    const enum status status = db_expect_mariadb(task);
+
+    if (status != ST_OK) {
+        fail(checkup, "MariaDB",
+             status == ST_CONFLICT
+                 ? "Install MariaDB 10.11 or later, and name it in database_host."
+                 : "Start it, and check database_host, database_user and database_password. "
+                   "`runnel migrate` creates a missing database.");
+        return false;
+    }
+    if (db_is_read_only(task)) {
+        error_set(task->error, ST_CONFLICT, "the server is read-only, so nothing can be stored");
+        fail(checkup, "MariaDB", "Turn read_only off, or add the primary to database_host.");
+        return true;
+    }
+    pass("MariaDB", text_format(task->arena, "database %s", task->settings->database_name.ptr));
+    for (size_t i = 0; i < hosts.count; i++)
+        if (task->shared->breakers->database_is_read_only[i])
+            warn("MariaDB", text_format(task->arena, "%s is read-only", hosts.items[i].ptr).ptr,
+                 "It is passed over while a later host takes writes.");
+    return true;
+}
+
 static void check_database(struct checkup *checkup)
 {
     struct task *task = checkup->task;
 
     db_set_patience(task->db, PATIENCE_MS);
-    enum status status = store_check_schema(task);
-    if (status == ST_UNAVAILABLE) {
-        fail(checkup, "MariaDB",
-             "Start it, and check database_host, database_user and database_password. "
-             "`runnel migrate` creates a missing database.");
+    if (!check_server(checkup))
         return;
-    }
-    pass("MariaDB", text_format(task->arena, "database %s", task->settings->database_name.ptr));
+
+    const enum status status = store_check_schema(task);
     if (status != ST_OK) {
         fail(checkup, "schema", "Runnel does not start until they match.");
         return;

@@ -25,6 +25,7 @@ static const struct family {
     { "connections", "gauge", "/connections", "Open FastCGI connections." },
     { "parked_requests", "gauge", "/parked", "Requests waiting for the limiter, a lock or a poll." },
     { "backend_up", "gauge", "/backends", "0 while a server's circuit breaker is open." },
+    { "database_read_only", "gauge", "/readOnly", "1 while no database host takes writes." },
     { "follower_fresh", "gauge", "/follower/fresh", "1 while the caches are known to be current." },
     { "follower_lag_seconds", "gauge", "/follower/lagSeconds",
       "Age of the last poll that caught up with MariaDB." },

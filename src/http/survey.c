@@ -10,8 +10,10 @@
 
 #define US_PER_S INT64_C(1000000)
 
-static enum readiness judge(struct sight sight, const char **reason)
+static enum readiness judge(const struct task *task, const char **reason)
 {
+    const struct sight sight = view_sight(task->shared->view, task->now.ns);
+
     if (sight.epoch == 0) {
         *reason = "the database has not been reached yet";
         return READINESS_STARTING;
@@ -20,6 +22,8 @@ static enum readiness judge(struct sight sight, const char **reason)
         *reason = "the database is failing, so only cached links redirect";
     else if (sight.trust == TRUST_NOTHING)
         *reason = "changes are not being followed, so every lookup asks the database";
+    else if (db_is_read_only(task))
+        *reason = "the database is read-only, so nothing can be stored";
     else if (!sight.built)
         *reason = "the filter is being built, so more lookups ask the database";
     else
@@ -35,7 +39,7 @@ enum readiness survey_readiness(const struct task *task, json_object *survey)
         [READINESS_READY] = "ready",
     };
     const char *reason = NULL;
-    const enum readiness readiness = judge(view_sight(task->shared->view, task->now.ns), &reason);
+    const enum readiness readiness = judge(task, &reason);
 
     json_add_str(survey, "status", names[readiness]);
     json_add_optional_text(survey, "reason", slice_of(reason));
@@ -165,6 +169,8 @@ json_object *survey_take(const struct task *task)
     add_workers(task, survey);
     add_view(task, survey);
     json_add_int(survey, "visitBacklog", visit_buffer_backlog(shared->visits));
+
+    json_add_bool(survey, "readOnly", db_is_read_only(task));
 
     json_object *backends = json_add_array(survey, "backends");
     add_backends(backends, "mariadb", task->settings->database_host, shared->breakers->database);

@@ -7,8 +7,9 @@
 #include "config/settings.h"
 
 struct control {
-    _Atomic int64_t reloads;    /* Raised to have every process read the settings again. */
-    _Atomic uint64_t postponed; /* As in the settings of the last process to do so. */
+    _Atomic int64_t reloads;       /* Raised to have every process read the settings again. */
+    _Atomic uint64_t postponed;    /* As in the settings of the last process to do so. */
+    _Atomic int64_t keeper_due_ns; /* By when the keeper will report again. */
     struct worker_report workers[INSTANCE_WORKERS_MAX];
 };
 

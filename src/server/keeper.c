@@ -1,8 +1,10 @@
 #include "server/keeper.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 
+#include "base/breaker.h"
 #include "base/log.h"
 #include "cache/cache.h"
 #include "links/follower.h"
@@ -10,7 +12,10 @@
 #include "store/migrate.h"
 #include "visits/flush.h"
 
-enum { DUTY_COUNT = 4 };
+enum { DUTY_COUNT = 4, OVERDUE_CALLS_MAX = 10 };
+
+#define SILENCE_MAX_NS (5 * NS_PER_S)
+#define LAST_ROUND_MAX_NS (20 * NS_PER_S)
 
 /* Polls that many requests ask for are spaced by this, and so shared. */
 #define POLL_SPACING_NS NS_PER_MS
@@ -138,6 +143,8 @@ struct keeper *keeper_try_start(struct instance *instance, const struct settings
 
     struct keeper *keeper = heap_zeroed(sizeof *keeper);
     keeper->instance = instance;
+    keeper_report(keeper, clock_ns());
+    breakers_retry_now(instance->shared.breakers);
     keeper->settings = settings_hold(settings);
     pthread_mutex_init(&keeper->mutex, NULL);
     for (size_t i = 0; i < DUTY_COUNT; i++) {
@@ -157,10 +164,31 @@ void keeper_set_settings(struct keeper *keeper, const struct settings *settings)
     settings_release(keeper->settings);
     keeper->settings = settings_hold(settings);
     pthread_mutex_unlock(&keeper->mutex);
+    breakers_retry_now(keeper->instance->shared.breakers);
+}
+
+void keeper_report(struct keeper *keeper, int64_t now_ns)
+{
+    keeper->instance->control->keeper_due_ns = now_ns + SILENCE_MAX_NS;
+}
+
+/* Overdue time is counted in the watcher's own calls, so a pause of the whole machine condemns
+ * nobody. */
+void keeper_watch(struct instance *instance, int *overdue_calls, int64_t now_ns)
+{
+    *overdue_calls = now_ns > instance->control->keeper_due_ns ? *overdue_calls + 1 : 0;
+    if (*overdue_calls < OVERDUE_CALLS_MAX)
+        return;
+
+    const int pid = segment_leader(instance->segment);
+    *overdue_calls = 0;
+    if (pid > 0 && now_ns > instance->control->keeper_due_ns && kill(pid, SIGKILL) == 0)
+        log_error("worker_stuck", log_int("worker", pid));
 }
 
 void keeper_stop(struct keeper *keeper)
 {
+    keeper->instance->control->keeper_due_ns = clock_ns() + LAST_ROUND_MAX_NS;
     keeper->stopping = true;
     for (size_t i = 0; i < DUTY_COUNT; i++)
         bell_ring(keeper->shifts[i].bell);

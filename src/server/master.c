@@ -75,6 +75,7 @@ static bool fork_worker(struct master *master, int64_t now_ns)
 
     if (pid == 0) {
         master->is_worker = true;
+        log_take_dropped(); /* They are the master's to count. */
         prctl(PR_SET_PDEATHSIG, SIGTERM);
         if (getppid() != parent)
             raise(SIGTERM);
@@ -183,8 +184,10 @@ static void tend_segment(struct master *master)
         leave_segment(master);
     if (!process->instance && clock_ns() >= master->next_fork_ns)
         seek_segment(master);
-    if (process->instance)
+    if (process->instance) {
         process_reload(process);
+        process_count_dropped_lines(process);
+    }
 }
 
 static void upgrade(const struct master *master)

@@ -168,6 +168,11 @@ bool process_reload(struct process *process)
     return true;
 }
 
+void process_count_dropped_lines(struct process *process)
+{
+    process->instance->shared.metrics->count[METRIC_LOG_LINES_DROPPED] += log_take_dropped();
+}
+
 void process_release(struct process *process)
 {
     instance_close(process->instance);

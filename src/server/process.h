@@ -40,4 +40,7 @@ void process_request_reload(struct process *process);
 /* True if a reload was asked for, and process->settings are new. */
 bool process_reload(struct process *process);
 
+/* Moves the log's count of dropped lines to the instance's metrics. */
+void process_count_dropped_lines(struct process *process);
+
 void process_release(struct process *process);

@@ -27,7 +27,7 @@ struct worker {
     struct connections connections;
     struct keeper *keeper;
     struct worker_report *report;
-    int signal_fd;
+    int signal_fd, keeper_overdue_ticks;
     bool accepting;
     int64_t tick_ns, drained_by_ns;
 };
@@ -126,6 +126,11 @@ static void tick(struct worker *worker, int64_t now_ns)
     }
     if (!worker->keeper)
         worker->keeper = keeper_try_start(process->instance, process->settings);
+    if (worker->keeper)
+        keeper_report(worker->keeper, now_ns);
+    else
+        keeper_watch(process->instance, &worker->keeper_overdue_ticks, now_ns);
+    process_count_dropped_lines(process);
     if (worker->connections.draining && now_ns > worker->drained_by_ns)
         connections_abort(&worker->connections);
     set_accepting(worker, !worker->connections.draining);

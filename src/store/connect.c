@@ -3,19 +3,21 @@
 #include <errmsg.h>
 #include <errno.h>
 #include <poll.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 
 #include "base/clock.h"
 #include "base/endpoint.h"
 
-enum { DEFAULT_PORT = 3306 };
+enum { DEFAULT_PORT = 3306, UNWANTED_CHECK_MS = 50 };
 
 /* The marked comments are run by MariaDB alone: a database that is imported from may be MySQL. */
-static const char *const session[] = {
+static const char *const preamble[] = {
     "SET SESSION sql_mode = 'STRICT_ALL_TABLES', autocommit = 1"
     " /*M!, wsrep_sync_wait = 1, idle_transaction_timeout = " IDLE_TRANSACTION_S " */",
     "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
     "DO 1", /* A Galera node without a quorum allows all before this, and must be passed over. */
+    "SELECT 0 /*M! + 1 */, CONCAT(@@read_only) NOT IN ('0', 'OFF') OR @@innodb_read_only",
 };
 
 static bool becomes_readable(MYSQL *mysql, int patience_ms)
@@ -35,14 +37,29 @@ bool connect_is_dead(MYSQL *mysql)
 }
 
 /* The library's own timeouts are whole seconds, and fixed for the life of a connection. */
-unsigned connect_send(MYSQL *mysql, struct slice statement, int patience_ms, struct error *error)
+static unsigned await_result(MYSQL *mysql, int patience_ms, const atomic_bool *is_unwanted,
+                             struct error *error)
 {
-    bool sent = mysql_send_query(mysql, statement.ptr, statement.len) == 0;
+    const int step_ms = is_unwanted ? UNWANTED_CHECK_MS : patience_ms;
 
-    if (sent && !becomes_readable(mysql, patience_ms)) {
-        error_set(error, ST_UNAVAILABLE, "no answer within %d ms", patience_ms);
-        return CR_SERVER_LOST;
+    for (int left_ms = patience_ms; left_ms > 0; left_ms -= step_ms) {
+        if (becomes_readable(mysql, MIN(step_ms, left_ms)))
+            return 0;
+        if (is_unwanted && *is_unwanted)
+            return CONNECT_UNWANTED;
     }
+    error_set(error, ST_UNAVAILABLE, "no answer within %d ms", patience_ms);
+    return CR_SERVER_LOST;
+}
+
+unsigned connect_send(MYSQL *mysql, struct slice statement, int patience_ms,
+                      const atomic_bool *is_unwanted, struct error *error)
+{
+    const bool sent = mysql_send_query(mysql, statement.ptr, statement.len) == 0;
+    const unsigned code = sent ? await_result(mysql, patience_ms, is_unwanted, error) : 0;
+
+    if (code != 0)
+        return code;
     if (sent && mysql_read_query_result(mysql) == 0)
         return 0;
     error_set(error, ST_UNAVAILABLE, "%s", mysql_error(mysql));
@@ -70,8 +87,24 @@ static void set_options(MYSQL *mysql, const struct settings *settings, bool is_t
     }
 }
 
-enum status connect_to(const struct settings *settings, struct slice host, const char *database,
-                       struct error *error, MYSQL **out)
+/* Reads the row of the preamble's last statement. */
+static unsigned read_traits(struct session *session, struct error *error)
+{
+    MYSQL_RES *result = mysql_store_result(session->mysql);
+    MYSQL_ROW row = result ? mysql_fetch_row(result) : NULL;
+
+    if (row) {
+        session->is_mariadb = slice_is(slice_of(row[0]), "1");
+        session->is_read_only = slice_is(slice_of(row[1]), "1");
+    } else {
+        error_set(error, ST_UNAVAILABLE, "%s", mysql_error(session->mysql));
+    }
+    mysql_free_result(result);
+    return row ? 0 : CR_SERVER_LOST;
+}
+
+unsigned connect_to(const struct settings *settings, struct slice host, const char *database,
+                    struct error *error, struct session *out)
 {
     struct endpoint at;
     MYSQL *mysql = mysql_init(NULL);
@@ -85,20 +118,22 @@ enum status connect_to(const struct settings *settings, struct slice host, const
         failure = mysql_errno(mysql);
         error_set(error, ST_UNAVAILABLE, "%s", mysql_error(mysql));
     }
-    for (size_t i = 0; failure == 0 && i < COUNT_OF(session); i++)
-        failure = connect_send(mysql, slice_of(session[i]), (int)settings->database_timeout, error);
+    for (size_t i = 0; failure == 0 && i < COUNT_OF(preamble); i++)
+        failure = connect_send(mysql, slice_of(preamble[i]), (int)settings->database_timeout, NULL,
+                               error);
 
-    if (failure != 0) {
-        connect_close(mysql, false);
-        return ST_UNAVAILABLE;
-    }
-    *out = mysql;
-    return ST_OK;
+    *out = (struct session){ .mysql = mysql };
+    if (failure == 0)
+        failure = read_traits(out, error);
+    if (failure != 0)
+        connect_close(out, false);
+    return failure;
 }
 
-void connect_close(MYSQL *mysql, bool politely)
+void connect_close(struct session *session, bool politely)
 {
-    if (mysql && !politely && mysql_get_socket(mysql) >= 0)
-        shutdown(mysql_get_socket(mysql), SHUT_RDWR);
-    mysql_close(mysql);
+    if (session->mysql && !politely && mysql_get_socket(session->mysql) >= 0)
+        shutdown(mysql_get_socket(session->mysql), SHUT_RDWR);
+    mysql_close(session->mysql);
+    session->mysql = NULL;
 }

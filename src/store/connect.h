@@ -1,4 +1,4 @@
-/* connect.h: opens and prepares a session with one MariaDB host. For db.c alone. */
+/* connect.h: opens and prepares a session with one MariaDB host. For db.c and hosts.c alone. */
 #pragma once
 
 #include <mysql.h>
@@ -11,16 +11,28 @@
 /* How long the library waits in one read or write. */
 enum { CONNECT_STALL_S = 30 };
 
-/* database may be NULL. */
-MUST_CHECK enum status connect_to(const struct settings *settings, struct slice host,
-                                  const char *database, struct error *error, MYSQL **out);
+/* All zeros is a closed one. */
+struct session {
+    MYSQL *mysql;
+    bool is_mariadb, is_read_only; /* As the server said when it was opened. */
+    size_t host;                   /* The rest is for hosts.c to set. */
+    int64_t opened_ns, settings_ns;
+};
 
-/* Sends a statement and waits up to patience_ms for its result. Returns 0 or MariaDB's error
- * number, and then has described the error. */
-unsigned connect_send(MYSQL *mysql, struct slice statement, int patience_ms, struct error *error);
+/* These two return 0 or MariaDB's error number, and then have described the error. */
+
+/* database may be NULL. */
+MUST_CHECK unsigned connect_to(const struct settings *settings, struct slice host,
+                               const char *database, struct error *error, struct session *out);
+
+/* Sends a statement and waits up to patience_ms for its result. If is_unwanted is not NULL and
+ * comes true meanwhile, the statement is left running, and the number is CONNECT_UNWANTED. */
+enum { CONNECT_UNWANTED = 1 };
+unsigned connect_send(MYSQL *mysql, struct slice statement, int patience_ms,
+                      const atomic_bool *is_unwanted, struct error *error);
 
 /* Whether the server has closed an idle connection. */
 bool connect_is_dead(MYSQL *mysql);
 
-/* Waits for nothing. Accepts NULL. */
-void connect_close(MYSQL *mysql, bool politely);
+/* Waits for nothing. Accepts a closed one. */
+void connect_close(struct session *session, bool politely);

@@ -18,8 +18,7 @@ enum status store_counter_read(struct task *task, struct counter *out)
 
 enum status store_counter_lock(struct task *task, struct counter *out)
 {
-    TRY(db_run_limited(task,
-                       SLICE("SELECT " COUNTER_COLUMNS " FROM counter c WHERE id = 1 FOR UPDATE")));
+    TRY(db_query(task, "SELECT " COUNTER_COLUMNS " FROM counter c WHERE id = 1 FOR UPDATE"));
     return store_counter_next(task, out);
 }
 

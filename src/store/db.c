@@ -5,24 +5,20 @@
 #include <sodium.h>
 #include <stdlib.h>
 
-#include "base/breaker.h"
 #include "base/log.h"
 #include "base/metrics.h"
 #include "store/bulk.h"
-#include "store/connect.h"
+#include "store/hosts.h"
 
-enum { DEADLOCK_RETRIES = 20, BULK_ROWS_MIN = 100 };
-
-/* How long a connection stays on a later host before the earlier ones are tried again. */
-#define FAILBACK_NS (30 * NS_PER_S)
+enum { RETRIES_MAX = 20, BULK_ROWS_MIN = 100 };
 
 struct db {
-    MYSQL *mysql;
-    size_t host;
-    int64_t connected_ns, settings_ns;
+    struct session session;
     int patience_ms;
+    const atomic_bool *is_unwanted;
     enum status (*check)(struct task *);
-    bool in_transaction, is_checking, deadlocked, without_database;
+    bool in_transaction, is_checking, without_database;
+    bool may_retry; /* The last statement failed, wrote nothing, and could succeed at once. */
 
     MYSQL_RES *rows;
     MYSQL_ROW row;
@@ -52,8 +48,7 @@ static void drop_rows(struct db *db)
 static void disconnect(struct db *db, bool politely)
 {
     drop_rows(db);
-    connect_close(db->mysql, politely);
-    db->mysql = NULL;
+    connect_close(&db->session, politely);
 }
 
 void db_free(struct db *db)
@@ -78,33 +73,19 @@ static int patience_of(const struct task *task)
     return patience_ms > 0 ? patience_ms : (int)task->settings->database_timeout;
 }
 
-static struct slice host_name(const struct task *task, size_t host)
+void db_stop_when(struct db *db, const atomic_bool *is_unwanted)
 {
-    const struct slices hosts = task->settings->database_host;
-
-    return host < hosts.count ? hosts.items[host] : SLICE("a former host");
+    db->is_unwanted = is_unwanted;
 }
 
-static enum status host_failed(struct task *task, size_t host)
+static enum status check_wanted(struct task *task)
 {
-    metrics_count(task, METRIC_DATABASE_ERRORS);
-    breaker_failed(&task->shared->breakers->database[host], host_name(task, host),
-                   task->error->detail, clock_ns());
-    return error_set(task->error, ST_UNAVAILABLE, "MariaDB at %.*s: %s",
-                     SLICE_ARG(host_name(task, host)), task->error->detail);
+    if (task->db->is_unwanted && *task->db->is_unwanted)
+        return error_set(task->error, ST_UNAVAILABLE, "the client has hung up");
+    return ST_OK;
 }
 
-static bool is_fit_for_use(const struct task *task)
-{
-    const struct db *db = task->db;
-
-    return db->mysql && db->settings_ns >= task->settings->loaded_ns &&
-           !breaker_is_open(&task->shared->breakers->database[db->host]) &&
-           (db->host == 0 || task->now.ns - db->connected_ns < FAILBACK_NS) &&
-           !connect_is_dead(db->mysql);
-}
-
-/* The check's statements neither reconnect nor close the breaker. */
+/* The check's statements neither reconnect nor close the breaker, and are always wanted. */
 static bool passes_check(struct task *task)
 {
     struct db *db = task->db;
@@ -113,36 +94,20 @@ static bool passes_check(struct task *task)
     const bool passes = !db->check || db->check(task) == ST_OK;
     db->is_checking = false;
     drop_rows(db);
-    if (!passes && db->mysql) {
-        log_error("database_unfit", log_str("cause", task->error->detail));
-        disconnect(db, true);
-        host_failed(task, db->host);
-    }
     return passes;
 }
 
-/* Every host prefers the same order, so on Galera all write to one node. */
-static enum status reconnect(struct task *task)
+static enum status ensure_session(struct task *task)
 {
-    const struct settings *settings = task->settings;
     struct db *db = task->db;
-    const char *database = db->without_database ? NULL : settings->database_name.ptr;
 
+    if (db->in_transaction || db->is_checking) /* A transaction goes with its connection. */
+        return db->session.mysql ? ST_OK : ST_UNAVAILABLE;
+    if (hosts_session_is_current(task, &db->session))
+        return ST_OK;
     disconnect(db, true);
-    error_set(task->error, ST_UNAVAILABLE, "MariaDB is not answering");
-    for (db->host = 0; db->host < settings->database_host.count; db->host++) {
-        if (!breaker_admit(&task->shared->breakers->database[db->host], clock_ns()))
-            continue;
-        if (connect_to(settings, host_name(task, db->host), database, task->error, &db->mysql) !=
-            ST_OK) {
-            host_failed(task, db->host);
-        } else if (passes_check(task)) {
-            db->connected_ns = clock_ns();
-            db->settings_ns = settings->loaded_ns;
-            return ST_OK;
-        }
-    }
-    return ST_UNAVAILABLE;
+    return hosts_connect(task, db->without_database ? NULL : task->settings->database_name.ptr,
+                         passes_check, &db->session);
 }
 
 /* A Galera node that has lost its quorum answers "unknown command". */
@@ -152,18 +117,54 @@ static bool is_host_failure(unsigned code)
            code == ER_SERVER_SHUTDOWN || code == ER_CONNECTION_KILLED;
 }
 
-static unsigned fetch(struct task *task, struct slice statement)
+static bool is_read_only_failure(unsigned code)
+{
+    return code == ER_OPTION_PREVENTS_STATEMENT || code == ER_READ_ONLY_MODE;
+}
+
+/* The server is told to give up just before this side would. So a statement that is slow, or waits
+ * for a lock, neither passes for the server's death nor runs on unheard. */
+static struct slice with_time_limit(const struct task *task, struct slice statement)
+{
+    struct text limited = text_in(task->arena);
+
+    if (task->db->patience_ms == DB_PATIENT_MS || !task->db->session.is_mariadb)
+        return statement;
+    text_printf(&limited, "SET STATEMENT max_statement_time = %d.%03d FOR ",
+                patience_of(task) * 9 / 10000, patience_of(task) * 9 / 10 % 1000);
+    text_add(&limited, statement);
+    return text_slice(&limited);
+}
+
+static unsigned fetch(struct task *task, struct slice statement, const atomic_bool *is_unwanted)
 {
     struct db *db = task->db;
-    unsigned code = connect_send(db->mysql, statement, patience_of(task), task->error);
+    MYSQL *mysql = db->session.mysql;
+    unsigned code = connect_send(mysql, with_time_limit(task, statement), patience_of(task),
+                                 is_unwanted, task->error);
 
-    if (code == 0 && mysql_field_count(db->mysql) > 0 &&
-        !(db->rows = mysql_store_result(db->mysql))) {
-        error_set(task->error, ST_UNAVAILABLE, "%s", mysql_error(db->mysql));
-        return mysql_errno(db->mysql);
+    if (code == 0 && mysql_field_count(mysql) > 0 && !(db->rows = mysql_store_result(mysql))) {
+        error_set(task->error, ST_UNAVAILABLE, "%s", mysql_error(mysql));
+        return mysql_errno(mysql);
     }
-    db->row_count = code == 0 ? mysql_affected_rows(db->mysql) : 0;
+    db->row_count = code == 0 ? mysql_affected_rows(mysql) : 0;
     return code;
+}
+
+/* For an error from a server that is alive. */
+static enum status statement_failed(struct task *task, unsigned code)
+{
+    struct db *db = task->db;
+
+    db->may_retry = code == ER_LOCK_DEADLOCK;
+    if (is_read_only_failure(code)) {
+        db->may_retry = !db->session.is_read_only; /* Another host may be taking the writes. */
+        hosts_note_read_only(task, db->session.host, true);
+    } else if (!db->may_retry) {
+        log_error("statement_failed", log_str("cause", task->error->detail));
+    }
+    metrics_add(task, METRIC_DATABASE_ERRORS, !db->may_retry);
+    return error_set(task->error, ST_UNAVAILABLE, "MariaDB: %s", task->error->detail);
 }
 
 /* With rows, statement is not used. */
@@ -172,33 +173,31 @@ static enum status run_once(struct task *task, struct slice statement, const str
     struct db *db = task->db;
 
     drop_rows(db);
-    db->deadlocked = false;
-    if (!db->in_transaction && !db->is_checking && !is_fit_for_use(task))
-        TRY(reconnect(task));
-    if (!db->mysql)
-        return ST_UNAVAILABLE; /* The transaction went with the connection. */
+    db->may_retry = false;
+    if (!db->is_checking)
+        TRY(check_wanted(task));
+    TRY(ensure_session(task));
 
-    unsigned code = rows ? bulk_send(db->mysql, rows, task->error) : fetch(task, statement);
+    const unsigned code = rows ? bulk_send(db->session.mysql, rows, task->error)
+                               : fetch(task, statement, db->is_checking ? NULL : db->is_unwanted);
+    if (code == CONNECT_UNWANTED) {
+        hosts_kill(task, &db->session);
+        return check_wanted(task);
+    }
     if (is_host_failure(code)) {
         disconnect(db, false);
-        return host_failed(task, db->host);
+        return hosts_failed(task, db->session.host, code);
     }
     if (!db->is_checking)
-        breaker_succeeded(&task->shared->breakers->database[db->host], host_name(task, db->host));
+        hosts_succeeded(task, db->session.host);
     if (code == 0 || code == ER_DUP_ENTRY)
         return code == 0 ? ST_OK : ST_CONFLICT;
-
-    db->deadlocked = code == ER_LOCK_DEADLOCK;
-    if (!db->deadlocked) {
-        metrics_count(task, METRIC_DATABASE_ERRORS);
-        log_error("statement_failed", log_str("cause", task->error->detail));
-    }
-    return error_set(task->error, ST_UNAVAILABLE, "MariaDB: %s", task->error->detail);
+    return statement_failed(task, code);
 }
 
-static bool retries_deadlock(const struct db *db, unsigned attempt)
+static bool retries(const struct db *db, unsigned attempt)
 {
-    if (!db->deadlocked || db->in_transaction || attempt == DEADLOCK_RETRIES)
+    if (!db->may_retry || db->in_transaction || attempt == RETRIES_MAX)
         return false;
     clock_sleep(randombytes_uniform(attempt + 1) * NS_PER_MS);
     return true;
@@ -209,7 +208,7 @@ static enum status run(struct task *task, struct slice statement, const struct s
     INSIST(task->db != NULL);
     for (unsigned attempt = 0;; attempt++) {
         enum status status = run_once(task, statement, rows);
-        if (!retries_deadlock(task->db, attempt))
+        if (!retries(task->db, attempt))
             return status;
     }
 }
@@ -219,19 +218,12 @@ enum status db_run(struct task *task, struct slice statement)
     return run(task, statement, NULL);
 }
 
-enum status db_run_limited(struct task *task, struct slice statement)
-{
-    return db_run(task, text_format(task->arena,
-                                    "SET STATEMENT max_statement_time = 0.9 * %d / 1000 FOR %.*s",
-                                    patience_of(task), SLICE_ARG(statement)));
-}
-
 /* The library's wait for arrays cannot be cut short, so they are only for the patient. */
 enum status db_insert(struct task *task, struct sql_rows rows)
 {
     while (rows.count > 0) {
         struct sql_rows part = sql_rows_cut(&rows);
-        if (part.count >= BULK_ROWS_MIN && task->db->patience_ms >= CONNECT_STALL_S * MS_PER_S)
+        if (part.count >= BULK_ROWS_MIN && task->db->patience_ms == DB_PATIENT_MS)
             TRY(run(task, SLICE(""), &part));
         else
             TRY(db_run(task, sql_rows_format(task->arena, &part)));
@@ -278,7 +270,7 @@ static void run_or_disconnect(struct task *task, struct slice statement)
 {
     struct task quiet = task_quiet(task);
 
-    if (task->db->mysql && fetch(&quiet, statement) != 0)
+    if (task->db->session.mysql && fetch(&quiet, statement, NULL) != 0)
         disconnect(task->db, false);
 }
 
@@ -294,6 +286,14 @@ static enum status start_transaction(struct task *task)
     return status;
 }
 
+/* Work that has begun to take effect is finished, whoever waits for it. */
+static enum status commit(struct task *task)
+{
+    TRY(check_wanted(task));
+    db_stop_when(task->db, NULL);
+    return db_run(task, SLICE("COMMIT"));
+}
+
 static enum status transact_once(struct task *task, enum status (*work)(struct task *, void *),
                                  void *context)
 {
@@ -302,7 +302,7 @@ static enum status transact_once(struct task *task, enum status (*work)(struct t
 
     enum status status = work(task, context);
     if (status == ST_OK)
-        status = db_run(task, SLICE("COMMIT"));
+        status = commit(task);
     if (status != ST_OK) {
         drop_rows(task->db);
         run_or_disconnect(task, SLICE("ROLLBACK"));
@@ -317,7 +317,7 @@ enum status db_transact(struct task *task, enum status (*work)(struct task *, vo
     INSIST(task->db != NULL && !task->db->in_transaction);
     for (unsigned attempt = 0;; attempt++) {
         enum status status = transact_once(task, work, context);
-        if (!retries_deadlock(task->db, attempt))
+        if (!retries(task->db, attempt))
             return status;
     }
 }
@@ -342,6 +342,27 @@ enum status db_snapshot(struct task *task, enum status (*work)(struct task *, vo
     return status;
 }
 
+enum status db_expect_mariadb(struct task *task)
+{
+    TRY(ensure_session(task));
+    if (task->db->session.is_mariadb)
+        return ST_OK;
+    return error_set(task->error, ST_CONFLICT,
+                     "the server is not MariaDB, and says that it is version %s: MySQL is not "
+                     "supported",
+                     mysql_get_server_info(task->db->session.mysql));
+}
+
+static enum status create_database(struct task *task, struct slice name)
+{
+    TRY(db_expect_mariadb(task));
+    TRY(db_query(task, "SELECT 1 FROM information_schema.schemata WHERE schema_name = ?",
+                 sql_bytes(name)));
+    if (db_row_count(task) > 0)
+        return ST_OK;
+    return db_run(task, text_format(task->arena, "CREATE DATABASE IF NOT EXISTS `%s`", name.ptr));
+}
+
 enum status db_create_database(struct task *task)
 {
     struct slice name = task->settings->database_name;
@@ -351,11 +372,7 @@ enum status db_create_database(struct task *task)
 
     disconnect(task->db, true);
     task->db->without_database = true;
-    enum status status = db_query(
-        task, "SELECT 1 FROM information_schema.schemata WHERE schema_name = ?", sql_bytes(name));
-    if (status == ST_OK && db_row_count(task) == 0)
-        status =
-            db_run(task, text_format(task->arena, "CREATE DATABASE IF NOT EXISTS `%s`", name.ptr));
+    const enum status status = create_database(task, name);
     task->db->without_database = false;
     disconnect(task->db, true);
     return status;

@@ -1,9 +1,11 @@
-/* db.h: one thread's connection to MariaDB. It connects on first use, to the first host of the
- * settings that answers, and again after a failure. No handle may cross a fork.
+/* db.h: one thread's connection to MariaDB. It connects on first use, to the host that hosts.h
+ * chooses, and again after a failure. No handle may cross a fork.
  *
  * ST_UNAVAILABLE: no answer in time, or an error from the server. A write may have committed.
  * ST_CONFLICT: a duplicate key. */
 #pragma once
+
+#include <stdatomic.h>
 
 #include "base/task.h"
 #include "store/sql.h"
@@ -17,18 +19,24 @@ void db_free(struct db *db); /* Accepts NULL. */
 
 enum { DB_PATIENT_MS = 24 * 60 * 60 * 1000 };
 
-/* Sets how long a statement may take, and returns the former value. 0 means the setting
- * database_timeout; a command that a person waits for uses DB_PATIENT_MS. */
+/* Sets how long a statement may take before the server ends it, and returns the former value. 0
+ * means the setting database_timeout; a command that a person waits for uses DB_PATIENT_MS. */
 int db_set_patience(struct db *db, int patience_ms);
+
+/* Once *is_unwanted is true, the statement that is running is killed, and all that follow fail.
+ * That lasts until the first COMMIT, or a call with NULL. */
+void db_stop_when(struct db *db, const atomic_bool *is_unwanted);
+
+/* Whether every host that answers is read-only. It asks shared memory alone. */
+bool db_is_read_only(const struct task *task);
+
+/* ST_CONFLICT if the server is some other kind, such as MySQL. */
+MUST_CHECK enum status db_expect_mariadb(struct task *task);
 
 /* Runs a statement. Its rows, if any, are held in memory until the next one. */
 MUST_CHECK enum status db_run(struct task *task, struct slice statement);
 
 #define db_query(task, ...) db_run(task, sql((task)->arena, __VA_ARGS__))
-
-/* For one that can be slow on a healthy server, which is told to give up just before this side
- * would. So it does not pass for the server's death, nor run on unheard. */
-MUST_CHECK enum status db_run_limited(struct task *task, struct slice statement);
 
 /* Writes any number of rows, in as many statements as that takes. db_row_count means nothing. */
 MUST_CHECK enum status db_insert(struct task *task, struct sql_rows rows);

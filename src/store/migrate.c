@@ -24,10 +24,11 @@ int64_t store_schema_version(void)
     return COUNT_OF(migrations);
 }
 
-/* ST_CONFLICT if the schema is too new. */
+/* ST_CONFLICT if the schema is too new, or the server is not MariaDB. */
 static enum status read_version(struct task *task, int64_t *out)
 {
     *out = 0;
+    TRY(db_expect_mariadb(task));
     TRY(db_query(task, "SHOW TABLES LIKE 'migrations'"));
     if (db_row_count(task) == 0)
         return ST_OK;

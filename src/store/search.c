@@ -93,7 +93,7 @@ static enum status take_matches(struct hunt *hunt, struct columns columns, struc
     add_bound(&statement, columns, '>', floor);
     text_printf(&statement, " ORDER BY %s DESC, %s DESC LIMIT %zu", columns.created, columns.id,
                 hunt->limit);
-    TRY(db_run_limited(hunt->task, text_slice(&statement)));
+    TRY(db_run(hunt->task, text_slice(&statement)));
     take_rows(hunt);
     return ST_OK;
 }
@@ -153,8 +153,7 @@ static enum status estimate(struct hunt *hunt, struct slice source, int64_t *row
     enum { ROWS_COLUMN = 8 };
     struct task *task = hunt->task;
 
-    TRY(db_run_limited(task,
-                       text_format(task->arena, "EXPLAIN SELECT 1 FROM %.*s", SLICE_ARG(source))));
+    TRY(db_run(task, text_format(task->arena, "EXPLAIN SELECT 1 FROM %.*s", SLICE_ARG(source))));
     *rows = db_next(task) ? db_int(task, ROWS_COLUMN) : 0;
     return ST_OK;
 }
@@ -213,7 +212,7 @@ static enum status walk(struct hunt *hunt, int64_t length, bool *done)
     text_printf(&statement, "SELECT l.created_at, l.id FROM %s", links_in_order(hunt).ptr);
     add_bound(&statement, of_links, '<', hunt->after);
     sql_add(&statement, " ORDER BY l.created_at DESC, l.id DESC LIMIT ?, 1", sql_int(length));
-    TRY(db_run_limited(task, text_slice(&statement)));
+    TRY(db_run(task, text_slice(&statement)));
 
     const bool has_more = db_next(task);
     const struct place end =

@@ -15,7 +15,7 @@ static enum status select_sums(struct task *task, const struct visit_scope *scop
         sql_add(&statement, " AND v.hourly IN (0, 1) AND v.day BETWEEN ? AND ?",
                 sql_int(scope->first_day), sql_int(scope->last_day));
     text_add(&statement, ending);
-    TRY(db_run_limited(task, text_slice(&statement)));
+    TRY(db_run(task, text_slice(&statement)));
 
     *out = (struct visit_sums){ arena_new(task->arena, struct visit_sum, db_row_count(task)), 0 };
     while (db_next(task))
@@ -31,8 +31,8 @@ enum status store_visits_overall(struct task *task, const struct visit_scope *sc
     struct visit_sums sums;
 
     TRY(select_sums(task, scope, "0, ''", SLICE(""), &sums));
-    TRY(db_run_limited(task, text_format(task->arena, "SELECT COUNT(*) FROM links l WHERE %.*s",
-                                         SLICE_ARG(condition))));
+    TRY(db_run(task, text_format(task->arena, "SELECT COUNT(*) FROM links l WHERE %.*s",
+                                 SLICE_ARG(condition))));
     INSIST(sums.count == 1 && db_next(task));
     *out = sums.items[0];
     *links = db_int(task, 0);

@@ -4,7 +4,7 @@
 static void fail_times(struct breaker *breaker, int count, int64_t now_ns)
 {
     while (count-- > 0)
-        breaker_failed(breaker, SLICE("server"), "timeout", now_ns);
+        breaker_failed(breaker, SLICE("server"), "timeout", BREAKER_PAUSE_MAX_NS, now_ns);
 }
 
 TEST(only_failures_in_a_row_open_it)
@@ -25,12 +25,37 @@ TEST(an_open_one_allows_one_call_per_pause_even_if_that_never_reports)
     struct breaker breaker = { 0 };
 
     fail_times(&breaker, BREAKER_FAILURES, 0);
-    for (int64_t due_ns = BREAKER_PAUSE_NS; due_ns < 4 * BREAKER_PAUSE_NS;
-         due_ns += BREAKER_PAUSE_NS) {
+    for (int64_t due_ns = BREAKER_PAUSE_NS, pause_ns = due_ns; due_ns < 8 * BREAKER_PAUSE_NS;
+         due_ns += pause_ns, pause_ns += pause_ns / 4) {
         assert_false(breaker_admit(&breaker, due_ns - 1));
         assert_true(breaker_admit(&breaker, due_ns));
         assert_false(breaker_admit(&breaker, due_ns));
     }
+}
+
+/* How many calls reach a server that fails them all, from a client that tries every 10 ms. */
+static int calls_within(struct breaker *breaker, int64_t from_s, int64_t to_s, int64_t pause_max_ns)
+{
+    int calls = 0;
+
+    for (int64_t now_ns = from_s * NS_PER_S; now_ns < to_s * NS_PER_S; now_ns += 10 * NS_PER_MS) {
+        if (breaker_admit(breaker, now_ns)) {
+            breaker_failed(breaker, SLICE("server"), "refused", pause_max_ns, now_ns);
+            calls++;
+        }
+    }
+    return calls;
+}
+
+TEST(the_pause_grows_as_far_as_the_failure_allows_and_starts_anew_after_a_success)
+{
+    struct breaker breaker = { 0 };
+
+    assert_in_range(calls_within(&breaker, 0, 3600, 900 * NS_PER_S), 30, 40);
+    breaker_succeeded(&breaker, SLICE("server"));
+    assert_in_range(calls_within(&breaker, 3600, 3660, BREAKER_PAUSE_MAX_NS), 18, 24);
+    assert_int_equal(calls_within(&breaker, 3660, 3720, BREAKER_PAUSE_MAX_NS), 12);
+    assert_in_range(calls_within(&breaker, 3720, 3780, BREAKER_PAUSE_NS), 110, 120);
 }
 
 TEST(one_success_closes_it)
@@ -48,6 +73,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_failures_in_a_row_open_it),
         cmocka_unit_test(an_open_one_allows_one_call_per_pause_even_if_that_never_reports),
+        cmocka_unit_test(
+            the_pause_grows_as_far_as_the_failure_allows_and_starts_anew_after_a_success),
         cmocka_unit_test(one_success_closes_it),
     };
 
