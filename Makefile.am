@@ -36,16 +36,19 @@ librunnel_a_SOURCES = \
     src/keys/answers.c src/keys/keys.c src/keys/tokens.c \
     src/limit/bucket.c src/limit/cluster.c src/limit/inspect.c src/limit/key.c src/limit/ledger.c \
     src/limit/limiter.c src/limit/match.c src/limit/table.c \
-    src/links/ban.c src/links/caller.c src/links/change.c src/links/code.c src/links/create.c \
+    src/links/ban.c src/links/caller.c src/links/change.c src/links/claim.c \
+    src/links/code.c src/links/create.c \
     src/links/edit.c src/links/fields.c src/links/filter.c src/links/follower.c src/links/hot.c \
     src/links/lookup.c src/links/password.c src/links/present.c src/links/qr.c src/links/query.c \
     src/links/record.c src/links/search.c src/links/short_url.c src/links/target.c \
     src/links/terms.c src/links/view.c \
-    src/server/announce.c src/server/connection.c src/server/fcgi.c src/server/frame.c \
+    src/server/announce.c src/server/connection.c src/server/fair_queue.c \
+    src/server/fcgi.c src/server/frame.c src/server/scheduler.c \
     src/server/instance.c src/server/intake.c src/server/keeper.c src/server/listener.c \
     src/server/master.c src/server/pool.c src/server/process.c src/server/timers.c \
     src/server/upgrade.c src/server/worker.c \
-    src/store/bulk.c src/store/connect.c src/store/counter.c src/store/days.c src/store/db.c \
+    src/store/bulk.c src/store/claims.c \
+    src/store/connect.c src/store/counter.c src/store/days.c src/store/db.c \
     src/store/history.c src/store/hosts.c \
     src/store/instances.c src/store/keys.c src/store/links.c src/store/match.c \
     src/store/migrate.c src/store/origins.c src/store/rollups.c src/store/search.c src/store/sql.c \
@@ -117,7 +120,8 @@ installcheck-local:
 	COLUMNS=999 "$(bindir)/runnel-stack" --help | grep -qF "$(bindir)/runnel)"
 
 EXTRA_DIST = quickstart conf/install-packages conf/packages .pytest.ini tests/run tests/coverage \
-    docs/reference tests/bench/run tests/bench/paths.lua tests/fuzz/run src/http/openapi.json \
+    docs/reference tests/bench/run tests/bench/paths.lua tests/bench/flood.lua \
+    tests/fuzz/run src/http/openapi.json \
     $(wildcard $(addprefix $(srcdir)/,src/*/*.h src/store/schema/*.sql src/console/* \
         tests/*/*.h tests/*/*.py tests/e2e/harness/*.py tests/fuzz/inputs/*.txt))
 EXTRA_DIST += conf/systemd .dockerignore docker tests/install \
@@ -137,7 +141,8 @@ check_PROGRAMS = \
     tests/unit/endpoint tests/unit/entry tests/unit/fcgi tests/unit/filter \
     tests/unit/form tests/unit/hot \
     tests/unit/json tests/unit/limit_rules tests/unit/limiter tests/unit/log tests/unit/record \
-    tests/unit/rfc3339 tests/unit/settings tests/unit/sheet tests/unit/slice tests/unit/sql \
+    tests/unit/rfc3339 tests/unit/scheduler \
+    tests/unit/settings tests/unit/sheet tests/unit/slice tests/unit/sql \
     tests/unit/status tests/unit/tally tests/unit/target tests/unit/terms tests/unit/text \
     tests/unit/timers tests/unit/url tests/unit/view tests/unit/visit_buffer
 

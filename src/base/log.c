@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <sys/socket.h>
 #include <sys/un.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/rfc3339.h"
@@ -53,9 +54,12 @@ static bool write_stderr(struct slice line)
 static bool write_syslog(int priority, struct slice line, struct arena *arena)
 {
     static const struct sockaddr_un daemon = { AF_UNIX, "/dev/log" };
-    const struct slice message =
-        text_format(arena, "<%d>runnel[%d]: %s", LOG_DAEMON | priority, getpid(), line.ptr);
+    const time_t now_s = clock_now().unix_ms / MS_PER_S;
+    char stamp[32];
 
+    strftime(stamp, sizeof stamp, "%b %e %T", localtime_r(&now_s, &(struct tm){ 0 }));
+    const struct slice message = text_format(arena, "<%d>%s runnel[%d]: %s", LOG_DAEMON | priority,
+                                             stamp, getpid(), line.ptr);
     if (sendto(syslog_fd, message.ptr, message.len, MSG_NOSIGNAL, (const struct sockaddr *)&daemon,
                sizeof daemon) >= 0)
         return true;

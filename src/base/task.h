@@ -19,6 +19,7 @@ struct shared {
     struct filter *filter; /* NULL in a command that has no instance to join. */
     struct bucket_table *buckets;
     struct visit_buffer *visits;
+    struct refunds *refunds;
 };
 
 struct task {

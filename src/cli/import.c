@@ -106,6 +106,7 @@ static enum status read_options(struct invocation *invocation, struct import_opt
 
     *out = (struct import_options){
         .caller = &invocation->caller,
+        .batch = IMPORT_LARGE_BATCH,
         .dry_run = command_has(invocation, "dry-run"),
         .sync = command_has(invocation, "sync"),
         .verify = command_has(invocation, "verify"),

@@ -61,7 +61,7 @@
     X(number, workers, "0", 0, 256,                                                                \
       "Worker processes. 0: one per core.")                                                        \
     X(number, handler_threads, "5", 4, 64,                                                         \
-      "The most threads per worker for work that can block. Each has its own connections.")        \
+      "The most threads per worker that use MariaDB. Each has its own connection.")                \
     X(number, max_parked, "10000", 1, 1000000,                                                     \
       "The most requests that may wait in one worker. Further ones are refused.")                  \
     FIXED(text, instance, "", 0, 64,                                                               \

@@ -2,10 +2,12 @@
 
 #include "base/metrics.h"
 #include "base/url.h"
+#include "http/input.h"
 #include "http/page.h"
 #include "http/routes.h"
 #include "http/throttle.h"
 #include "http/visit.h"
+#include "links/claim.h"
 #include "links/password.h"
 #include "links/short_url.h"
 #include "visits/classify.h"
@@ -14,7 +16,9 @@ struct arrival {
     struct link_key key;
     const struct record *record;
     struct slice location;
-    bool wants_preview;
+    bool wants_preview, is_visit;
+    struct slice password_hash;
+    int64_t claimed_ns;
 };
 
 enum status arrive_nowhere(struct exchange *x, enum verdict verdict)
@@ -56,7 +60,7 @@ static enum status redirect(struct exchange *x)
         status = 303;
     allow_caching(x, record, status);
     metrics_count(&x->task, METRIC_REDIRECTS);
-    if (x->request.method != METHOD_HEAD)
+    if (arrival->is_visit && !(x->claim && x->claim->is_repeat))
         visit_note(x, record->link_id);
     return reply_redirect(x, status, arrival->location);
 }
@@ -90,33 +94,53 @@ static enum status refuse_used_up(struct exchange *x, const struct link *link)
 static enum status use_visit(struct exchange *x)
 {
     const struct arrival *arrival = x->state;
-    const enum status status = store_link_use_visit(&x->task, arrival->record->link_id);
 
-    if (status == ST_NOT_FOUND)
-        return with_link(x, refuse_used_up);
-    return status == ST_OK ? redirect(x) : status;
+    /* Behind a locked row, each visitor would wait out the timeouts of all before it. */
+    if (x->task.now.ns - arrival->claimed_ns > x->task.settings->database_timeout * NS_PER_MS)
+        return error_set(x->task.error, ST_UNAVAILABLE, "too many visitors wait for this link");
+
+    const enum status status = claim_spend(&x->task, x->claim);
+    if (status == ST_OK)
+        return redirect(x);
+    x->claim = NULL;
+    return status == ST_NOT_FOUND ? with_link(x, refuse_used_up) : status;
 }
 
 static enum status let_through(struct exchange *x)
 {
-    const struct arrival *arrival = x->state;
+    struct arrival *arrival = x->state;
 
-    return arrival->record->has_max_visits ? exchange_move(x, LANE_LOOKUP, use_visit) : redirect(x);
+    if (!arrival->record->has_max_visits)
+        return redirect(x);
+
+    /* Anyone could share a token, but only with the password does it open the link again. */
+    const struct slice token =
+        arrival->record->has_password ? form_value(input_form(x), PAGE_FORM_TOKEN) : SLICE("");
+    arrival->claimed_ns = clock_ns();
+    x->claim = arena_take(x->task.arena, sizeof *x->claim);
+    *x->claim = claim_new(&x->task, arrival->record->link_id, token);
+    return exchange_move(x, LANE_LOOKUP, use_visit);
 }
 
-static enum status try_password(struct exchange *x, const struct link *link)
+static enum status try_password(struct exchange *x)
 {
-    form_add_encoded(&x->parameters, x->request.body, x->task.arena);
-    if (password_matches(link->password_hash, form_value(x->parameters, "password")))
+    const struct arrival *arrival = x->state;
+
+    if (password_matches(arrival->password_hash, form_value(input_form(x), "password")))
         return let_through(x);
     x->status = ST_UNAUTHORIZED;
     return page_reply_password(x, true);
 }
 
-static enum status check_password(struct exchange *x)
+static enum status queue_password(struct exchange *x, const struct link *link)
 {
-    db_set_patience(x->task.db, 0);
-    return with_link(x, try_password);
+    ((struct arrival *)x->state)->password_hash = link->password_hash;
+    return exchange_move(x, LANE_PASSWORD, try_password);
+}
+
+static enum status fetch_password(struct exchange *x)
+{
+    return with_link(x, queue_password);
 }
 
 /* Shows what can be shown without using up a visit. */
@@ -137,6 +161,7 @@ static enum status show_unless_used_up(struct exchange *x, const struct link *li
 
 static enum status check_visits_left(struct exchange *x)
 {
+    TRY(claims_settle(&x->task, ((struct arrival *)x->state)->record->link_id));
     return with_link(x, show_unless_used_up);
 }
 
@@ -155,8 +180,16 @@ enum status arrive(struct exchange *x, struct link_key key, const struct record 
         return arrive_nowhere(x, verdict);
 
     struct arrival *arrival = arena_take(x->task.arena, sizeof *arrival);
-    *arrival = (struct arrival){ key, record, record->target, wants_preview };
+    const bool is_prefetch = request_is_prefetch(&x->request);
+    *arrival = (struct arrival){ key, record, record->target, wants_preview,
+                                 .is_visit = x->request.method != METHOD_HEAD && !is_prefetch };
     x->state = arrival;
+
+    /* After a refusal, unlike after a page, the browser asks again when the link is clicked. */
+    if (is_prefetch && record->has_max_visits)
+        return error_set(x->task.error, ST_FORBIDDEN,
+                         "this link can be followed only a limited number of times, so it cannot "
+                         "be loaded ahead");
     if (record->forward_query)
         arrival->location = url_add_query(record->target, x->request.query, x->task.arena);
     if (arrival->location.len > URL_MAX_BYTES)
@@ -167,7 +200,7 @@ enum status arrive(struct exchange *x, struct link_key key, const struct record 
         if (!record->has_password || wants_preview)
             return routes_refuse_method(x, METHOD_GET | METHOD_HEAD);
         TRY(throttle_password(x, record->link_id));
-        return exchange_move(x, LANE_SLOW, check_password);
+        return exchange_move(x, LANE_LOOKUP, fetch_password);
     }
     if (!only_looks(x, arrival))
         return let_through(x);

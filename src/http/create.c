@@ -47,7 +47,7 @@ static void commit_together(struct task *task, void *const *items, size_t count)
 
 enum status create_submit(struct exchange *x, struct creation *creation, step_fn *step)
 {
-    return exchange_gather(x, LANE_COMMIT, commit_together, creation, step);
+    return exchange_gather(x, LANE_COMMIT, commit_together, creation, creation->cost, step);
 }
 
 static enum status prepare(struct exchange *x)

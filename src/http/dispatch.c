@@ -8,6 +8,7 @@
 #include "http/routes.h"
 #include "http/throttle.h"
 #include "http/visit.h"
+#include "links/claim.h"
 
 enum { BODY_DEFAULT_MAX_BYTES = 64 << 10 };
 
@@ -49,8 +50,19 @@ static enum status handle(struct exchange *x)
                               : exchange_move(x, x->route->lane, x->route->handler);
 }
 
+/* The client is not told the cause, which may name a server. */
+static void log_unavailable(const struct exchange *x, const char *event, struct log_pace *pace)
+{
+    if (log_is_due(pace, x->task.now.ns))
+        log_warning(
+            event, log_str("route", x->route ? x->route->path : "other"),
+            log_text("caller", x->caller.name.len > 0 ? x->caller.name : SLICE("anonymous")),
+            log_str("cause", x->task.error->detail));
+}
+
 static enum status account(struct exchange *x)
 {
+    static struct log_pace pace;
     struct metrics *metrics = x->task.shared->metrics;
     const size_t row = x->route ? (size_t)(x->route - routes) : routes_count;
     const int64_t took_ns = clock_ns() - x->arrived.ns;
@@ -62,6 +74,8 @@ static enum status account(struct exchange *x)
     metrics->latency[band]++;
     metrics->latency_sum_ns += took_ns;
     visit_count(x);
+    if (x->status == ST_UNAVAILABLE && !x->was_shed)
+        log_unavailable(x, "unavailable", &pace);
 
     /* Without the query, which may hold a secret, or the visitor's address. */
     if (x->task.settings->log_requests)
@@ -105,8 +119,31 @@ void dispatch_step(struct exchange *x)
     go_on(x, step(x));
 }
 
+uint64_t dispatch_client(const struct exchange *x)
+{
+    const struct hash *secret = &x->task.shared->secret;
+    const struct address network =
+        address_masked(x->request.client, address_is_v4(x->request.client) ? 128 : 64);
+
+    if (x->claim)
+        return hash_64(secret, BYTES_OF(x->claim->link_id));
+    return hash_64(secret, x->caller.name.len > 0 ? x->caller.name : BYTES_OF(network));
+}
+
 void dispatch_shed(struct exchange *x)
 {
+    static struct log_pace pace;
+    const enum status status =
+        error_set(x->task.error, ST_UNAVAILABLE, "too many requests are waiting");
+
     metrics_count(&x->task, METRIC_SHED);
-    go_on(x, error_set(x->task.error, ST_UNAVAILABLE, "too many requests are waiting"));
+    log_unavailable(x, "shed", &pace);
+    x->was_shed = true;
+    go_on(x, status);
+}
+
+void dispatch_abandon(struct exchange *x)
+{
+    if (x->claim)
+        claim_refund(&x->task, x->claim);
 }

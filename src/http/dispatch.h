@@ -10,5 +10,12 @@ void dispatch_begin(struct exchange *x);
 
 void dispatch_step(struct exchange *x);
 
+/* Whose turn a step takes in a queue: a key's, or else an address's. Visits to a link with
+ * max_visits take the link's, since they wait for each other in MariaDB. */
+uint64_t dispatch_client(const struct exchange *x);
+
 /* In place of a step that there is no room to run. */
 void dispatch_shed(struct exchange *x);
+
+/* For an exchange whose reply, if it has come to one, cannot have reached the client. */
+void dispatch_abandon(struct exchange *x);

@@ -9,19 +9,22 @@
  * a cold part of shared memory asks the processor for it, and leaves the reading to the next. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "base/form.h"
 #include "http/reply.h"
 #include "http/request.h"
 #include "links/caller.h"
 
-/* Where a step runs. server/pool.c says how the lanes share the handler threads. */
+/* Where a step runs. server/scheduler.h says how the lanes share the handler threads. */
 enum lane {
-    LANE_LOOP,   /* The event loop: shared memory only. */
-    LANE_CACHE,  /* Gathers lookups for one multi-get. */
-    LANE_LOOKUP, /* A short call to a back end that a visitor is waiting for. */
-    LANE_COMMIT, /* Gathers creations for one transaction. */
-    LANE_API,    /* Queries on a caller's behalf. */
-    LANE_SLOW,   /* Password hashing, bulk work. Statements may take a minute. */
+    LANE_LOOP,     /* The event loop: shared memory only. */
+    LANE_CACHE,    /* Gathers lookups for one multi-get. */
+    LANE_PASSWORD, /* Checks a visitor's password, and calls no back end. */
+    LANE_LOOKUP,   /* A short call to a back end that a visitor is waiting for. */
+    LANE_COMMIT,   /* Gathers creations for one transaction. */
+    LANE_API,      /* Queries on a caller's behalf. */
+    LANE_SLOW,     /* A caller's password hashing and bulk work. Statements may take a minute. */
     LANE_COUNT,
 };
 
@@ -36,22 +39,26 @@ struct exchange {
     struct moment arrived;
     const struct route *route; /* NULL if none matches. */
     struct slice argument;     /* What {id} or * matched. */
-    struct form parameters;    /* Empty until they are first asked for. */
+    struct form query, form;   /* For input.h, which reads each when it is first asked for. */
     struct caller caller;      /* Anonymous on public routes. */
     enum status status;        /* For the limiter. Set it along with a failure's own reply. */
     void *state;               /* The handler's own, from step to step. */
     struct throttle *throttle; /* The limiter's own. */
     struct visit_mark *visit;  /* To be counted once the outcome is known. */
-    bool may_park;             /* False while this worker holds too many requests, or bytes. */
+    struct claim *claim; /* On a link's max_visits, which is refunded unless the reply is sent. */
+    atomic_bool is_unwanted; /* The client has hung up. The event loop sets this at any time. */
+    bool may_park;           /* False while this worker holds too many requests, or bytes. */
 
     /* Between dispatch.c and the server. */
     unsigned stage;
+    bool was_shed;
     struct {
         bool pending;
         enum lane lane;
         int64_t at_ns;
         gather_fn *gather;
         void *item;
+        size_t cost;
         step_fn *step;
     } next;
     struct error error;
@@ -72,10 +79,10 @@ static inline enum status exchange_wait(struct exchange *x, int64_t until_ns, st
 }
 
 /* Has gather called in that lane, with item and the items of all that wait for the same gather,
- * and then carries on in the event loop. */
+ * and then carries on in the event loop. A lane may limit the sum of the costs in one call. */
 static inline enum status exchange_gather(struct exchange *x, enum lane lane, gather_fn *gather,
-                                          void *item, step_fn *step)
+                                          void *item, size_t cost, step_fn *step)
 {
-    x->next = (typeof(x->next)){ true, lane, 0, gather, item, step };
+    x->next = (typeof(x->next)){ true, lane, 0, gather, item, cost, step };
     return ST_OK;
 }

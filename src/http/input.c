@@ -18,11 +18,28 @@ enum status input_json(struct exchange *x, json_object **out)
     return input_json_batch(x, 1, out);
 }
 
+static bool is_unread(const struct form *form)
+{
+    return !form->fields && !form->is_cut;
+}
+
 struct form input_parameters(struct exchange *x)
 {
-    if (!x->parameters.fields)
-        form_add_encoded(&x->parameters, x->request.query, x->task.arena);
-    return x->parameters;
+    if (is_unread(&x->query))
+        form_add_encoded(&x->query, x->request.query, x->task.arena);
+    return x->query;
+}
+
+/* PHP's curl sends an array of fields as a multipart body. */
+struct form input_form(struct exchange *x)
+{
+    const struct slice body = x->request.body;
+
+    if (is_unread(&x->form) && slice_starts(body, SLICE("--")))
+        form_add_multipart(&x->form, body, x->task.arena);
+    else if (is_unread(&x->form))
+        form_add_encoded(&x->form, body, x->task.arena);
+    return x->form;
 }
 
 struct slice input_query(struct exchange *x, const char *name)

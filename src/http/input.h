@@ -7,6 +7,9 @@
 MUST_CHECK enum status input_json(struct exchange *x, json_object **out);
 MUST_CHECK enum status input_json_batch(struct exchange *x, size_t items_max, json_object **out);
 
+/* The body as a form, URL-encoded or multipart, whatever its Content-Type. */
+struct form input_form(struct exchange *x);
+
 /* The query's parameters, decoded, and the first value of one; empty if it is absent. */
 struct form input_parameters(struct exchange *x);
 struct slice input_query(struct exchange *x, const char *name);

@@ -1,5 +1,9 @@
 #include "http/page.h"
 
+#include "links/code.h"
+
+enum { TOKEN_LENGTH = 16 };
+
 static const char top[] =
     "<!doctype html><html lang=en><meta charset=utf-8>"
     "<meta name=viewport content='width=device-width,initial-scale=1'>"
@@ -47,7 +51,9 @@ enum status page_reply_password(struct exchange *x, bool was_wrong)
 
     text_str(&html, "<form method=post><label for=password>Enter its password to go on.</label>"
                     "<input id=password name=password type=password required autofocus>"
-                    "<button>Continue</button></form>");
+                    "<button>Continue</button>");
+    text_printf(&html, "<input type=hidden name=" PAGE_FORM_TOKEN " value=%s></form>",
+                code_random(TOKEN_LENGTH, BASE62, x->task.arena).ptr);
     if (was_wrong)
         text_str(&html, "<p role=alert>That is not the password.</p>");
     return page_reply(x, was_wrong ? 401 : 200, "This link is protected", text_slice(&html));

@@ -7,7 +7,8 @@
 /* A heading and a paragraph, both plain text. */
 enum status page_reply_text(struct exchange *x, int status, const char *heading, const char *text);
 
-/* The form that asks for a link's password. */
+/* The form that asks for a link's password. A random field tells it from every other. */
+#define PAGE_FORM_TOKEN "form"
 enum status page_reply_password(struct exchange *x, bool was_wrong);
 
 /* Tells where a link leads, unless that would be a way round its guard. */

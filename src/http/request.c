@@ -111,6 +111,22 @@ struct slice request_bearer(const struct request *request)
     return slice_equal_nocase(scheme, SLICE("Bearer")) ? slice_trim(credentials) : SLICE("");
 }
 
+/* The standard header, then those of older Chrome, Safari and Firefox. */
+bool request_is_prefetch(const struct request *request)
+{
+    static const struct slice names[] = { SLICE("HTTP_SEC_PURPOSE"), SLICE("HTTP_PURPOSE"),
+                                          SLICE("HTTP_X_PURPOSE"), SLICE("HTTP_X_MOZ") };
+
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const struct slice purpose = slice_until(request_param(request, names[i]), ";, ");
+
+        if (purpose.len > 0 && (slice_equal_nocase(purpose, SLICE("prefetch")) ||
+                                slice_equal_nocase(purpose, SLICE("preview"))))
+            return true;
+    }
+    return false;
+}
+
 bool request_accepts_html(const struct request *request)
 {
     struct slice accepted = request_param(request, SLICE("HTTP_ACCEPT"));

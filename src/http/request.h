@@ -27,6 +27,7 @@ struct request {
     size_t param_count;
     struct slice body; /* Empty if body_bytes is over BODY_MAX_BYTES. */
     size_t body_bytes;
+    size_t held_bytes; /* Of the parameters and the body. */
     bool is_authorizer;
 
     /* From request_read. */
@@ -51,6 +52,9 @@ struct slice request_param(const struct request *request, struct slice name);
 
 /* The credentials of "Authorization: Bearer"; empty if there are none. */
 struct slice request_bearer(const struct request *request);
+
+/* Whether a browser asks ahead of a click that may never come. */
+bool request_is_prefetch(const struct request *request);
 
 bool request_accepts_html(const struct request *request);
 bool request_is_for_api(const struct request *request);

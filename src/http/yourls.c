@@ -1,6 +1,7 @@
 /* /yourls-api.php, for clients that were written for YOURLS: who is asking, and how it went. */
 #include "http/access.h"
 #include "http/create.h"
+#include "http/input.h"
 #include "http/routes.h"
 #include "http/yourls_actions.h"
 #include "keys/tokens.h"
@@ -77,6 +78,10 @@ static enum status admit(struct exchange *x)
 
     if (status == ST_NOT_FOUND)
         return exchange_move(x, LANE_LOOKUP, admit);
+    if (status == ST_OK)
+        status = form_check_whole(input_form(x), x->task.error);
+    if (status == ST_OK)
+        status = form_check_whole(input_parameters(x), x->task.error);
     if (status != ST_OK)
         return finish(x, status);
     if (!action)

@@ -2,26 +2,15 @@
 
 #include <ctype.h>
 
+#include "http/input.h"
+
 enum { CALLBACK_MAX_BYTES = 128 };
-
-/* PHP's curl sends an array of fields as a multipart body. */
-static struct form parameters_of(struct exchange *x)
-{
-    struct form *form = &x->parameters;
-
-    if (form->fields || form->is_cut)
-        return *form;
-    if (slice_starts(x->request.body, SLICE("--")))
-        form_add_multipart(form, x->request.body, x->task.arena);
-    else
-        form_add_encoded(form, x->request.body, x->task.arena);
-    form_add_encoded(form, x->request.query, x->task.arena);
-    return *form;
-}
 
 struct slice yourls_parameter(struct exchange *x, const char *name)
 {
-    return form_value(parameters_of(x), name);
+    const struct slice posted = form_value(input_form(x), name);
+
+    return posted.ptr ? posted : input_query(x, name);
 }
 
 struct slice yourls_secret(struct exchange *x)
@@ -60,7 +49,6 @@ enum status yourls_answer_begin(struct exchange *x, struct yourls_answer *out)
         out->format = YOURLS_JSON;
     else if (format.len > 0 && !slice_is(format, "xml"))
         return error_set(x->task.error, ST_INVALID, "format: must be xml, json, jsonp or simple");
-    TRY(form_check_whole(parameters_of(x), x->task.error));
 
     /* Clients that ask for jsonp without a callback go on to parse JSON. */
     if (!slice_is(format, "jsonp") || out->callback.len == 0)

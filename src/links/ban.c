@@ -1,11 +1,14 @@
 #include "links/ban.h"
 
+#include <sys/param.h>
+
 #include "links/change.h"
 #include "links/present.h"
 #include "links/query.h"
+#include "links/view.h"
 
 enum {
-    BAN_STEP_LINKS = 200, /* In one change, for which other writers wait. */
+    BAN_STEP_LINKS = 8, /* In one change, for which other writers wait. */
     BAN_SAMPLE_LINKS = 20,
 };
 
@@ -13,8 +16,7 @@ struct ban {
     const struct caller *caller;
     struct query query;
     bool dry_run;
-    struct place after;
-    struct places places; /* Of the step at hand. */
+    struct places places; /* Of the change at hand. */
     int64_t matched;
 };
 
@@ -24,6 +26,7 @@ static enum status ban_places(struct task *task, struct change *change, void *co
     struct links links;
 
     TRY(store_search_fetch(task, &ban->query, ban->places, &links));
+    view_note_links(task->shared, links);
     struct link *banned = arena_new(task->arena, struct link, links.count);
     for (size_t i = 0; i < links.count; i++) {
         banned[i] = links.items[i];
@@ -33,27 +36,33 @@ static enum status ban_places(struct task *task, struct change *change, void *co
     return ST_OK;
 }
 
-static enum status ban_step(struct task *task, struct ban *ban)
+static enum status ban_page(struct task *task, struct ban *ban, struct places page)
 {
-    const size_t limit = ban->dry_run ? SEARCH_PAGE_MAX : BAN_STEP_LINKS;
+    struct task step = task_with_scratch(task);
 
-    TRY(store_search(task, &ban->query, ban->after, limit, &ban->places));
-    if (ban->places.count == 0)
-        return ST_OK;
-    ban->after = ban->places.items[ban->places.count - 1];
-    ban->matched += (int64_t)ban->places.count;
-    return ban->dry_run ? ST_OK : change_run(task, ban_places, ban);
+    for (size_t done = 0; done < page.count; done += BAN_STEP_LINKS) {
+        ban->places = (struct places){ page.items + done, MIN(page.count - done, BAN_STEP_LINKS) };
+        arena_reset(step.arena);
+        TRY(change_run(&step, ban_places, ban));
+    }
+    return ST_OK;
 }
 
 static enum status ban_all(struct task *task, struct ban *ban)
 {
     struct task step = task_with_scratch(task);
 
-    do {
-        arena_reset(step.arena);
-        TRY(ban_step(&step, ban));
-    } while (ban->places.count > 0);
-    return ST_OK;
+    for (struct place after = PLACE_TOP;; arena_reset(step.arena)) {
+        struct places page;
+
+        TRY(store_search(&step, &ban->query, after, SEARCH_PAGE_MAX, &page));
+        if (page.count == 0)
+            return ST_OK;
+        after = page.items[page.count - 1];
+        ban->matched += (int64_t)page.count;
+        if (!ban->dry_run)
+            TRY(ban_page(&step, ban, page));
+    }
 }
 
 /* A list ignores a blank filter. Here, an unset variable in a script would widen the ban. */
@@ -81,7 +90,7 @@ enum status ban_links(struct task *task, const struct caller *caller, struct for
         return error_set(task->error, ST_FORBIDDEN, "only an admin may disable links in bulk");
     TRY(expect_filters(task->error, filters));
 
-    struct ban ban = { .caller = caller, .dry_run = dry_run, .after = PLACE_TOP };
+    struct ban ban = { .caller = caller, .dry_run = dry_run };
     struct places newest;
     struct links sample;
     TRY(query_read(task, caller, filters, &ban.query));

@@ -22,6 +22,13 @@ struct change {
     bool warms_cache;
 };
 
+size_t change_cost(const struct link *link)
+{
+    enum { LINK_ROW_COST = 4 };
+
+    return LINK_ROW_COST + terms_estimate(link);
+}
+
 int64_t change_number(struct change *change)
 {
     return ++change->counter.last_change;
@@ -128,8 +135,7 @@ static void note_in_view(const struct task *task, const struct change *change)
         view_doubt(view);
     view_note_keys(view, change->counter.keys_change);
     for (const struct touched *t = change->touched; t; t = t->next)
-        view_note(task->shared, &(struct link_stamp){ t->link->id, t->link->change, t->link->key,
-                                                      t->link->edited });
+        view_note_link(task->shared, t->link);
 }
 
 static void warm_cache(struct task *task, const struct change *change)

@@ -2,12 +2,19 @@
  *
  * A change is a transaction that holds the counter, so writers take turns, and what one reads
  * stays true until it commits. It keeps the search index and the history, and is in force in this
- * host's shared memory before change_run returns. Keep each to a fraction of a second. */
+ * host's shared memory before change_run returns. Every other writer waits for it, so one that a
+ * request makes stores links of no more than CHANGE_COST_MAX, or a single one. */
 #pragma once
 
 #include "links/caller.h"
 
 struct change;
+
+/* Takes MariaDB about 5 ms. */
+enum { CHANGE_COST_MAX = 800 };
+
+/* Roughly how many rows it takes to store the link, its search terms included. */
+size_t change_cost(const struct link *link);
 
 /* Commits if work returns ST_OK. After a deadlock work is run again, so it must start from its
  * inputs. Links given to the functions below must last until this returns. */

@@ -3,8 +3,12 @@
 #include "base/metrics.h"
 #include "links/change.h"
 #include "links/code.h"
+#include "links/view.h"
 
 enum { IDEMPOTENCY_KEY_MAX_BYTES = 255, CODE_ATTEMPTS = 32 };
+
+/* Of the query that looks for a link to reuse, in the units of change_cost. */
+enum { REUSE_COST = 30 };
 
 /* Never 0, which stands for none. */
 static int64_t digest_of(struct slice text)
@@ -72,6 +76,8 @@ enum status create_prepare(struct task *task, const struct caller *caller, json_
     out->status = prepare(task, members, idempotency_key, place, out);
     if (out->status != ST_OK)
         out->error = *task->error;
+    else
+        out->cost = change_cost(&out->link) + (out->reuse ? REUSE_COST : 0);
     return out->status;
 }
 
@@ -117,6 +123,7 @@ static enum status settle_retries(struct task *task, struct draft **drafts, size
         if (drafts[i]->result.link.request_key != 0)
             keys[key_count++] = drafts[i]->result.link.request_key;
     TRY(store_links_by_request(task, keys, key_count, &earlier));
+    view_note_links(task->shared, earlier);
 
     for (const struct link *first = earlier.items; earlier.count > 0; earlier.count--, first++) {
         for (size_t i = 0; i < count; i++) {
@@ -158,6 +165,7 @@ static enum status settle_reuse(struct task *task, struct draft *draft)
     struct links own;
 
     TRY(store_links_by_target(&search, draft->result.link.owner, draft->result.link.target, &own));
+    view_note_links(task->shared, own);
     for (size_t i = 0; i < own.count && draft->progress == PENDING; i++) {
         if (can_stand_in(task, draft, &own.items[i])) {
             settle_on(draft, &own.items[i]);
@@ -213,6 +221,7 @@ static enum status run_pass(struct task *task, struct change *change, struct dra
         keys[i] = drafts[i]->result.link.key;
     }
     TRY(store_links_by_key(task, keys, count, &taken));
+    view_note_links(task->shared, taken);
     TRY(settle_retries(task, drafts, count));
 
     for (size_t i = 0; i < count; i++) {
@@ -266,7 +275,8 @@ static enum status store_batch(struct task *task, struct change *change, void *c
     return ST_OK;
 }
 
-void create_commit(struct task *task, struct creation *const *creations, size_t count)
+/* In one change. If that fails, they are left as they were. */
+static enum status commit_some(struct task *task, struct creation *const *creations, size_t count)
 {
     struct creation **valid = arena_new(task->arena, struct creation *, count);
     struct batch batch = { .creations = valid,
@@ -276,15 +286,41 @@ void create_commit(struct task *task, struct creation *const *creations, size_t 
         if (creations[i]->status == ST_OK)
             valid[batch.count++] = creations[i];
 
-    enum status status = batch.count > 0 ? change_run(task, store_batch, &batch) : ST_OK;
+    if (batch.count > 0)
+        TRY(change_run(task, store_batch, &batch));
     for (size_t i = 0; i < batch.count; i++) {
-        if (status == ST_OK) {
-            *valid[i] = batch.drafts[i].result;
-            link_move_to(valid[i]->arena, &valid[i]->link);
-            metrics_add(task, METRIC_CREATED, batch.drafts[i].progress == INSERTED);
-        } else {
-            valid[i]->status = ST_UNAVAILABLE;
-            valid[i]->error = *task->error;
+        *valid[i] = batch.drafts[i].result;
+        link_move_to(valid[i]->arena, &valid[i]->link);
+        metrics_add(task, METRIC_CREATED, batch.drafts[i].progress == INSERTED);
+    }
+    return ST_OK;
+}
+
+/* How many of the first fit in one change. */
+static size_t count_for_change(struct creation *const *creations, size_t count)
+{
+    size_t taken = 1, cost = creations[0]->cost;
+
+    while (taken < count && (cost += creations[taken]->cost) <= CHANGE_COST_MAX)
+        taken++;
+    return taken;
+}
+
+void create_commit(struct task *task, struct creation *const *creations, size_t count)
+{
+    struct task step = task_with_scratch(task);
+    size_t done = 0;
+
+    for (size_t some; done < count; done += some) {
+        some = count_for_change(creations + done, count - done);
+        arena_reset(step.arena);
+        if (commit_some(&step, creations + done, some) != ST_OK)
+            break;
+    }
+    for (; done < count; done++) {
+        if (creations[done]->status == ST_OK) {
+            creations[done]->status = ST_UNAVAILABLE;
+            creations[done]->error = *task->error;
         }
     }
 }

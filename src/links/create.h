@@ -9,6 +9,7 @@ struct creation {
     struct link link; /* What was asked for; afterwards, what is stored. */
     const struct caller *caller;
     bool reuse;
+    size_t cost;         /* As change_cost counts. */
     struct arena *arena; /* Where results are put. */
 
     enum status status; /* Only those that are still ST_OK are committed. */
@@ -23,7 +24,8 @@ struct creation {
 enum status create_prepare(struct task *task, const struct caller *caller, json_object *members,
                            struct slice idempotency_key, size_t place, struct creation *out);
 
-/* Commits them, and gives each its own status. */
+/* Commits them in order, in as many changes as their costs take, and gives each its own status.
+ * Once a change fails, all that are left are ST_UNAVAILABLE. */
 void create_commit(struct task *task, struct creation *const *creations, size_t count);
 
 /* Its status. A failure's cause becomes the task's. */

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "links/change.h"
+#include "links/view.h"
 #include "store/history.h"
 
 enum { HISTORY_PAGE = 100 };
@@ -18,6 +19,8 @@ static enum status find(struct task *task, const struct caller *caller, struct l
 {
     const enum status status = store_link_get(task, key, out);
 
+    if (status == ST_OK)
+        view_note_link(task->shared, out);
     if (status == ST_NOT_FOUND || (status == ST_OK && !caller_sees(caller, out)))
         return no_such_link(task);
     return status;

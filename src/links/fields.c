@@ -140,6 +140,8 @@ static enum status read_status(struct reading *r, json_object *value)
 
 static enum status read_max_visits(struct reading *r, json_object *value)
 {
+    if (r->link->max_visits == 0)
+        r->link->used_visits = 0; /* They were counted against a limit that has been removed. */
     r->link->max_visits = 0;
     return value ? json_as_int(value, 1, MAX_VISITS_MAX, r->error, &r->link->max_visits) : ST_OK;
 }

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "links/present.h"
 #include "links/query.h"
+#include "links/view.h"
 
 bool search_is_filter(struct slice name)
 {
@@ -46,6 +47,7 @@ enum status search_links(struct task *task, const struct caller *caller, struct 
         places.count = size;
     }
     TRY(store_search_fetch(task, &query, places, &page.links));
+    view_note_links(task->shared, page.links);
     *out = page;
     return ST_OK;
 }

@@ -164,3 +164,27 @@ struct slice terms_of(const struct link *link, struct arena *arena)
     add_target(&terms, link->target);
     return text_slice(&terms);
 }
+
+/* Counts the runs of ASCII letters and digits, and every other character as if it were a word. */
+static size_t estimate_words(struct slice text, size_t limit)
+{
+    size_t words = 0;
+    bool was_in_run = false;
+
+    for (size_t i = 0; i < text.len && words < limit; i++) {
+        const unsigned char byte = (unsigned char)text.ptr[i];
+        const bool in_run = isalnum(byte);
+
+        words += (in_run && !was_in_run) || byte >= 0xc0;
+        was_in_run = in_run;
+    }
+    return words;
+}
+
+size_t terms_estimate(const struct link *link)
+{
+    const struct slice host = link_host_tail(url_host_of(link->target));
+
+    return slice_count(link->tags, '\n') + estimate_words(link->title, TITLE_WORDS_MAX) +
+           estimate_words(link->target, estimate_words(host, SIZE_MAX) + TARGET_WORDS_MAX);
+}

@@ -25,6 +25,9 @@ enum {
  * after an empty line, so that a search can be kept from them. */
 struct slice terms_of(const struct link *link, struct arena *arena);
 
+/* About how many those are, in far less time. */
+size_t terms_estimate(const struct link *link);
+
 /* The words of text, which need not be valid UTF-8. */
 struct slices terms_words(struct slice text, struct arena *arena);
 

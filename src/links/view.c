@@ -69,6 +69,17 @@ void view_note(const struct shared *shared, const struct link_stamp *stamp)
     }
 }
 
+void view_note_link(const struct shared *shared, const struct link *link)
+{
+    view_note(shared, &(struct link_stamp){ link->id, link->change, link->key, link->edited });
+}
+
+void view_note_links(const struct shared *shared, struct links links)
+{
+    for (size_t i = 0; i < links.count; i++)
+        view_note_link(shared, &links.items[i]);
+}
+
 void view_note_keys(struct view *view, int64_t change)
 {
     raise_floor(&view->keys_floor, change);

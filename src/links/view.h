@@ -58,8 +58,16 @@ struct hash view_hot_key(struct hash identity, int64_t epoch);
 bool view_vouches(const struct view *view, struct sight sight, struct hash identity,
                   const struct record *record);
 
-/* Notes a committed change to a link, or to keys. */
+/* Notes a committed change to a link. */
 void view_note(const struct shared *shared, const struct link_stamp *stamp);
+
+/* The same for a link as it was just written or read. An answer that rests on a stored link must
+ * call this first: the change that stored it may have lost the answer to its COMMIT, or its
+ * process, and so not have been noted. */
+void view_note_link(const struct shared *shared, const struct link *link);
+void view_note_links(const struct shared *shared, struct links links);
+
+/* Notes a committed change to keys. */
 void view_note_keys(struct view *view, int64_t change);
 
 /* Distrusts the view until a poll has begun, and asks for one. */

@@ -13,8 +13,12 @@
 /* How long a peer may take to send a request, or go without reading its reply. */
 #define PEER_PATIENCE_NS (30 * NS_PER_S)
 
-/* Of the bodies that a worker holds. Beyond it, a request with a large one may not wait. */
-enum { HELD_MAX_BYTES = 64 << 20, LARGE_BODY_BYTES = 8 << 10 };
+/* A peer that has closed only its own half may still want the reply, and gets it if that is quick.
+ * lighttpd passes on a client's close in this way, and over TCP any close looks like it. */
+#define HALF_CLOSED_NS (100 * NS_PER_MS)
+
+/* Of the requests that a worker has parked. Beyond it, a large one may not wait. */
+enum { PARKED_MAX_BYTES = 64 << 20, LARGE_REQUEST_BYTES = 16 << 10 };
 
 enum phase {
     RECEIVING,
@@ -32,11 +36,10 @@ struct connection {
     int fd;
     enum phase phase;
     uint32_t watched_events;
-    bool hung_up, is_surplus;
+    bool hung_up;
     struct timer timer;
     struct arena arena;
     struct intake intake;
-    size_t held_bytes;
     struct slice unsent;
     LIST_ENTRY(connection) link;
 };
@@ -58,7 +61,10 @@ static void set_deadline(struct connection *c)
 
 static void enter(struct connection *c, enum phase phase)
 {
-    c->all->parked += (phase == PARKED) - (c->phase == PARKED);
+    const int parks = (phase == PARKED) - (c->phase == PARKED);
+
+    c->all->parked += parks;
+    c->all->parked_bytes += parks * (int64_t)c->job.exchange.request.held_bytes;
     c->phase = phase;
     timers_cancel(&c->all->timers, &c->timer);
 }
@@ -67,9 +73,7 @@ static void forget_request(struct connection *c)
 {
     settings_release(c->job.exchange.task.settings);
     c->job.exchange.task.settings = NULL;
-    c->all->held_bytes -= c->held_bytes;
-    c->held_bytes = 0;
-    arena_reset(&c->arena);
+    arena_free(&c->arena);
 }
 
 static void hang_up(struct connection *c)
@@ -82,6 +86,13 @@ static void hang_up(struct connection *c)
     c->all->count--;
     LIST_REMOVE(c, link);
     LIST_INSERT_HEAD(&c->all->closed, c, link);
+}
+
+/* Hangs up on a request whose client will not get its reply. */
+static void abandon(struct connection *c)
+{
+    dispatch_abandon(&c->job.exchange);
+    hang_up(c);
 }
 
 static void reject(struct connection *c)
@@ -119,7 +130,7 @@ static void send_rest(struct connection *c)
     ssize_t sent = send(c->fd, c->unsent.ptr, c->unsent.len, MSG_NOSIGNAL);
 
     if (sent < 0 && errno != EAGAIN) {
-        hang_up(c);
+        abandon(c);
         return;
     }
     c->unsent = slice_skip(c->unsent, sent > 0 ? (size_t)sent : 0);
@@ -136,6 +147,11 @@ static void send_reply(struct connection *c)
 {
     struct exchange *x = &c->job.exchange;
 
+    /* If the peer is closing, it cannot be known whether the visit would be delivered. */
+    if (c->hung_up && x->claim) {
+        abandon(c);
+        return;
+    }
     enter(c, SENDING);
     c->unsent =
         frame_reply(c->intake.frame.request_id, reply_head(x),
@@ -156,28 +172,42 @@ static void park(struct connection *c, int64_t until_ns)
 
 static bool may_park(const struct connection *c)
 {
-    return !c->is_surplus && c->all->parked < c->all->settings->max_parked;
+    return c->all->parked < c->all->settings->max_parked &&
+           (c->job.exchange.request.held_bytes <= LARGE_REQUEST_BYTES ||
+            c->all->parked_bytes < PARKED_MAX_BYTES);
+}
+
+static void allow_for_half_close(struct connection *c)
+{
+    if (c->hung_up && c->timer.place == 0)
+        timers_set(&c->all->timers, &c->timer, clock_ns() + HALF_CLOSED_NS);
+}
+
+static void submit(struct connection *c)
+{
+    enter(c, WITH_THREAD);
+    watch(c, 0);
+    allow_for_half_close(c);
+    pool_submit(c->all->pool, &c->job);
 }
 
 /* Queues the exchange where, or for when, its next step belongs. */
 static void schedule(struct connection *c)
 {
-    for (struct exchange *x = &c->job.exchange;; dispatch_shed(x)) {
-        const bool is_early = x->next.at_ns > x->task.now.ns;
+    struct exchange *x = &c->job.exchange;
 
-        if (!x->next.pending || (!is_early && x->next.lane == LANE_LOOP)) {
-            enter(c, READY);
-            STAILQ_INSERT_TAIL(&c->all->ready, &c->job, link);
-            return;
-        }
-        if (is_early && may_park(c)) {
+    if (x->next.pending && x->next.at_ns > x->task.now.ns) {
+        if (may_park(c)) {
             park(c, x->next.at_ns);
             return;
         }
-        if (!is_early && !c->is_surplus && pool_submit(c->all->pool, &c->job)) {
-            enter(c, WITH_THREAD);
-            return;
-        }
+        dispatch_shed(x);
+    }
+    if (x->next.pending && x->next.lane != LANE_LOOP) {
+        submit(c);
+    } else {
+        enter(c, READY);
+        STAILQ_INSERT_TAIL(&c->all->ready, &c->job, link);
     }
 }
 
@@ -209,9 +239,6 @@ static void begin(struct connection *c, const struct request *request)
                                       .arena = &c->arena,
                                       .now = clock_now() },
                             .request = *request };
-    c->held_bytes = request->body.len;
-    c->all->held_bytes += c->held_bytes;
-    c->is_surplus = c->held_bytes > LARGE_BODY_BYTES && c->all->held_bytes > HELD_MAX_BYTES;
     dispatch_begin(x);
     schedule(c);
 }
@@ -270,8 +297,12 @@ void connection_on_event(struct connection *c, uint32_t events)
     case LINGERING:
         linger(c);
         break;
-    case READY:
     case WITH_THREAD:
+        allow_for_half_close(c);
+        if (events & (EPOLLHUP | EPOLLERR))
+            c->job.exchange.is_unwanted = true;
+        break;
+    case READY:
     case CLOSED:
         break;
     }
@@ -284,6 +315,12 @@ void connections_collect(struct connections *all)
     pool_collect(all->pool, &done);
     for (struct job *job; (job = STAILQ_FIRST(&done));) {
         STAILQ_REMOVE_HEAD(&done, link);
+        if (job->exchange.is_unwanted) {
+            abandon((struct connection *)job);
+            continue;
+        }
+        if (job->is_shed)
+            dispatch_shed(&job->exchange);
         resume((struct connection *)job);
     }
 }
@@ -292,10 +329,14 @@ void connections_wake(struct connections *all, int64_t now_ns)
 {
     for (struct timer *first; (first = timers_first(&all->timers)) && first->due_ns <= now_ns;) {
         struct connection *c = (void *)((char *)first - offsetof(struct connection, timer));
-        if (c->phase == PARKED)
+        if (c->phase == PARKED) {
             resume(c);
-        else
+        } else if (c->phase == WITH_THREAD) {
+            timers_cancel(&all->timers, first);
+            c->job.exchange.is_unwanted = true;
+        } else {
             reject(c);
+        }
     }
 }
 
@@ -311,7 +352,6 @@ void connections_sweep(struct connections *all)
 {
     for (struct connection *c = LIST_FIRST(&all->closed), *next; c; c = next) {
         next = LIST_NEXT(c, link);
-        arena_free(&c->arena);
         free(c);
     }
     LIST_INIT(&all->closed);

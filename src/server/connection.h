@@ -16,7 +16,8 @@ struct connections {
     LIST_HEAD(, connection) open, closed;
     struct jobs ready;
     int count, parked;
-    size_t spooled_bytes, held_bytes; /* Of requests that have arrived in part, and whole. */
+    int64_t parked_bytes;
+    size_t spooled_bytes; /* Of requests that have arrived in part. */
     bool draining;
 };
 

@@ -48,6 +48,8 @@ bool fcgi_read(int *fd, const struct frame *frame, struct arena *arena, struct r
         out->body_bytes = frame->body_bytes;
         if (frame->state == FRAME_WHOLE && frame->body_bytes > 0)
             is_sound = copy_body(request.in, frame->body_bytes, arena, out);
+        out->held_bytes =
+            frame->params_bytes + out->param_count * sizeof *out->params + out->body.len;
     }
     *fd = request.ipcFd < 0 ? -1 : *fd;
     FCGX_Free(&request, 0);

@@ -9,6 +9,7 @@
 #include "base/breaker.h"
 #include "base/metrics.h"
 #include "limit/table.h"
+#include "links/claim.h"
 #include "links/filter.h"
 #include "links/hot.h"
 #include "links/view.h"
@@ -17,7 +18,7 @@
 /* Raise this with any change to what a region holds, so that builds do not misread each other. */
 #define LAYOUT "5"
 
-enum region { CONTROL, METRICS, BREAKERS, VIEW, HOT, FILTER, BUCKETS, VISITS, REGION_COUNT };
+enum region { CONTROL, METRICS, BREAKERS, VIEW, HOT, FILTER, BUCKETS, VISITS, REFUNDS };
 
 static struct segment_plan plan_of(const struct settings *settings)
 {
@@ -34,6 +35,7 @@ static struct segment_plan plan_of(const struct settings *settings)
             [FILTER] = filter_bytes(settings->expected_links),
             [BUCKETS] = bucket_table_bytes(settings),
             [VISITS] = visit_buffer_bytes(settings),
+            [REFUNDS] = sizeof(struct refunds),
         },
     };
 }
@@ -74,6 +76,7 @@ enum status instance_open(const struct settings *settings, enum segment_mode mod
         .filter = filter_attach(REGION(found.segment, FILTER)),
         .buckets = bucket_table_attach(REGION(found.segment, BUCKETS)),
         .visits = visit_buffer_attach(REGION(found.segment, VISITS)),
+        .refunds = segment_region(found.segment, REFUNDS),
     };
     *out = heap_zeroed(sizeof found);
     **out = found;

@@ -29,7 +29,8 @@ static bool spool(struct intake *intake, struct slice bytes)
     intake->spooled_bytes += bytes.len;
     *intake->total_spooled += bytes.len;
     return intake->frame.state != FRAME_MALFORMED &&
-           *intake->total_spooled <= INTAKE_SPOOL_MAX_BYTES &&
+           (*intake->total_spooled <= INTAKE_SPOOL_MAX_BYTES ||
+            intake->spooled_bytes <= INTAKE_SMALL_BYTES) &&
            write(intake->spool_fd, bytes.ptr, bytes.len) == (ssize_t)bytes.len;
 }
 

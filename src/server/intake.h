@@ -7,8 +7,8 @@
 #include "http/request.h"
 #include "server/frame.h"
 
-/* Of all the requests that one worker has in part. */
-enum { INTAKE_SPOOL_MAX_BYTES = 64 << 20 };
+/* Of all the requests that one worker has in part. Beyond it, all but small ones are dropped. */
+enum { INTAKE_SPOOL_MAX_BYTES = 64 << 20, INTAKE_SMALL_BYTES = 128 << 10 };
 
 struct intake {
     struct frame frame;    /* Of the request that is being taken, or was taken last. */

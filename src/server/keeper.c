@@ -7,6 +7,7 @@
 #include "base/breaker.h"
 #include "base/log.h"
 #include "cache/cache.h"
+#include "links/claim.h"
 #include "links/follower.h"
 #include "store/instances.h"
 #include "store/migrate.h"
@@ -53,12 +54,14 @@ static int64_t build_filter(struct shift *shift, struct task *task)
 
 static int64_t write_visits(struct shift *shift, struct task *task)
 {
+    claims_tidy(task);
     return visits_flush(task);
 }
 
 static void write_last_visits(struct shift *shift, struct task *task)
 {
     visits_flush_all(task);
+    claims_tidy(task);
 }
 
 /* An instance that finds company acts as one of a cluster, whatever its settings say. */

@@ -29,6 +29,7 @@ static void set_limits(void)
     }
     /* Left to itself, malloc keeps as much for each thread as its largest request needed. */
     mallopt(M_ARENA_MAX, 2);
+    mallopt(M_MXFAST, 0);
     mallopt(M_MMAP_THRESHOLD, 512 << 10);
     mallopt(M_TRIM_THRESHOLD, 1 << 20);
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sched.h>
@@ -18,6 +19,7 @@
 enum { EVENTS_PER_TURN = 256 };
 
 #define TICK_NS SEGMENT_CHECK_NS
+#define TRIM_INTERVAL_NS NS_PER_S
 
 /* How long a worker that is leaving waits to be the keeper, to write the last visits. */
 #define LAST_TURN_NS (500 * NS_PER_MS)
@@ -29,7 +31,7 @@ struct worker {
     struct worker_report *report;
     int signal_fd, keeper_overdue_ticks;
     bool accepting;
-    int64_t tick_ns, drained_by_ns;
+    int64_t tick_ns, trim_ns, drained_by_ns;
 };
 
 static void watch(struct worker *worker, int fd, uint32_t events, void *source)
@@ -135,6 +137,12 @@ static void tick(struct worker *worker, int64_t now_ns)
         connections_abort(&worker->connections);
     set_accepting(worker, !worker->connections.draining);
     report(worker, now_ns);
+
+    /* By itself, free() returns only what lies above the last block in use. */
+    if (now_ns >= worker->trim_ns) {
+        worker->trim_ns = now_ns + TRIM_INTERVAL_NS;
+        malloc_trim(0);
+    }
 }
 
 static int wait_ms(const struct worker *worker, int64_t now_ns)

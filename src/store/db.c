@@ -15,6 +15,7 @@ enum { RETRIES_MAX = 20, BULK_ROWS_MIN = 100 };
 struct db {
     struct session session;
     int patience_ms;
+    int session_limit_ms; /* Its max_statement_time; 0 for none. */
     const atomic_bool *is_unwanted;
     enum status (*check)(struct task *);
     bool in_transaction, is_checking, without_database;
@@ -85,13 +86,36 @@ static enum status check_wanted(struct task *task)
     return ST_OK;
 }
 
+/* The server is told to give up just before this side would. So a statement that is slow, or waits
+ * for a lock, neither passes for the server's death nor runs on unheard. */
+static int limit_for(const struct db *db, int patience_ms)
+{
+    return db->patience_ms == DB_PATIENT_MS || !db->session.is_mariadb ? 0 : patience_ms / 10 * 9;
+}
+
+/* The session gets the usual limit, and a statement that needs another says so itself. */
+static enum status limit_session(struct task *task)
+{
+    struct db *db = task->db;
+
+    db->session_limit_ms = limit_for(db, (int)task->settings->database_timeout);
+    if (db->session_limit_ms == 0)
+        return ST_OK;
+
+    const int patience_ms = db_set_patience(db, 0);
+    const enum status status =
+        db_query(task, "SET SESSION max_statement_time = ? / 1000", sql_int(db->session_limit_ms));
+    db_set_patience(db, patience_ms);
+    return status;
+}
+
 /* The check's statements neither reconnect nor close the breaker, and are always wanted. */
 static bool passes_check(struct task *task)
 {
     struct db *db = task->db;
 
     db->is_checking = true;
-    const bool passes = !db->check || db->check(task) == ST_OK;
+    const bool passes = limit_session(task) == ST_OK && (!db->check || db->check(task) == ST_OK);
     db->is_checking = false;
     drop_rows(db);
     return passes;
@@ -122,16 +146,15 @@ static bool is_read_only_failure(unsigned code)
     return code == ER_OPTION_PREVENTS_STATEMENT || code == ER_READ_ONLY_MODE;
 }
 
-/* The server is told to give up just before this side would. So a statement that is slow, or waits
- * for a lock, neither passes for the server's death nor runs on unheard. */
 static struct slice with_time_limit(const struct task *task, struct slice statement)
 {
-    struct text limited = text_in(task->arena);
+    const int limit_ms = limit_for(task->db, patience_of(task));
 
-    if (task->db->patience_ms == DB_PATIENT_MS || !task->db->session.is_mariadb)
+    if (limit_ms == task->db->session_limit_ms)
         return statement;
-    text_printf(&limited, "SET STATEMENT max_statement_time = %d.%03d FOR ",
-                patience_of(task) * 9 / 10000, patience_of(task) * 9 / 10 % 1000);
+
+    struct text limited = text_in(task->arena);
+    sql_add(&limited, "SET STATEMENT max_statement_time = ? / 1000 FOR ", sql_int(limit_ms));
     text_add(&limited, statement);
     return text_slice(&limited);
 }
@@ -274,14 +297,14 @@ static void run_or_disconnect(struct task *task, struct slice statement)
         disconnect(task->db, false);
 }
 
-/* This takes no time, so it shows up a hung server before any long wait begins. */
-static enum status start_transaction(struct task *task)
+/* For a statement that takes no time, and so shows up a hung server without any long wait. */
+static enum status run_briefly(struct task *task, struct slice statement)
 {
     const int patience_ms = task->db->patience_ms;
 
     if (patience_ms != DB_PATIENT_MS)
         db_set_patience(task->db, 0);
-    enum status status = db_run(task, SLICE("START TRANSACTION"));
+    enum status status = db_run(task, statement);
     db_set_patience(task->db, patience_ms);
     return status;
 }
@@ -291,13 +314,13 @@ static enum status commit(struct task *task)
 {
     TRY(check_wanted(task));
     db_stop_when(task->db, NULL);
-    return db_run(task, SLICE("COMMIT"));
+    return run_briefly(task, SLICE("COMMIT"));
 }
 
 static enum status transact_once(struct task *task, enum status (*work)(struct task *, void *),
                                  void *context)
 {
-    TRY(start_transaction(task));
+    TRY(run_briefly(task, SLICE("START TRANSACTION")));
     task->db->in_transaction = true;
 
     enum status status = work(task, context);

@@ -278,9 +278,12 @@ enum status store_link_replace(struct task *task, int64_t old_id, const struct l
 {
     struct text statement = text_in(task->arena);
 
-    sql_add(&statement, "UPDATE links SET ");
+    /* This comes first, since each assignment sees those before it. */
+    sql_add(&statement,
+            "UPDATE links SET used_visits = IF(max_visits IS NULL OR id <> ?, ?, used_visits), ",
+            sql_int(link->id), sql_int(link->used_visits));
     for (const struct column *column = columns; column < columns + COLUMNS; column++) {
-        if (column->offset == offsetof(struct link, used_visits) && link->id == old_id)
+        if (column->offset == offsetof(struct link, used_visits))
             continue;
         text_str(&statement, column->name);
         sql_add(&statement, " = ?, ", value_of(link, column));
@@ -302,7 +305,8 @@ enum status store_link_use_visit(struct task *task, int64_t id)
 
 enum status store_link_add_used(struct task *task, int64_t id, int64_t visits)
 {
-    return db_query(task, "UPDATE links SET used_visits = used_visits + ? WHERE id = ?",
+    return db_query(task,
+                    "UPDATE links SET used_visits = GREATEST(used_visits + ?, 0) WHERE id = ?",
                     sql_int(visits), sql_int(id));
 }
 

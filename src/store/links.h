@@ -89,15 +89,15 @@ MUST_CHECK enum status store_link_resolve(struct task *task, struct link_key key
 MUST_CHECK enum status store_links_insert(struct task *task, struct link *const *links,
                                           size_t count);
 
-/* Overwrites the row old_id. Visitors use up visits meanwhile, so while the id stays the same,
- * used_visits is left alone. */
+/* Overwrites the row old_id. Visitors use up visits meanwhile, so if the row has max_visits
+ * and keeps its id, used_visits is left alone. */
 MUST_CHECK enum status store_link_replace(struct task *task, int64_t old_id,
                                           const struct link *link);
 
 /* Uses up one of max_visits. ST_NOT_FOUND: none is left. */
 MUST_CHECK enum status store_link_use_visit(struct task *task, int64_t id);
 
-/* Counts visits that were let through elsewhere, even past max_visits. */
+/* Counts visits that were let through elsewhere, even past max_visits, or gives some back. */
 MUST_CHECK enum status store_link_add_used(struct task *task, int64_t id, int64_t visits);
 
 /* A link's key and the number of its last change: what shared memory follows. */

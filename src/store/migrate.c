@@ -7,6 +7,7 @@
 EMBED(links_sql, "store/schema/001-links.sql")
 EMBED(visits_sql, "store/schema/002-visits.sql")
 EMBED(imports_sql, "store/schema/003-imports.sql")
+EMBED(claims_sql, "store/schema/004-claims.sql")
 
 /* Row n makes version n + 1. A table definition cannot be rolled back, so every statement must be
  * safe to run twice. A statement ends with a semicolon at the end of a line. */
@@ -17,6 +18,7 @@ static const struct migration {
     { links_sql, 1 },
     { visits_sql, 1 },
     { imports_sql, 1 },
+    { claims_sql, 1 },
 };
 
 int64_t store_schema_version(void)

@@ -13,11 +13,12 @@ struct rows {
 static enum status read_rows(struct task *task, void *context, struct load *out)
 {
     const struct rows *rows = context;
+    const struct import_batch most = rows->run->options->batch;
     struct entry *entries =
-        arena_take(task->arena, (BATCH_ROWS + ROW_ENTRIES_MAX) * sizeof *entries);
+        arena_take(task->arena, (most.rows + ROW_ENTRIES_MAX) * sizeof *entries);
 
     out->items = entries;
-    for (size_t bytes = 0; out->count < BATCH_ROWS && bytes < BATCH_BYTES;) {
+    for (size_t bytes = 0; out->count < most.rows && bytes < most.bytes;) {
         struct row row;
         enum status status = rows->source->next(rows->source, task->arena, task->error, &row);
         out->done = *rows->done;

@@ -160,7 +160,7 @@ struct merged merge(const struct link *link, const struct origin *origin, const 
     if (link->max_visits > 0 && out.link.max_visits > 0)
         out.new_used_visits = out.new_visits;
     else if (out.link.max_visits > 0)
-        out.new_used_visits = raise_to(&out.link.used_visits, entry->link.used_visits);
+        out.link.used_visits = entry->link.used_visits;
     if (out.new_visits > 0 && entry->origin.log_end > origin->log_end)
         out.origin.log_end = entry->origin.log_end;
     return out;

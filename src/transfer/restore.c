@@ -103,11 +103,13 @@ static enum status peek_line(struct task *task, struct window *window, struct re
 /* Takes the lines that follow, for as long as they are of one type. */
 static enum status read_lines(struct task *task, void *context, struct load *out)
 {
-    struct window *window = ((struct restore *)context)->window;
-    struct restoring *batch = arena_take(task->arena, BATCH_ROWS * sizeof *batch);
+    const struct restore *r = context;
+    const struct import_batch most = r->run->options->batch;
+    struct window *window = r->window;
+    struct restoring *batch = arena_take(task->arena, most.rows * sizeof *batch);
 
     *out = (struct load){ batch, 0, window->offset };
-    for (size_t bytes = 0; out->count < BATCH_ROWS && bytes < BATCH_BYTES; out->count++) {
+    for (size_t bytes = 0; out->count < most.rows && bytes < most.bytes; out->count++) {
         struct restoring *next = &batch[out->count];
         TRY(peek_line(task, window, next));
         if (next->line.type != batch->line.type)

@@ -4,8 +4,6 @@
 #include "transfer/entry.h"
 #include "transfer/seen.h"
 
-enum { BATCH_ROWS = 2000, BATCH_BYTES = 400 << 10 };
-
 struct run {
     struct task task; /* Its arena is emptied after each batch. */
     const struct import_options *options;

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "links/view.h"
+
 static int compare_keys(const void *a, const void *b)
 {
     const struct link *left = a, *right = b;
@@ -24,6 +26,7 @@ enum status stock_load(struct task *task, const struct link_key *keys, size_t ke
     for (size_t i = 0; i < by_request.count; i++)
         all.items[all.count++] = by_request.items[i];
     qsort(all.items, all.count, sizeof *all.items, compare_keys);
+    view_note_links(task->shared, all);
     out->links = all;
     return store_origins_of(task, &all, &out->origins);
 }

@@ -38,7 +38,8 @@ static const char *const engines[] = {
     "applewebkit/", "gecko", "trident/", "msie ", "khtml", NULL
 };
 static const char *const plain_browsers[] = {
-    "^opera/", "^ucweb/", "^lynx/", "^w3m/", "^links (", "^elinks", "^dillo/", "^netsurf/", NULL,
+    "^opera/", "^ucweb/", "^lynx/",    "^w3m/",   "^links (",
+    "^elinks", "^dillo/", "^netsurf/", "^[fban/", NULL,
 };
 
 /* The exceptions: previews that give no sign of their trade, and libraries that give a false one.
@@ -52,6 +53,9 @@ static const char *const quiet_previews[] = {
 static const char *const loud_libraries[] = {
     "^node-fetch", "^got ", "^got/", "^fetch ", "^make-fetch", "^minipass-fetch", "winhttp", NULL,
 };
+
+/* Apps that load a link ahead of a tap, with their browser's own header and one more word. */
+static const char *const preloaders[] = { "thirdlandingpagefeinfra", NULL };
 
 /* The first row with a mark that matches wins. Numbers wait in shared memory across an upgrade,
  * so they are written out, and a new row takes a new one. */
@@ -156,7 +160,7 @@ static bool admits_to_being_a_bot(const struct folded *agent)
     blank_models(own_words.text);
     if (has_any(own_words.text,
                 is_in_an_app(agent->text) ? MARKS("bot/", "crawl", "spider") : trades) ||
-        has_any(agent->text, contacts))
+        has_any(agent->text, contacts) || has_any(agent->text, preloaders))
         return true;
     /* Only these two browsers ever claimed to be merely compatible. */
     return strstr(agent->text, "compatible") && !has_any(agent->text, MARKS("msie ", "konqueror"));

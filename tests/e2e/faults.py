@@ -19,6 +19,7 @@ from pathlib import Path
 from harness import BINARY
 from harness.disk import CrampedMariaDB
 from harness.lab import Lab
+from harness.relay import Relay
 from harness.release import NEXT_VERSION, build_next_release
 from harness.wait import until
 from harness.workload import Workload
@@ -34,6 +35,7 @@ class Rig:
         self.rng = random.Random(seed)
         self.disk = CrampedMariaDB(lab)
         self.mariadb, self.memcached = self.disk.server, lab.memcached()
+        self.relay = lab.enter_context(Relay(lab, self.mariadb.address))
         self.next_release = build_next_release(lab.directory())
         self.program = lab.directory() / "runnel"
         self.install(BINARY)
@@ -47,6 +49,10 @@ class Rig:
 
     def install(self, release: Path) -> None:
         Path(shutil.copy(release, self.program.with_suffix(".new"))).rename(self.program)
+
+    def reach_mariadb_at(self, address: str | Path) -> None:
+        self.site.configure(database_host=address)
+        self.site.cli("reload")
 
     def worker(self, is_keeper: bool) -> int:
         keeper = self.site.status()["keeper"]
@@ -116,12 +122,14 @@ def freeze_and_thaw(rig: Rig, pid: int, least_s: float) -> None:
 
 @fault
 def kill_a_worker(rig: Rig) -> None:
-    os.kill(rig.worker(is_keeper=False), signal.SIGKILL)
+    with rig.workload.workers_dying():
+        os.kill(rig.worker(is_keeper=False), signal.SIGKILL)
 
 
 @fault
 def kill_the_keeper(rig: Rig) -> None:
-    os.kill(rig.worker(is_keeper=True), signal.SIGKILL)
+    with rig.workload.workers_dying():
+        os.kill(rig.worker(is_keeper=True), signal.SIGKILL)
 
 
 @fault
@@ -136,8 +144,9 @@ def freeze_the_keeper(rig: Rig) -> None:
 
 @fault
 def freeze_the_keeper_for_good(rig: Rig) -> None:
-    os.kill(keeper := rig.worker(is_keeper=True), signal.SIGSTOP)
-    until(lambda: keeper not in rig.site.workers(), "the master to replace it")
+    with rig.workload.workers_dying():
+        os.kill(keeper := rig.worker(is_keeper=True), signal.SIGSTOP)
+        until(lambda: keeper not in rig.site.workers(), "the master to replace it")
 
 
 @fault
@@ -177,14 +186,53 @@ def freeze_mariadb(rig: Rig) -> None:
 
 
 @fault
+def lose_commit_answers(rig: Rig) -> None:
+    rig.reach_mariadb_at(rig.relay.address)
+    with rig.relay.losing(b"COMMIT", every=3):
+        rig.workload.progress(30)
+    rig.reach_mariadb_at(rig.mariadb.address)
+
+
+@fault
+def kill_connections(rig: Rig) -> None:
+    for _ in range(10):
+        rig.site.sql("KILL CONNECTION USER runnel")
+        time.sleep(rig.rng.random() * 0.2)
+
+
+@fault
+def cause_deadlocks(rig: Rig) -> None:
+    """A rival locks the place of new links, and then asks for the counter, which a writer holds
+    while it waits for that place. InnoDB undoes the lighter transaction, which is the writer's."""
+    def deadlocks() -> int:
+        return int(rig.site.sql("SHOW GLOBAL STATUS LIKE 'Innodb_deadlocks'")[0][1])
+
+    def cause_one() -> bool:
+        rig.workload.check_clients()
+        with rig.site.connect_sql() as rival:
+            rival.begin()
+            rival.query("INSERT INTO ballast SELECT seq FROM seq_1_to_3000")
+            rival.query(f"SELECT id FROM links WHERE id > {1 << 60} FOR UPDATE")
+            time.sleep(0.15)
+            rival.query("SELECT * FROM counter FOR UPDATE")
+            rival.rollback()
+        return deadlocks() >= wanted
+
+    rig.site.sql("CREATE TABLE IF NOT EXISTS ballast (n INT PRIMARY KEY)")
+    wanted = deadlocks() + 3
+    until(cause_one, "three deadlocks")
+
+
+@fault
 def fill_the_disk(rig: Rig) -> None:
     [host] = rig.workload.hosts
     with rig.disk.full():
-        assert not all(rig.workload.create(host, padding=7000) for _ in range(20_000))
+        assert not all(rig.workload.can_create(host, padding=7000) for _ in range(20_000))
         rig.endure()
 
     # If a failed write makes MariaDB abort, it may take a while to exit.
-    until(lambda: not rig.mariadb.is_running() or rig.workload.create(host), "MariaDB's fate", 60)
+    until(lambda: not rig.mariadb.is_running() or rig.workload.can_create(host),
+          "MariaDB's fate", 60)
     if not rig.mariadb.is_running():
         print("(MariaDB died) ", end="")
         rig.mariadb.start()

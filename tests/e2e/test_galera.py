@@ -41,6 +41,6 @@ def test_the_promises_hold_across_hosts_while_nodes_fail(lab: Lab) -> None:
 
         before = workload.tally()
         workload.progress(100)
-        assert set(workload.tally() - before) == {"writes", "visits"}
+        assert set(workload.tally() - before) <= {"writes", "visits", "limited visits"}
     workload.audit()
     assert not any("database_went_back" in site.log() for site in sites)

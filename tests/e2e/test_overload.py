@@ -25,7 +25,7 @@ def test_a_full_lane_sheds_at_once_and_holds_up_no_visitor(lab: Lab) -> None:
         peers = [stack.enter_context(site.fastcgi()) for _ in range(80)]
         for peer in peers:
             peer.send(batch)
-        until(lambda: site.counters()["shed_total"] >= 80 - 64 - 2, "all but a queue and 2 threads")
+        until(lambda: site.counters()["shed_total"] >= 80 - 64 - 1, "all but a queue and a thread")
         assert site.get(path).status == 302
         holder.commit()
         replies = [peer.receive() for peer in peers]

@@ -1,7 +1,7 @@
 """Clients that create, edit, delete and follow links, and hold every answer against the promises.
 
-Each link is written by one client only, so its writes have an order. One that was not
-acknowledged may or may not have taken effect, until a later one is acknowledged.
+Each link is written by one client only, so its writes have an order. A write that fails is sent
+again, as the manual advises, and until it is acknowledged may or may not have taken effect.
 """
 
 import collections
@@ -11,7 +11,7 @@ import math
 import random
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Self
@@ -22,6 +22,7 @@ from .wait import until
 
 UNAVAILABLE = (502, 503)
 OTHER_HOSTS_LAG_S = 1.0
+OUTAGE_MAX_S = 180
 
 
 @dataclass
@@ -63,6 +64,7 @@ class Workload:
         self.seeds = [f"{seed}/{index}" for index in range(clients)]
         self.pause_s = pause_s
         self.lag_s = OTHER_HOSTS_LAG_S
+        self.workers_safe_since = 0.0
         self.serials = itertools.count()
         self.links: list[Link] = []
         self.outcomes: collections.Counter[str] = collections.Counter()
@@ -84,24 +86,56 @@ class Workload:
     def new_target(self, padding: int = 0) -> str:
         return f"https://example.com/{next(self.serials)}/{'x' * padding}"
 
-    def create(self, host: Client, padding: int = 0) -> Link | None:
-        target = self.new_target(padding)
-        reply = host.post("/api/v1/urls", {"url": target}, key=self.key)
-        if not self.is_answer("writes", reply):
-            return None
-        assert reply.status == 201, reply
-        link = Link(reply.json["id"], [Write(target, host, time.monotonic())])
+    def insist(self, kind: str, send: Callable[[], Reply]) -> list[Reply]:
+        """Sends until there is an answer, which is the last of the replies."""
+        replies: list[Reply] = []
+
+        def is_answered() -> bool:
+            replies.append(send())
+            return self.is_answer(kind, replies[-1])
+
+        until(is_answered, f"one of the {kind} to succeed", OUTAGE_MAX_S)
+        return replies
+
+    def can_create(self, host: Client, padding: int = 0) -> bool:
+        """Tries once."""
+        reply = host.post("/api/v1/urls", {"url": self.new_target(padding)}, key=self.key)
+        if self.is_answer("writes", reply):
+            self.remember(host, reply)
+        return reply.status == 201
+
+    def remember(self, host: Client, created: Reply) -> Link:
+        assert created.status == 201, created
+        link = Link(created.json["id"], [Write(created.json["url"], host, time.monotonic())])
         self.links.append(link)
         return link
+
+    def post(self, host: Client, **fields: object) -> Reply:
+        target = self.new_target()
+        *_, reply = self.insist("writes", lambda: host.post(
+            "/api/v1/urls", {"url": target, **fields}, key=self.key,
+            headers={"Idempotency-Key": target}))
+        assert (reply.status, reply.json["url"]) == (201, target), reply
+        return reply
 
     def change(self, host: Client, link: Link, target: str | None) -> None:
         write, path = Write(target, host), f"/api/v1/urls/{link.code}"
         link.writes.append(write)
-        reply = (host.patch(path, {"url": target}, key=self.key) if target
-                 else host.delete(path, key=self.key))
-        if self.is_answer("writes", reply):
-            assert reply.status == (200 if target else 204), reply
-            write.acknowledged_at = time.monotonic()
+        *failures, reply = self.insist("writes", lambda: (
+            host.patch(path, {"url": target}, key=self.key) if target
+            else host.delete(path, key=self.key)))
+        # A deletion finds nothing if an earlier attempt, be it the web server's own, has worked.
+        assert reply.status in ((200,) if target else (204, 404)), (failures, reply)
+        assert reply.status != 404 or failures or self.workers_safe_since > 0, reply
+        write.acknowledged_at = time.monotonic()
+
+    def use_once(self, host: Client) -> None:
+        """A link for one visit redirects once, unless a worker dies with that redirect in hand."""
+        link, began = self.post(host, maxVisits=1).json, time.monotonic()
+        first, second = (self.insist("limited visits", lambda: host.get(f"/{link['id']}"))[-1]
+                         for _ in range(2))
+        assert target_of(first) == link["url"] or self.workers_safe_since > began, (link, first)
+        assert target_of(second) is None, (link, second)
 
     def follow(self, host: Client, link: Link) -> None:
         asked_at, lag_s = time.monotonic(), self.lag_s
@@ -110,27 +144,28 @@ class Workload:
             possible = link.possible_targets(host, asked_at, max(lag_s, self.lag_s))
             assert target_of(reply) in possible, (reply, reply.location, asked_at, link)
 
-    def write(self, rng: random.Random, own: list[Link]) -> Link | None:
+    def write(self, rng: random.Random, own: list[Link]) -> Link:
         host, roll = rng.choice(self.hosts), rng.random()
         if not own or roll < 0.5:
-            link = self.create(host)
-            own += [link] if link else []
+            own.append(link := self.remember(host, self.post(host)))
         elif roll < 0.95:
             self.change(host, link := rng.choice(own), self.new_target())
         else:
             self.change(host, link := own.pop(rng.randrange(len(own))), None)
         return link
 
-    def run_client(self, seed: str) -> None:
+    def run_client(self, seed: str, is_writer: bool) -> None:
+        """A writer waits out an outage, so some clients only follow links."""
         rng = random.Random(seed)
         own: list[Link] = []
         while not self.stopping.wait(self.pause_s):
-            if not self.links or rng.random() < 0.3:
-                link = self.write(rng, own)
-            else:
-                link = rng.choice(self.links)
-            if link:
-                self.follow(rng.choice(self.hosts), link)
+            roll = rng.random()
+            if is_writer and roll > 0.9:
+                self.use_once(rng.choice(self.hosts))
+            elif is_writer and (not self.links or roll < 0.5):
+                self.follow(rng.choice(self.hosts), self.write(rng, own))
+            elif self.links:
+                self.follow(rng.choice(self.hosts), rng.choice(self.links))
 
     def check_clients(self) -> None:
         for client in self.clients:
@@ -155,11 +190,19 @@ class Workload:
         yield
         self.lag_s = OTHER_HOSTS_LAG_S
 
+    @contextlib.contextmanager
+    def workers_dying(self) -> Iterator[None]:
+        self.workers_safe_since = math.inf
+        yield
+        self.progress()
+        self.workers_safe_since = time.monotonic()
+
     def audit(self) -> None:
         """After exit: MariaDB holds every acknowledged write, and every host agrees with it."""
         rows = self.sites[0].sql("SELECT code, target, deleted FROM links")
         stored = {code.decode(): None if deleted else target.decode()
                   for code, target, deleted in rows}
+        assert len(set(targets := [row[1] for row in rows])) == len(targets), "a retry made a twin"
         for link in self.links:
             assert stored[link.code] in link.possible_targets(None, math.inf, 0), link
         for site, host in zip(self.sites, self.hosts):
@@ -168,7 +211,8 @@ class Workload:
                 assert target_of(host.get(f"/{link.code}")) == stored[link.code], link
 
     def __enter__(self) -> Self:
-        self.clients = [self.pool.submit(self.run_client, seed) for seed in self.seeds]
+        self.clients = [self.pool.submit(self.run_client, seed, index % 3 != 2)
+                        for index, seed in enumerate(self.seeds)]
         return self
 
     def __exit__(self, *exception: object) -> None:
