@@ -103,15 +103,24 @@ static void add_reference(struct text *text, char character)
     text_char(text, ';');
 }
 
+static bool needs_reference(char byte)
+{
+    return byte == '<' || byte == '>' || byte == '&' || byte == '"' || byte == '\'';
+}
+
 void text_markup(struct text *text, struct slice s)
 {
     while (s.len > 0) {
-        ucs4_t character; /* U+FFFD for invalid UTF-8. */
-        size_t bytes = (size_t)u8_mbtouc(&character, (const uint8_t *)s.ptr, s.len);
+        ucs4_t character = (unsigned char)s.ptr[0]; /* U+FFFD for invalid UTF-8. */
+        const size_t bytes =
+            character < 0x80 ? 1 : (size_t)u8_mbtouc(&character, (const uint8_t *)s.ptr, s.len);
+
         if (character == 0xfffd || !xml_allows(character))
             text_add(text, SLICE("\ufffd"));
-        else if (slice_has(SLICE("<>&\"'"), s.ptr[0]))
+        else if (needs_reference(s.ptr[0]))
             add_reference(text, s.ptr[0]);
+        else if (bytes == 1)
+            text_char(text, s.ptr[0]);
         else
             text_add(text, slice_head(s, bytes));
         s = slice_skip(s, bytes);

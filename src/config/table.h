@@ -73,7 +73,7 @@
                                                                                                    \
     HEADING("MariaDB")                                                                             \
     X(list, database_host, "/run/mysqld/mysqld.sock", 1, 32,                                       \
-      "A socket's path or HOST[:PORT]. Of several Galera nodes, the first that answers is used.")  \
+      "A socket's path or HOST[:PORT]. Of several, the first that takes writes is used.")          \
     FIXED(text, database_name, "runnel", 1, 64,                                                    \
       "The database.")                                                                             \
     X(text, database_user, "runnel", 1, 128,                                                       \
