@@ -185,7 +185,7 @@ class Apache(WebServer):
         (self.home / "runnel").unlink(missing_ok=True)
         (self.home / "runnel").symlink_to(self.mount.binary)
         return f"""\
-{load_modules("fcgid", "env")}
+{load_modules("fcgid", "setenvif")}
 FcgidIPCDir {self.home}/fcgid
 FcgidProcessTableFile {self.home}/fcgid.table
 Define runnel_warm_up {self.warm_up_secret}
