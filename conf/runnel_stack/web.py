@@ -1,5 +1,6 @@
 """The web servers. Each gets a minimal main file around the snippets that operators deploy."""
 
+import contextlib
 import http.client
 import os
 import pwd
@@ -223,11 +224,26 @@ MaxKeepAliveRequests 0
 """)
         return [program("apache2"), "-D", "FOREGROUND", "-d", self.home, "-f", main]
 
+    def pool(self) -> set[int]:
+        """The ids of the processes that mod_fcgid has started."""
+        command, found = os.fsencode(self.home / "runnel") + b"\0", set()
+        for process in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError):
+                if (process / "cmdline").read_bytes() == command:
+                    found.add(int(process.name))
+        return found
+
     def warm_up(self) -> None:
+        """On a busy machine one process may serve two of the requests, so it can take rounds."""
+        if not self.has_pool:
+            return
         paths = [f"/.well-known/runnel-warm-up/{self.warm_up_secret}"] * self.pool_size
-        with ThreadPoolExecutor(self.pool_size) as pool:
-            if self.has_pool and set(pool.map(self.status_of, paths)) != {200}:
-                raise StackError(f"mod_fcgid did not start its workers; see {self.log_file}")
+        with ThreadPoolExecutor(self.pool_size) as threads:
+            for _ in range(4):
+                list(threads.map(self.status_of, paths))
+                if len(self.pool()) >= self.pool_size:
+                    return
+        raise StackError(f"mod_fcgid did not start its workers; see {self.log_file}")
 
 
 def load_modules(*names: str) -> str:
