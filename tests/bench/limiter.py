@@ -9,7 +9,7 @@ import statistics
 import subprocess
 import time
 
-from bursts import QUEUED_S, new_client
+from bursts import new_client
 from harness.site import LaunchedSite
 from harness.wait import until
 from kit import Bench, case
@@ -17,6 +17,7 @@ from load import Load, wrk
 
 LINKS = 10_000
 PARKED = 2000
+QUEUED_S = [0.0, 0.1, 0.2, 0.3, 0.4]  # When five requests pass a queue of 1r/100ms.
 GENEROUS = "[limit all]\npath = /b*\nrate = 1000000r/s\nburst = 1000000\nnodelay = true\n"
 SLOW_QUEUE = f"[limit slow]\npath = /slow\nrate = 1r/m\nburst = {PARKED + 1}\n"
 
