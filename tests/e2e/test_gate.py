@@ -2,26 +2,25 @@
 
 import json
 import subprocess
+import time
 from collections.abc import Callable, Iterator
 
 import pytest
-from bursts import QUEUED_S, UNDELAYED_S, assert_ten_at_once, new_client, statuses
+from bursts import PACE, assert_ten_at_once, new_client, statuses
 from harness import BINARY
 from harness.client import Client, Reply
 from harness.lab import RUNNEL_STACK, Lab
 from harness.site import LaunchedSite, Site
-from harness.wait import until
+from harness.wait import at_once, until
 from runnel_stack.instance import Instance
 
-RULES = """
+RULES = f"""
 [limit queue]
 path = /foo/queue, /queue
-rate = 1r/100ms
-burst = 5
+{PACE}
 [limit nodelay]
 path = /foo/nodelay, /nodelay
-rate = 1r/100ms
-burst = 5
+{PACE}
 nodelay = true
 [limit three]
 traffic = gate
@@ -68,13 +67,13 @@ def level(site: Site, source: str) -> int:
 
 
 def test_the_example_holds_for_the_guarded_site(site: Site) -> None:
-    assert_ten_at_once(site.get, "/foo/queue", 200, QUEUED_S)
-    assert_ten_at_once(site.get, "/foo/nodelay", 200, UNDELAYED_S)
+    assert_ten_at_once([site], "queue", "/foo/queue", 200)
+    assert_ten_at_once([site], "nodelay", "/foo/nodelay", 200, nodelay=True)
 
 
 def test_the_example_holds_for_the_shortener(site: Site) -> None:
-    assert_ten_at_once(site.get, "/queue", 404, QUEUED_S)
-    assert_ten_at_once(site.get, "/nodelay", 404, UNDELAYED_S)
+    assert_ten_at_once([site], "queue", "/queue", 404)
+    assert_ten_at_once([site], "nodelay", "/nodelay", 404, nodelay=True)
 
 
 @pytest.mark.parametrize("path", ["/foo/", "/foo/index.html", "//foo/%69ndex.html?a=b"])
@@ -188,6 +187,39 @@ def test_apache_charges_a_script_once_and_keeps_the_sites_own_401(lab: Lab) -> N
     replies = thrice(site.get, "/closed")
     assert statuses(replies) == [401, 401, 429]
     assert replies[0].headers["WWW-Authenticate"] == 'Basic realm="staff"'
+
+
+@pytest.mark.parametrize("server, base_path, gate, path", [
+    ("apache-proxy", "", "/foo/", "/foo/"), ("apache", "/go", "/", "/"),
+    ("apache", "", "", "/robots.txt")])
+def test_the_warm_up_fills_the_pool(lab: Lab, server: str, base_path: str, gate: str,
+                                    path: str) -> None:
+    """Neither a ProxyPass nor a gate that covers the warm-up's path may get in its way."""
+    site = lab.start(prepare(lab, "[limit once]\npath = /, /foo, /robots.txt, /.well-known*\n"
+                             "rate = 1r/h", server, gate, base_url=f"http://127.0.0.1{base_path}"))
+    site.web.warm_up()
+    pool = site.web.pool()
+    assert len(pool) >= 16
+
+    client, source = Client(site.port), new_client()
+    replies = at_once(16, lambda _: client.get(path, source=source))
+    assert sorted(statuses(replies)) == [200] + [429] * 15
+    assert site.web.pool() == pool, "the requests needed other processes"
+
+
+@pytest.mark.parametrize("server, gate", [("apache-proxy", "/foo/"), ("apache", "")])
+def test_mod_fcgid_keeps_a_pool_that_is_above_its_minimum(lab: Lab, server: str, gate: str) -> None:
+    """The main server's timeouts of a second stand in for mod_fcgid's defaults."""
+    site = prepare(lab, "", server, gate)
+    shipped = site.web.pool_lines
+    site.web.pool_lines = lambda: "\n".join([
+        shipped(), "FcgidMinProcessesPerClass 0", "FcgidIdleTimeout 1", "FcgidProcessLifeTime 1",
+        "FcgidIdleScanInterval 1"])
+    lab.start(site).get("/foo/")
+    pool = site.web.pool()
+    time.sleep(7)  # mod_fcgid looks at its processes every three seconds.
+    site.get("/foo/")
+    assert pool and site.web.pool() == pool
 
 
 def test_a_gate_path_that_would_need_quoting_is_refused() -> None:

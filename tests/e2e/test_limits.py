@@ -3,7 +3,7 @@
 import time
 
 import pytest
-from bursts import QUEUED_S, UNDELAYED_S, assert_ten_at_once, new_client, statuses
+from bursts import PACE, assert_ten_at_once, new_client, statuses
 from harness import ROOT
 from harness.lab import Lab
 from harness.site import Site
@@ -12,8 +12,8 @@ from runnel_stack.instance import sections_of
 
 PROXY = "127.0.0.9"
 RULES = {
-    "queue": "rate = 1r/100ms\nburst = 5",
-    "nodelay": "rate = 1r/100ms\nburst = 5\nnodelay = true",
+    "queue": PACE,
+    "nodelay": f"{PACE}\nnodelay = true",
     "once": "rate = 1r/h\nexempt = 127.2.0.0/16",
     "wordy": f"rate = 1r/{' ' * 500}h",
     "forty": "rate = 40r/m",
@@ -69,11 +69,11 @@ def forwarded(site: Site, *values: str, source: str = PROXY) -> list[int]:
 
 
 def test_ten_at_once_are_paced_or_refused(site: Site) -> None:
-    assert_ten_at_once(site.get, "/queue", 302, QUEUED_S)
+    assert_ten_at_once([site], "queue", "/queue", 302)
 
 
 def test_with_nodelay_ten_at_once_are_answered_at_once(site: Site) -> None:
-    assert_ten_at_once(site.get, "/nodelay", 302, UNDELAYED_S)
+    assert_ten_at_once([site], "nodelay", "/nodelay", 302, nodelay=True)
 
 
 def test_a_refusal_is_a_problem_that_names_its_rule(site: Site) -> None:

@@ -1,16 +1,15 @@
 """Rules with scope = cluster, on two instances that share a memcached."""
 
-import itertools
 from dataclasses import dataclass
 
 import pytest
-from bursts import QUEUED_S, assert_ten_at_once, new_client, statuses
+from bursts import PACE, assert_ten_at_once, new_client, statuses
 from harness.lab import Lab
 from harness.site import Site
 from harness.wait import at_once, until
 from runnel_stack.backends import Memcached
 
-SECTIONS = """
+SECTIONS = f"""
 [limit shared]
 path = /shared
 scope = cluster
@@ -20,8 +19,7 @@ nodelay = true
 [limit queue]
 path = /queue
 scope = cluster
-rate = 1r/100ms
-burst = 5
+{PACE}
 [limit local]
 path = /local
 rate = 1r/h
@@ -64,9 +62,7 @@ def test_two_hosts_admit_what_one_would(pair: Pair) -> None:
 
 def test_two_hosts_keep_one_queue(pair: Pair) -> None:
     pair.sites[0].create(alias="queue")
-    turns = itertools.cycle(pair.sites)
-    assert_ten_at_once(lambda path, source: next(turns).get(path, source=source),
-                       "/queue", 302, QUEUED_S)
+    assert_ten_at_once(pair.sites, "queue", "/queue", 302)
 
 
 def test_only_a_rule_that_says_so_is_shared(pair: Pair) -> None:
