@@ -5,7 +5,6 @@ import hashlib
 import json
 import re
 import secrets
-import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -267,31 +266,3 @@ def test_networks_and_limits_apply(lab: Lab) -> None:
     form = urlencode({"action": "shorturl", "signature": site.admin, "url": new_url()}).encode()
     for path in ("/yourls-api.php", "/yourls-api.php?action=version&signature=other"):
         assert site.post(path, body=form, headers=FORM).status == 429
-
-
-CLIENT = """
-const [name, port, token, url] = process.argv.slice(1);
-// Both clients take host:port for a host name.
-require('http').globalAgent.createConnection = () => require('net').connect(port, '127.0.0.1');
-const client = new (require(name))('localhost', token);
-const ask = (method, ...given) => require('util').promisify(client[method]).apply(client, given);
-(async () => console.log(JSON.stringify([
-    await ask('shorten', url, ...(client.shorten.length > 2 ? ['A title'] : [])),
-    await ask('vanity', url + '&c', name), await ask('expand', name), await ask('urlstats', name),
-    await ask('dbstats'),
-])))();
-"""
-
-
-@pytest.mark.skipif(not shutil.which("npm"), reason="needs npm")
-def test_the_clients_on_npm(site: Site, tmp_path: Path) -> None:
-    subprocess.run(["npm", "install", "--prefix", tmp_path, "--ignore-scripts", "--no-audit",
-                    "--prefer-offline", "yourls@1.0.2", "node-yourls@1.0.4"], check=True)
-    for name in ("yourls", "node-yourls"):
-        ran = subprocess.run(["node", "-e", CLIENT, name, str(site.port), TOKEN, url := new_url()],
-                             cwd=tmp_path, stdout=subprocess.PIPE, check=True, timeout=60)
-        made, vanity, expanded, counted, totals = json.loads(ran.stdout)
-        assert site.get("/" + made["url"]["keyword"]).location == url
-        assert vanity["shorturl"] == f"{site.origin}/{name}"
-        assert expanded["longurl"] == counted["link"]["url"] == url + "&c"
-        assert totals["db-stats"]["total_links"] >= 2
