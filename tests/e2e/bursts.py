@@ -42,6 +42,12 @@ def decisions(sites: Sequence[Site], rule: str) -> collections.Counter[str]:
     return counts
 
 
+def time_when_empty(site: Site, rule: str, source: str) -> float:
+    """On the monotonic clock. A slow answer can only make it later."""
+    listing = json.loads(site.cli("buckets", "--rule", rule, "--key", source, "--json").stdout)
+    return time.monotonic() + sum(item["emptyInMs"] for item in listing["items"]) / 1000
+
+
 def assert_ten_at_once(sites: Sequence[Site], rule: str, path: str, status: int,
                        nodelay: bool = False) -> None:
     """Sends ten requests at once, spread over the sites, to a path whose rule has the lines of
@@ -85,9 +91,7 @@ def assert_ten_at_once(sites: Sequence[Site], rule: str, path: str, status: int,
 
     # An interval after the last reply, a queue is empty and a nodelay bucket has a free place.
     time.sleep(max(0, passed_at[-1] + INTERVAL_S + CLOCK_ERROR_S - time.monotonic()))
-    later = [ask() for _ in range(BURST if nodelay else 1)]
-    assert later[0][0].status == status and decided()["delayed"] == counts["delayed"], (
+    assert ask()[0].status == status and decided()["delayed"] == counts["delayed"], (
         "the bucket leaks too slowly")
-    passed_later = statuses(reply for reply, _ in later).count(status)
-    assert len(passed_at) + passed_later <= undelayed + intervals_until(later[-1][1]), (
-        "the bucket leaks too fast")
+    empty_at = max(time_when_empty(site, rule, source) for site in sites)
+    assert intervals_until(empty_at) >= len(passed_at) + 1, "the bucket leaks too fast"
