@@ -127,6 +127,9 @@ EXTRA_DIST = quickstart conf/install-packages conf/packages .pytest.ini tests/ru
 EXTRA_DIST += conf/systemd .dockerignore docker tests/install \
     $(addprefix debian/,changelog control copyright rules source/format) \
     $(addprefix debian/runnel.,lintian-overrides postinst postrm prerm)
+EXTRA_DIST += $(addprefix tests/peers/,run package.json package-lock.json .npmrc) \
+    $(addprefix tests/e2e/releases/,record steps.py) \
+    $(wildcard $(addprefix $(srcdir)/tests/e2e/releases/*/,answers.json backup.jsonl dump.sql))
 
 AM_DISTCHECK_CONFIGURE_FLAGS = --enable-werror
 
