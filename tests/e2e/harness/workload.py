@@ -20,6 +20,7 @@ from .client import Client, Reply
 from .site import Site
 from .wait import until
 
+TARGETS = "https://example.com/workload/"
 UNAVAILABLE = (502, 503)
 OTHER_HOSTS_LAG_S = 1.0
 OUTAGE_MAX_S = 180
@@ -84,7 +85,7 @@ class Workload:
             return self.outcomes.copy()
 
     def new_target(self, padding: int = 0) -> str:
-        return f"https://example.com/{next(self.serials)}/{'x' * padding}"
+        return f"{TARGETS}{next(self.serials)}/{'x' * padding}"
 
     def insist(self, kind: str, send: Callable[[], Reply]) -> list[Reply]:
         """Sends until there is an answer, which is the last of the replies."""
@@ -202,7 +203,8 @@ class Workload:
         rows = self.sites[0].sql("SELECT code, target, deleted FROM links")
         stored = {code.decode(): None if deleted else target.decode()
                   for code, target, deleted in rows}
-        assert len(set(targets := [row[1] for row in rows])) == len(targets), "a retry made a twin"
+        targets = [target for _, target, _ in rows if target.startswith(TARGETS.encode())]
+        assert len(set(targets)) == len(targets), "a retry made a twin"
         for link in self.links:
             assert stored[link.code] in link.possible_targets(None, math.inf, 0), link
         for site, host in zip(self.sites, self.hosts):
