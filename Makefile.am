@@ -53,6 +53,7 @@ librunnel_a_SOURCES = \
     src/store/instances.c src/store/keys.c src/store/links.c src/store/match.c \
     src/store/migrate.c src/store/origins.c src/store/rollups.c src/store/search.c src/store/sql.c \
     src/store/terms.c src/store/visits.c src/store/visits_sums.c src/store/yourls.c \
+    src/store/tls.c \
     src/transfer/backup_form.c src/transfer/backup_read.c src/transfer/backup_write.c \
     src/transfer/cell.c src/transfer/columns.c src/transfer/date.c src/transfer/entry.c \
     src/transfer/entry_address.c src/transfer/entry_read.c src/transfer/export.c \

@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "base/endpoint.h"
+#include "store/tls.h"
 
 enum { DEFAULT_PORT = 3306, UNWANTED_CHECK_MS = 50 };
 
@@ -71,7 +72,6 @@ static void set_options(MYSQL *mysql, const struct settings *settings, bool is_t
     const unsigned connect_s = (unsigned)((settings->database_timeout - 1) / (2 * MS_PER_S) + 1);
     const unsigned stall_s = CONNECT_STALL_S, off = 0;
     const unsigned protocol = is_tcp ? MYSQL_PROTOCOL_TCP : MYSQL_PROTOCOL_SOCKET;
-    const my_bool on = 1;
 
     mysql_options(mysql, MYSQL_OPT_PROTOCOL, &protocol);
     mysql_options(mysql, MYSQL_OPT_CONNECT_TIMEOUT, &connect_s);
@@ -79,12 +79,6 @@ static void set_options(MYSQL *mysql, const struct settings *settings, bool is_t
     mysql_options(mysql, MYSQL_OPT_WRITE_TIMEOUT, &stall_s);
     mysql_options(mysql, MYSQL_OPT_LOCAL_INFILE, &off);
     mysql_options(mysql, MYSQL_SET_CHARSET_NAME, "utf8mb4");
-    if (settings->database_ca.len > 0) {
-        /* Only verification stops the library from falling back on plain text. */
-        mysql_options(mysql, MYSQL_OPT_SSL_CA, settings->database_ca.ptr);
-        mysql_options(mysql, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &on);
-        mysql_options(mysql, MYSQL_OPT_SSL_ENFORCE, &on);
-    }
 }
 
 /* Reads the row of the preamble's last statement. */
@@ -112,6 +106,7 @@ unsigned connect_to(const struct settings *settings, struct slice host, const ch
 
     INSIST(mysql != NULL && endpoint_parse(host, DEFAULT_PORT, &at));
     set_options(mysql, settings, at.port != 0);
+    tls_set_options(mysql, settings->database_ca, &at);
     if (!mysql_real_connect(mysql, at.port != 0 ? at.name : NULL, settings->database_user.ptr,
                             settings->database_password.ptr, database, at.port,
                             at.port != 0 ? NULL : at.name, CLIENT_FOUND_ROWS)) {
