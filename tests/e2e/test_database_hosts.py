@@ -61,7 +61,7 @@ def test_a_certificate_for_another_name_is_refused(lab: Lab, secure: NetworkedMa
 
 
 def test_a_server_without_tls_is_refused(lab: Lab, authority: Path) -> None:
-    plain = lab.enter_context(NetworkedMariaDB(lab))
+    plain = lab.enter_context(NetworkedMariaDB(lab, ["--skip-ssl"]))
     assert "SSL is required" in refusal(lab, f"localhost:{plain.port}", authority)
 
 
