@@ -47,6 +47,7 @@ class Node(NetworkedMariaDB):
         super().__init__(lab, [
             "--wsrep-on", f"--wsrep-provider={PROVIDER}", "--binlog-format=ROW",
             "--innodb-autoinc-lock-mode=2", f"--wsrep-node-address={self.group_address}",
+            "--loose-plugin-wsrep-provider=OFF",  # In MariaDB 11.8 it would forbid isolate().
             f"--wsrep-sst-receive-address=127.0.0.1:{lab.port()}",
             f"--wsrep-provider-options=gmcast.listen_addr=tcp://{self.group_address};"
             f"ist.recv_addr=127.0.0.1:{lab.port()};{TUNING}"])
