@@ -86,6 +86,9 @@ void request_read(struct request *request, const struct task *task)
     read_uri(request, task);
 
     request->host = request_param(request, SLICE("HTTP_HOST"));
+    /* Apache passes none for an HTTP/1.0 request that names its host only in an absolute URI. */
+    if (request->host.len == 0)
+        request->host = request_param(request, SLICE("SERVER_NAME"));
     request->user_agent = request_param(request, SLICE("HTTP_USER_AGENT"));
     request->referrer = request_param(request, SLICE("HTTP_REFERER"));
     request->authorization = request_param(request, SLICE("HTTP_AUTHORIZATION"));

@@ -104,18 +104,11 @@ def way(request: pytest.FixtureRequest, front: Front) -> str:
     return request.param
 
 
-@pytest.fixture
-def host_is_passed(request: pytest.FixtureRequest, front: Front, way: str) -> None:
-    if "apache" in front.site.server and way == "absolute URI, no header":
-        request.applymarker(pytest.mark.xfail(strict=True, reason="Apache passes no HTTP_HOST"))
-
-
 def is_refused(front: Front, way: str) -> bool:
     """lighttpd serves no request that names two hosts."""
     return (front.site.server, way) == ("lighttpd", "absolute URI, other header")
 
 
-@pytest.mark.usefixtures("host_is_passed")
 def test_a_link_is_of_the_domain_that_was_asked_for(front: Front, way: str) -> None:
     for authority, name in [(FIRST, "first"), (SECOND, "second"), (f"{SECOND}:8443", "second"),
                             (f"{SECOND.upper()}.:8443", "second"), ("unknown.example", "first"),
@@ -124,7 +117,6 @@ def test_a_link_is_of_the_domain_that_was_asked_for(front: Front, way: str) -> N
         assert front.ask(way, authority, "/same") == expected, authority
 
 
-@pytest.mark.usefixtures("host_is_passed")
 def test_the_gate_goes_by_the_host_that_was_asked_for(front: Front, way: str) -> None:
     front.site.cli("buckets", "--reset", "--all")
     statuses = [front.ask(way, authority, "/guarded")[0]
