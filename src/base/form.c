@@ -68,6 +68,8 @@ void form_add_multipart(struct form *form, struct slice body, struct arena *aren
         const struct slice name = name_of_part(cut_at(&part, SLICE("\r\n\r\n")));
 
         form_add(form, arena_copy(arena, name), part, arena);
+        if (slice_starts(body, SLICE("--")))
+            break;
     }
 }
 

@@ -11,7 +11,7 @@
 #include "base/rfc3339.h"
 #include "base/text.h"
 
-/* Longer values are cut, which keeps a line within one atomic write to a pipe. */
+/* Values are cut at this, escapes included, so that several lines fit in a page of a pipe. */
 enum { VALUE_MAX_BYTES = 500 };
 
 static _Atomic enum log_sink chosen_sink;
@@ -74,7 +74,7 @@ static void add_value(struct text *line, struct slice value)
     bool quoted = value.len == 0 || slice_has(value, ' ') || slice_has(value, '=');
 
     text_str(line, quoted ? "\"" : "");
-    for (size_t i = 0; i < value.len; i++) {
+    for (size_t i = 0, end = line->len + VALUE_MAX_BYTES; i < value.len && line->len < end; i++) {
         unsigned char byte = (unsigned char)value.ptr[i];
         if (byte < ' ' || byte > '~' || byte == '"' || byte == '\\') {
             text_str(line, "\\x");

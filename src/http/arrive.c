@@ -119,7 +119,7 @@ static enum status let_through(struct exchange *x)
     arrival->claimed_ns = clock_ns();
     x->claim = arena_take(x->task.arena, sizeof *x->claim);
     *x->claim = claim_new(&x->task, arrival->record->link_id, token);
-    return exchange_move(x, LANE_LOOKUP, use_visit);
+    return exchange_move(x, LANE_CLAIM, use_visit);
 }
 
 static enum status try_password(struct exchange *x)
@@ -135,7 +135,7 @@ static enum status try_password(struct exchange *x)
 static enum status queue_password(struct exchange *x, const struct link *link)
 {
     ((struct arrival *)x->state)->password_hash = link->password_hash;
-    return exchange_move(x, LANE_PASSWORD, try_password);
+    return exchange_move(x, LANE_COMPUTE, try_password);
 }
 
 static enum status fetch_password(struct exchange *x)

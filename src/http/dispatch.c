@@ -125,7 +125,7 @@ uint64_t dispatch_client(const struct exchange *x)
     const struct address network =
         address_masked(x->request.client, address_is_v4(x->request.client) ? 128 : 64);
 
-    if (x->claim)
+    if (x->next.lane == LANE_CLAIM)
         return hash_64(secret, BYTES_OF(x->claim->link_id));
     return hash_64(secret, x->caller.name.len > 0 ? x->caller.name : BYTES_OF(network));
 }
@@ -144,6 +144,7 @@ void dispatch_shed(struct exchange *x)
 
 void dispatch_abandon(struct exchange *x)
 {
+    throttle_settle_password(x);
     if (x->claim)
         claim_refund(&x->task, x->claim);
 }

@@ -18,13 +18,14 @@
 
 /* Where a step runs. server/scheduler.h says how the lanes share the handler threads. */
 enum lane {
-    LANE_LOOP,     /* The event loop: shared memory only. */
-    LANE_CACHE,    /* Gathers lookups for one multi-get. */
-    LANE_PASSWORD, /* Checks a visitor's password, and calls no back end. */
-    LANE_LOOKUP,   /* A short call to a back end that a visitor is waiting for. */
-    LANE_COMMIT,   /* Gathers creations for one transaction. */
-    LANE_API,      /* Queries on a caller's behalf. */
-    LANE_SLOW,     /* A caller's password hashing and bulk work. Statements may take a minute. */
+    LANE_LOOP,    /* The event loop: shared memory only. */
+    LANE_CACHE,   /* Gathers lookups for one multi-get. */
+    LANE_COMPUTE, /* Work for the processor that calls no back end, such as a password check. */
+    LANE_LOOKUP,  /* A short call to a back end that a visitor is waiting for. */
+    LANE_CLAIM,   /* Spends a limited visit, and so may wait for a row. */
+    LANE_COMMIT,  /* Gathers creations for one transaction. */
+    LANE_API,     /* Queries on a caller's behalf. */
+    LANE_SLOW,    /* A caller's password hashing and bulk work. Statements may take a minute. */
     LANE_COUNT,
 };
 
@@ -79,7 +80,8 @@ static inline enum status exchange_wait(struct exchange *x, int64_t until_ns, st
 }
 
 /* Has gather called in that lane, with item and the items of all that wait for the same gather,
- * and then carries on in the event loop. A lane may limit the sum of the costs in one call. */
+ * and then carries on in the event loop. The costs in one call, as change_cost counts them, are
+ * limited. */
 static inline enum status exchange_gather(struct exchange *x, enum lane lane, gather_fn *gather,
                                           void *item, size_t cost, step_fn *step)
 {

@@ -71,7 +71,7 @@ static enum status drive(struct exchange *x)
     case LOOKUP_PAUSE:
         return exchange_wait(x, lookup->resume_ns, ask_memory);
     case LOOKUP_ASK_CACHE:
-        return exchange_gather(x, LANE_CACHE, lookup_ask_cache, lookup, 1, drive);
+        return exchange_gather(x, LANE_CACHE, lookup_ask_cache, lookup, 0, drive);
     case LOOKUP_ASK_STORE:
         return exchange_move(x, LANE_LOOKUP, ask_store);
     case LOOKUP_FAILED:

@@ -18,6 +18,12 @@ enum status handle_ready(struct exchange *x)
     return reply_json(x, survey_readiness(&x->task, survey) >= least ? 200 : 503, survey);
 }
 
+static enum status write_metrics(struct exchange *x)
+{
+    return reply_bytes(x, 200, PROMETHEUS_CONTENT_TYPE,
+                       prometheus_write(survey_take(&x->task), x->task.arena));
+}
+
 enum status handle_metrics(struct exchange *x)
 {
     if (x->caller.role != ROLE_ADMIN &&
@@ -25,6 +31,5 @@ enum status handle_metrics(struct exchange *x)
         return error_set(x->task.error,
                          x->caller.role == ROLE_ANONYMOUS ? ST_UNAUTHORIZED : ST_FORBIDDEN,
                          "this needs an admin key, or an address in metrics_networks");
-    return reply_bytes(x, 200, PROMETHEUS_CONTENT_TYPE,
-                       prometheus_write(survey_take(&x->task), x->task.arena));
+    return exchange_move(x, LANE_COMPUTE, write_metrics);
 }

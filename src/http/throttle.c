@@ -161,10 +161,17 @@ static enum status finish(struct exchange *x)
     return status;
 }
 
+void throttle_settle_password(struct exchange *x)
+{
+    if (x->throttle && x->status != ST_UNAUTHORIZED) {
+        limiter_refund(&x->task, x->throttle->password);
+        x->throttle->password.count = 0;
+    }
+}
+
 enum status throttle_leave(struct exchange *x)
 {
-    if (x->throttle && x->status != ST_UNAUTHORIZED)
-        limiter_refund(&x->task, x->throttle->password);
+    throttle_settle_password(x);
 
     struct charges charges = charges_on_outcome(x);
     if (charges.count == 0)

@@ -16,6 +16,9 @@ step_fn throttle_leave;
  * ST_UNAUTHORIZED. ST_LIMITED: too many. */
 MUST_CHECK enum status throttle_password(struct exchange *x, int64_t link_id);
 
+/* Takes it back if that is due. throttle_leave does this, for a request that gets that far. */
+void throttle_settle_password(struct exchange *x);
+
 /* Makes a handler's own charge on a bucket, or fails with ST_LIMITED. The charge must last as long
  * as the request's arena. */
 MUST_CHECK enum status throttle_charge(struct exchange *x, struct charge *charge);

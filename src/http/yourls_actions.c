@@ -8,6 +8,7 @@
 #include "links/query.h"
 #include "links/short_url.h"
 #include "links/target.h"
+#include "links/view.h"
 #include "store/visits_sums.h"
 
 /* Clients ask in order to learn what they may send, so this is the protocol's, not Runnel's. */
@@ -204,6 +205,7 @@ static enum status stats(struct exchange *x, struct yourls_call *call)
     if (limit > 0)
         TRY(store_links_ranked(&x->task, &query.match, ranking_of(yourls_parameter(x, "filter")),
                                start, limit, &links));
+    view_note_links(x->task.shared, links);
 
     json_object *list = links.count > 0 ? json_add_object(call->answer.fields, "links") : NULL;
     for (size_t i = 0; i < links.count; i++)

@@ -9,6 +9,9 @@
 
 #include "keys/answers.h"
 
+/* It is hashed with every token, so it may not be padded with zeros without end. */
+enum { TIMESTAMP_MAX_BYTES = 20 };
+
 static const struct algorithm {
     const char *name;
     size_t digits;
@@ -60,8 +63,8 @@ enum status tokens_identify(struct task *task, struct timed_signature claim, str
     int64_t signed_s;
     struct slice tokens;
 
-    if (!slice_to_int(claim.timestamp, &signed_s) || signed_s < now_s - TOKEN_SIGNATURE_LIFE_S ||
-        signed_s > now_s + TOKEN_SIGNATURE_LIFE_S)
+    if (claim.timestamp.len > TIMESTAMP_MAX_BYTES || !slice_to_int(claim.timestamp, &signed_s) ||
+        signed_s < now_s - TOKEN_SIGNATURE_LIFE_S || signed_s > now_s + TOKEN_SIGNATURE_LIFE_S)
         return error_set(task->error, ST_UNAUTHORIZED,
                          "the timestamp must be Unix seconds, within 12 hours of now");
     if (!algorithm)

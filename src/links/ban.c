@@ -96,6 +96,7 @@ enum status ban_links(struct task *task, const struct caller *caller, struct for
     TRY(query_read(task, caller, filters, &ban.query));
     TRY(store_search(task, &ban.query, PLACE_TOP, BAN_SAMPLE_LINKS, &newest));
     TRY(store_search_fetch(task, &ban.query, newest, &sample));
+    view_note_links(task->shared, sample);
     TRY(ban_all(task, &ban));
 
     json_add_int(result, "matched", ban.matched);

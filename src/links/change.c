@@ -19,7 +19,7 @@ struct change {
     struct counter counter;
     struct touched *touched;
     size_t touched_count;
-    bool warms_cache;
+    bool warms_cache, is_complete;
 };
 
 size_t change_cost(const struct link *link)
@@ -124,7 +124,10 @@ static enum status attempt(struct task *task, void *context)
 
     const int64_t first = change->counter.last_change;
     TRY(change->work(task, change, change->context));
-    return change->counter.last_change > first ? store_counter_write(task, change->counter) : ST_OK;
+    if (change->counter.last_change > first)
+        TRY(store_counter_write(task, change->counter));
+    change->is_complete = true;
+    return ST_OK;
 }
 
 static void note_in_view(const struct task *task, const struct change *change)
@@ -154,10 +157,13 @@ enum status change_run(struct task *task,
                        enum status (*work)(struct task *, struct change *, void *), void *context)
 {
     struct change change = { .work = work, .context = context };
+    const enum status status = db_transact(task, attempt, &change);
 
-    TRY(db_transact(task, attempt, &change));
+    /* A COMMIT that seems to fail may have worked. If it has not, this costs some cache misses. */
+    if (change.is_complete)
+        note_in_view(task, &change);
+    TRY(status);
     metrics_count(task, METRIC_COMMITS);
-    note_in_view(task, &change);
     if (change.warms_cache && change.touched_count > 0)
         warm_cache(task, &change);
 

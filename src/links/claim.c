@@ -101,9 +101,11 @@ static enum status refund_once(struct task *task, void *context)
     return store_link_add_used(task, claim->link_id, -1);
 }
 
+/* Goes on past a link whose row is locked, but does not wait for it twice in a row. */
 enum status claims_settle(struct task *task, int64_t link_id)
 {
     struct refund *slots = task->shared->refunds->slots;
+    int64_t failed_link_id = 0;
 
     for (struct refund *slot = slots; slot < slots + REFUNDS_MAX; slot++) {
         int64_t ticket = slot->ticket;
@@ -112,15 +114,16 @@ enum status claims_settle(struct task *task, int64_t link_id)
 
         /* The slot may be settled and filled again while it is being read. */
         struct claim claim = { .link_id = slot->link_id, .id = slot->id, .ticket = ticket };
-        if (slot->ticket != ticket || (link_id != ANY_LINK && claim.link_id != link_id))
+        if (slot->ticket != ticket || claim.link_id == failed_link_id ||
+            (link_id != ANY_LINK && claim.link_id != link_id))
             continue;
 
-        const enum status status = db_transact(task, refund_once, &claim);
-        if (status != ST_NOT_FOUND)
-            TRY(status);
-        atomic_compare_exchange_strong(&slot->ticket, &ticket, 0);
+        if (db_transact(task, refund_once, &claim) == ST_UNAVAILABLE)
+            failed_link_id = claim.link_id;
+        else
+            atomic_compare_exchange_strong(&slot->ticket, &ticket, 0);
     }
-    return ST_OK;
+    return failed_link_id == 0 ? ST_OK : ST_UNAVAILABLE;
 }
 
 /* What fails here is left for the next round. */

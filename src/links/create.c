@@ -158,22 +158,16 @@ static bool can_stand_in(const struct task *task, const struct draft *draft,
            (!has_alias(draft) || slice_equal(existing->key.code, wanted->key.code));
 }
 
-/* The candidates of a thousand creations would not fit in memory together. */
 static enum status settle_reuse(struct task *task, struct draft *draft)
 {
-    struct task search = task_with_scratch(task);
-    struct links own;
+    struct links found;
 
-    TRY(store_links_by_target(&search, draft->result.link.owner, draft->result.link.target, &own));
-    view_note_links(task->shared, own);
-    for (size_t i = 0; i < own.count && draft->progress == PENDING; i++) {
-        if (can_stand_in(task, draft, &own.items[i])) {
-            settle_on(draft, &own.items[i]);
-            link_move_to(task->arena, &draft->result.link);
-            draft->result.reused = true;
-        }
+    TRY(store_link_find_like(task, &draft->asked->link, &found));
+    view_note_links(task->shared, found);
+    if (found.count > 0 && can_stand_in(task, draft, found.items)) {
+        settle_on(draft, found.items);
+        draft->result.reused = true;
     }
-    arena_free(search.arena);
     return ST_OK;
 }
 

@@ -62,8 +62,8 @@ bool view_vouches(const struct view *view, struct sight sight, struct hash ident
 void view_note(const struct shared *shared, const struct link_stamp *stamp);
 
 /* The same for a link as it was just written or read. An answer that rests on a stored link must
- * call this first: the change that stored it may have lost the answer to its COMMIT, or its
- * process, and so not have been noted. */
+ * call this first: the change that stored it may have been made by a process that then died,
+ * or on another host, and so not have been noted. */
 void view_note_link(const struct shared *shared, const struct link *link);
 void view_note_links(const struct shared *shared, struct links links);
 

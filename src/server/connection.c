@@ -20,6 +20,12 @@
 /* Of the requests that a worker has parked. Beyond it, a large one may not wait. */
 enum { PARKED_MAX_BYTES = 64 << 20, LARGE_REQUEST_BYTES = 16 << 10 };
 
+/* Of a large request, how much is read in one turn of the loop. */
+enum { TURN_READ_BYTES = 256 << 10 };
+
+/* Of what has been received or sent in part. Beyond it, the peer that holds the most is dropped. */
+enum { BUFFERED_MAX_BYTES = 128 << 20 };
+
 enum phase {
     RECEIVING,
     READY, /* Its next step is due in this turn of the loop. */
@@ -36,11 +42,13 @@ struct connection {
     int fd;
     enum phase phase;
     uint32_t watched_events;
-    bool hung_up;
+    bool hung_up, is_large;
     struct timer timer;
     struct arena arena;
     struct intake intake;
     struct slice unsent;
+    size_t buffered_bytes;
+    TAILQ_ENTRY(connection) large_link;
     LIST_ENTRY(connection) link;
 };
 
@@ -69,8 +77,24 @@ static void enter(struct connection *c, enum phase phase)
     timers_cancel(&c->all->timers, &c->timer);
 }
 
+static void set_buffered(struct connection *c, size_t bytes)
+{
+    c->all->buffered_bytes += bytes - c->buffered_bytes;
+    c->buffered_bytes = bytes;
+}
+
+static void set_large(struct connection *c, bool is_large)
+{
+    if (is_large && !c->is_large)
+        TAILQ_INSERT_TAIL(&c->all->large, c, large_link);
+    if (!is_large && c->is_large)
+        TAILQ_REMOVE(&c->all->large, c, large_link);
+    c->is_large = is_large;
+}
+
 static void forget_request(struct connection *c)
 {
+    set_buffered(c, 0);
     settings_release(c->job.exchange.task.settings);
     c->job.exchange.task.settings = NULL;
     arena_free(&c->arena);
@@ -79,6 +103,7 @@ static void forget_request(struct connection *c)
 static void hang_up(struct connection *c)
 {
     enter(c, CLOSED);
+    set_large(c, false);
     intake_drop(&c->intake);
     forget_request(c);
     if (c->fd >= 0)
@@ -156,6 +181,7 @@ static void send_reply(struct connection *c)
     c->unsent =
         frame_reply(c->intake.frame.request_id, reply_head(x),
                     x->request.method == METHOD_HEAD ? SLICE("") : x->reply.body, &c->arena);
+    set_buffered(c, c->unsent.len);
     send_rest(c);
 }
 
@@ -243,16 +269,19 @@ static void begin(struct connection *c, const struct request *request)
     schedule(c);
 }
 
-static void receive(struct connection *c)
+static void receive_up_to(struct connection *c, size_t spool_limit)
 {
     struct request request = { 0 };
+    const enum intake_result result =
+        intake_take(&c->intake, &c->fd, spool_limit, &c->arena, &request);
 
-    switch (intake_take(&c->intake, &c->fd, &c->arena, &request)) {
-    case INTAKE_BEGUN:
+    if (c->buffered_bytes == 0 && c->intake.spooled_bytes > 0)
         set_deadline(c);
-        watch(c, 0);
-        break;
+    set_buffered(c, c->intake.spooled_bytes);
+    set_large(c, result == INTAKE_PAUSED);
+    switch (result) {
     case INTAKE_NOTHING:
+    case INTAKE_PAUSED:
         watch(c, 0);
         break;
     case INTAKE_WHOLE:
@@ -267,13 +296,28 @@ static void receive(struct connection *c)
     }
 }
 
+static void receive(struct connection *c)
+{
+    receive_up_to(c, LARGE_REQUEST_BYTES);
+}
+
+void connections_read_large(struct connections *all)
+{
+    struct connection *c = TAILQ_FIRST(&all->large);
+
+    if (c) {
+        set_large(c, false);
+        receive_up_to(c, c->intake.spooled_bytes + TURN_READ_BYTES);
+    }
+}
+
 void connection_open(struct connections *all, int fd)
 {
     struct connection *c = heap_zeroed(sizeof *c);
 
     c->all = all;
     c->fd = fd;
-    c->intake = (struct intake){ .total_spooled = &all->spooled_bytes, .spool_fd = -1 };
+    c->intake = (struct intake){ .spool_fd = -1 };
     all->count++;
     LIST_INSERT_HEAD(&all->open, c, link);
     set_deadline(c);
@@ -348,8 +392,20 @@ void connections_run(struct connections *all)
     }
 }
 
+static struct connection *most_buffered(const struct connections *all)
+{
+    struct connection *most = LIST_FIRST(&all->open);
+
+    for (struct connection *c = most; c; c = LIST_NEXT(c, link))
+        if (c->buffered_bytes > most->buffered_bytes)
+            most = c;
+    return most;
+}
+
 void connections_sweep(struct connections *all)
 {
+    while (all->buffered_bytes > BUFFERED_MAX_BYTES)
+        reject(most_buffered(all));
     for (struct connection *c = LIST_FIRST(&all->closed), *next; c; c = next) {
         next = LIST_NEXT(c, link);
         free(c);

@@ -17,7 +17,8 @@ struct connections {
     struct jobs ready;
     int count, parked;
     int64_t parked_bytes;
-    size_t spooled_bytes; /* Of requests that have arrived in part. */
+    TAILQ_HEAD(, connection) large; /* Those with more of a large request to read, in turn. */
+    size_t buffered_bytes; /* Of requests that have arrived in part, and replies sent in part. */
     bool draining;
 };
 
@@ -31,11 +32,15 @@ void connection_on_event(struct connection *connection, uint32_t events);
 void connections_collect(struct connections *all);
 void connections_wake(struct connections *all, int64_t now_ns);
 
+/* Reads on in one large request. So a turn stays short, however many of those there are. */
+void connections_read_large(struct connections *all);
+
 /* Takes the requests that are ready as far as they can go. They go in step with each other, so the
  * code and the counters of a step are fetched once for all of them. */
 void connections_run(struct connections *all);
 
-/* Frees those that were closed. Between turns, when no event can still point to one. */
+/* Drops peers that hold too much, and frees those that were closed. Between turns, when no event
+ * can still point to one. */
 void connections_sweep(struct connections *all);
 
 /* Closes idle connections now, and the others after their reply. */

@@ -6,7 +6,7 @@
 
 struct fair_flow {
     uint64_t client;
-    size_t bytes;
+    size_t held[FAIR_MEASURES];
     TAILQ_HEAD(fair_items, fair_item) items;
     TAILQ_ENTRY(fair_flow) turn;
     LIST_ENTRY(fair_flow) chain;
@@ -26,6 +26,18 @@ static struct fair_flow *flow_of(const struct fair_queue *queue, uint64_t client
     return flow;
 }
 
+static void count_in(size_t held[static FAIR_MEASURES], const struct fair_item *item)
+{
+    held[FAIR_ITEMS]++;
+    held[FAIR_BYTES] += item->bytes;
+}
+
+static void count_out(size_t held[static FAIR_MEASURES], const struct fair_item *item)
+{
+    held[FAIR_ITEMS]--;
+    held[FAIR_BYTES] -= item->bytes;
+}
+
 void fair_queue_add(struct fair_queue *queue, struct fair_item *item)
 {
     struct fair_flow *flow = flow_of(queue, item->client);
@@ -38,9 +50,8 @@ void fair_queue_add(struct fair_queue *queue, struct fair_item *item)
         LIST_INSERT_HEAD(&queue->by_client[item->client % FAIR_QUEUE_CHAINS], flow, chain);
     }
     TAILQ_INSERT_TAIL(&flow->items, item, link);
-    flow->bytes += item->bytes;
-    queue->bytes += item->bytes;
-    queue->count++;
+    count_in(flow->held, item);
+    count_in(queue->held, item);
 }
 
 void fair_queue_remove(struct fair_queue *queue, struct fair_item *item)
@@ -48,9 +59,8 @@ void fair_queue_remove(struct fair_queue *queue, struct fair_item *item)
     struct fair_flow *flow = flow_of(queue, item->client);
 
     TAILQ_REMOVE(&flow->items, item, link);
-    flow->bytes -= item->bytes;
-    queue->bytes -= item->bytes;
-    queue->count--;
+    count_out(flow->held, item);
+    count_out(queue->held, item);
     if (TAILQ_EMPTY(&flow->items)) {
         TAILQ_REMOVE(&queue->turns, flow, turn);
         LIST_REMOVE(flow, chain);
@@ -79,13 +89,13 @@ void fair_queue_end_turn(struct fair_queue *queue, uint64_t client)
     }
 }
 
-struct fair_item *fair_queue_greediest(const struct fair_queue *queue, uint64_t suspect)
+struct fair_item *fair_queue_greediest(const struct fair_queue *queue, enum fair_measure measure)
 {
-    const struct fair_flow *most = flow_of(queue, suspect);
+    const struct fair_flow *most = TAILQ_FIRST(&queue->turns);
 
-    for (const struct fair_flow *flow = TAILQ_FIRST(&queue->turns);
-         flow && most->bytes < queue->bytes / 2; flow = TAILQ_NEXT(flow, turn))
-        if (flow->bytes > most->bytes)
+    /* In a tie the later loses, so that those who have waited keep their places. */
+    for (const struct fair_flow *flow = most; flow; flow = TAILQ_NEXT(flow, turn))
+        if (flow->held[measure] >= most->held[measure])
             most = flow;
     return TAILQ_LAST(&most->items, fair_items);
 }

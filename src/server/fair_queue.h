@@ -16,10 +16,12 @@ struct fair_item {
 
 enum { FAIR_QUEUE_CHAINS = 512 };
 
+enum fair_measure { FAIR_ITEMS, FAIR_BYTES, FAIR_MEASURES };
+
 struct fair_queue {
     TAILQ_HEAD(, fair_flow) turns; /* One flow for each client that has items. */
     LIST_HEAD(, fair_flow) by_client[FAIR_QUEUE_CHAINS];
-    size_t count, bytes;
+    size_t held[FAIR_MEASURES];
 };
 
 /* queue is zeroed. It holds no memory while it is empty. */
@@ -36,6 +38,5 @@ struct fair_item *fair_queue_next(const struct fair_queue *queue,
 /* Sends a client that has had its turn behind all the others. */
 void fair_queue_end_turn(struct fair_queue *queue, uint64_t client);
 
-/* The newest item of the client that holds the most bytes. In a tie that is suspect, which must
- * have an item. */
-struct fair_item *fair_queue_greediest(const struct fair_queue *queue, uint64_t suspect);
+/* The newest item of the client that holds the most. The queue is not empty. */
+struct fair_item *fair_queue_greediest(const struct fair_queue *queue, enum fair_measure measure);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -18,7 +19,6 @@ void intake_drop(struct intake *intake)
 {
     if (intake->spool_fd >= 0)
         close(intake->spool_fd);
-    *intake->total_spooled -= intake->spooled_bytes;
     intake->spooled_bytes = 0;
     intake->spool_fd = -1;
 }
@@ -27,20 +27,21 @@ static bool spool(struct intake *intake, struct slice bytes)
 {
     bytes.len = frame_scan(&intake->frame, bytes, BODY_MAX_BYTES);
     intake->spooled_bytes += bytes.len;
-    *intake->total_spooled += bytes.len;
     return intake->frame.state != FRAME_MALFORMED &&
-           (*intake->total_spooled <= INTAKE_SPOOL_MAX_BYTES ||
-            intake->spooled_bytes <= INTAKE_SMALL_BYTES) &&
            write(intake->spool_fd, bytes.ptr, bytes.len) == (ssize_t)bytes.len;
 }
 
-static enum intake_result take_pieces(struct intake *intake, int fd, struct arena *arena,
-                                      struct request *out)
+static enum intake_result take_pieces(struct intake *intake, int fd, size_t spool_limit,
+                                      struct arena *arena, struct request *out)
 {
     char chunk[CHUNK_BYTES];
 
     while (intake->frame.state == FRAME_PARTIAL) {
-        ssize_t received = recv(fd, chunk, sizeof chunk, 0);
+        if (intake->spooled_bytes >= spool_limit)
+            return INTAKE_PAUSED;
+
+        const ssize_t received =
+            recv(fd, chunk, MIN(sizeof chunk, spool_limit - intake->spooled_bytes), 0);
         if (received <= 0)
             return no_bytes(received);
         if (!spool(intake, (struct slice){ chunk, (size_t)received }))
@@ -53,11 +54,11 @@ static enum intake_result take_pieces(struct intake *intake, int fd, struct aren
     return is_sound ? INTAKE_WHOLE : INTAKE_BAD;
 }
 
-enum intake_result intake_take(struct intake *intake, int *fd, struct arena *arena,
-                               struct request *out)
+enum intake_result intake_take(struct intake *intake, int *fd, size_t spool_limit,
+                               struct arena *arena, struct request *out)
 {
     if (intake->spool_fd >= 0)
-        return take_pieces(intake, *fd, arena, out);
+        return take_pieces(intake, *fd, spool_limit, arena, out);
 
     char peeked[FCGI_READ_BYTES];
     const ssize_t received = recv(*fd, peeked, sizeof peeked, MSG_PEEK);
@@ -71,8 +72,7 @@ enum intake_result intake_take(struct intake *intake, int *fd, struct arena *are
 
     intake->frame = (struct frame){ 0 };
     intake->spool_fd = memfd_create("request", MFD_CLOEXEC);
-    const enum intake_result result = take_pieces(intake, *fd, arena, out);
-    return result == INTAKE_NOTHING ? INTAKE_BEGUN : result;
+    return take_pieces(intake, *fd, spool_limit, arena, out);
 }
 
 bool intake_discard(int fd)

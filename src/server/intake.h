@@ -7,27 +7,24 @@
 #include "http/request.h"
 #include "server/frame.h"
 
-/* Of all the requests that one worker has in part. Beyond it, all but small ones are dropped. */
-enum { INTAKE_SPOOL_MAX_BYTES = 64 << 20, INTAKE_SMALL_BYTES = 128 << 10 };
-
 struct intake {
-    struct frame frame;    /* Of the request that is being taken, or was taken last. */
-    size_t *total_spooled; /* By all intakes. */
-    int spool_fd;          /* -1 unless a request has arrived in part. */
+    struct frame frame; /* Of the request that is being taken, or was taken last. */
+    int spool_fd;       /* -1 unless a request has arrived in part. */
     size_t spooled_bytes;
 };
 
 enum intake_result {
     INTAKE_NOTHING, /* Call again when the socket is readable. */
-    INTAKE_BEGUN,   /* The same, and this call saw the start of a request. */
+    INTAKE_PAUSED,  /* It has taken what it was allowed to, and there may be more. */
     INTAKE_WHOLE,
     INTAKE_CLOSED,
     INTAKE_BAD, /* If *fd is -1, it has been closed. */
 };
 
-/* Fills out, in arena, once the request is whole. */
-MUST_CHECK enum intake_result intake_take(struct intake *intake, int *fd, struct arena *arena,
-                                          struct request *out);
+/* Fills out, in arena, once the request is whole. Stops when spooled_bytes has reached spool_limit.
+ */
+MUST_CHECK enum intake_result intake_take(struct intake *intake, int *fd, size_t spool_limit,
+                                          struct arena *arena, struct request *out);
 
 /* Drops a request that has arrived in part. */
 void intake_drop(struct intake *intake);

@@ -54,8 +54,10 @@ static int64_t build_filter(struct shift *shift, struct task *task)
 
 static int64_t write_visits(struct shift *shift, struct task *task)
 {
+    const int64_t pause_ns = visits_flush(task);
+
     claims_tidy(task);
-    return visits_flush(task);
+    return pause_ns;
 }
 
 static void write_last_visits(struct shift *shift, struct task *task)

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
 #include <time.h>
@@ -40,6 +41,7 @@ struct handler {
     struct db *db;
     struct cache *cache;
     struct arena arena;
+    int policy; /* The thread's, as for sched_setscheduler. */
 };
 
 struct pool *pool_new(void)
@@ -79,15 +81,16 @@ static void disconnect(struct handler *handler)
     db_free(handler->db);
     cache_free(handler->cache);
     arena_free(&handler->arena);
-    *handler = (struct handler){ 0 };
+    *handler = (struct handler){ .policy = handler->policy };
 }
 
-/* A lookup is short, and fills the caches for others, so one that has begun is finished. */
+/* A visitor's step is short, and may fill the caches for others, so once begun it is finished. */
 static void run_step(struct handler *handler, enum lane lane, struct exchange *x)
 {
     if (x->is_unwanted)
         return;
-    lend(handler, lane, lane == LANE_LOOKUP ? NULL : &x->is_unwanted, &x->task);
+    lend(handler, lane, lane == LANE_LOOKUP || lane == LANE_CLAIM ? NULL : &x->is_unwanted,
+         &x->task);
     dispatch_step(x);
     x->task.db = NULL;
     x->task.cache = NULL;
@@ -118,15 +121,23 @@ static void *handle_jobs(void *context);
 static void recruit(struct group *group)
 {
     const struct scheduler *scheduler = &group->pool->scheduler;
-    const size_t threads_max = group->id == GROUP_DATABASE ? scheduler->database_threads : 1;
 
     if (!scheduler_has_work(scheduler, group->id))
         return;
     if (group->idle_count > 0)
         pthread_cond_signal(&group->work_arrived);
-    else if (group->thread_count < threads_max &&
+    else if (group->thread_count < scheduler_threads(scheduler, group->id) &&
              pthread_create(&group->threads[group->thread_count], NULL, handle_jobs, group) == 0)
         group->thread_count++;
+}
+
+/* Work that is mostly short waits gets the core as soon as each ends. Other work lets it. */
+static void set_policy(struct handler *handler, enum lane lane)
+{
+    const int policy = lane == LANE_API || lane == LANE_SLOW ? SCHED_BATCH : SCHED_OTHER;
+
+    if (policy != handler->policy)
+        sched_setscheduler(0, handler->policy = policy, &(struct sched_param){ 0 });
 }
 
 /* Expects the mutex held, and releases it meanwhile. */
@@ -136,6 +147,7 @@ static void do_work(struct group *group, struct handler *handler, struct work *w
 
     recruit(group);
     pthread_mutex_unlock(&pool->mutex);
+    set_policy(handler, work->lane);
     if (work->jobs[0]->exchange.next.gather)
         run_gather(handler, work);
     else
@@ -176,7 +188,7 @@ static void *handle_jobs(void *context)
 {
     struct group *group = context;
     struct pool *pool = group->pool;
-    struct handler handler = { 0 };
+    struct handler handler = { .policy = sched_getscheduler(0) };
     struct work work;
 
     pthread_mutex_lock(&pool->mutex);

@@ -4,19 +4,11 @@
 
 #include "links/change.h"
 
-enum { KEPT_THREADS = 2, QUEUE_MAX_BYTES = 32 << 20 };
+enum { KEPT_THREADS = 2, COMPUTE_THREADS = 2, QUEUE_MAX_BYTES = 32 << 20 };
 
-static const struct {
-    enum thread_group group;
-    size_t queue_max;
-    size_t gather_cost_max;
-} lanes[LANE_COUNT] = {
-    [LANE_CACHE] = { GROUP_CACHE, 8192, SIZE_MAX },
-    [LANE_PASSWORD] = { GROUP_PASSWORD, 256, 0 },
-    [LANE_LOOKUP] = { GROUP_DATABASE, 8192, 0 },
-    [LANE_COMMIT] = { GROUP_DATABASE, 4096, CHANGE_COST_MAX },
-    [LANE_API] = { GROUP_DATABASE, 1024, 0 },
-    [LANE_SLOW] = { GROUP_DATABASE, 64, 0 },
+static const size_t queue_limits[LANE_COUNT] = {
+    [LANE_CACHE] = 8192,  [LANE_COMPUTE] = 256, [LANE_LOOKUP] = 8192, [LANE_CLAIM] = 8192,
+    [LANE_COMMIT] = 4096, [LANE_API] = 1024,    [LANE_SLOW] = 64,
 };
 
 void scheduler_init(struct scheduler *scheduler)
@@ -33,8 +25,10 @@ void scheduler_add(struct scheduler *scheduler, struct job *job, struct jobs *sh
     job->arrival = scheduler->arrivals++;
     job->is_shed = false;
     fair_queue_add(queue, &job->item);
-    while (queue->count > lanes[lane].queue_max || queue->bytes > QUEUE_MAX_BYTES) {
-        struct job *surplus = (struct job *)fair_queue_greediest(queue, job->item.client);
+    while (queue->held[FAIR_ITEMS] > queue_limits[lane] ||
+           queue->held[FAIR_BYTES] > QUEUE_MAX_BYTES) {
+        struct job *surplus = (struct job *)fair_queue_greediest(
+            queue, queue->held[FAIR_BYTES] > QUEUE_MAX_BYTES ? FAIR_BYTES : FAIR_ITEMS);
 
         fair_queue_remove(queue, &surplus->item);
         surplus->is_shed = true;
@@ -42,9 +36,11 @@ void scheduler_add(struct scheduler *scheduler, struct job *job, struct jobs *sh
     }
 }
 
-static bool uses_shared_threads(enum lane lane)
+size_t scheduler_threads(const struct scheduler *scheduler, enum thread_group group)
 {
-    return lane == LANE_LOOKUP || lane == LANE_API || lane == LANE_SLOW;
+    if (group == GROUP_DATABASE)
+        return scheduler->database_threads;
+    return group == GROUP_COMPUTE ? COMPUTE_THREADS : 1;
 }
 
 static size_t all_but_one_shared(const struct scheduler *scheduler)
@@ -52,16 +48,38 @@ static size_t all_but_one_shared(const struct scheduler *scheduler)
     return MAX(scheduler->database_threads - KEPT_THREADS - 1, 1);
 }
 
-/* A gather runs alone, so that its batches are full. */
 static bool has_thread(const struct scheduler *scheduler, enum lane lane)
 {
-    const size_t *busy = scheduler->busy;
-    const size_t shared_busy = busy[LANE_API] + busy[LANE_SLOW] + MAX(busy[LANE_LOOKUP], 1) - 1;
+    const size_t *busy = scheduler->busy, most = all_but_one_shared(scheduler);
+    const size_t for_visitors = busy[LANE_LOOKUP] + busy[LANE_CLAIM];
+    const size_t shared = busy[LANE_API] + busy[LANE_SLOW] + MAX(for_visitors, 1) - 1;
+    const bool has_shared = shared + KEPT_THREADS < scheduler->database_threads;
+    const bool has_for_visitor = for_visitors == 0 || (has_shared && for_visitors <= most);
 
-    if (!uses_shared_threads(lane) || (lane == LANE_LOOKUP && busy[lane] == 0))
+    switch (lane) {
+    case LANE_COMPUTE:
+        return busy[lane] < COMPUTE_THREADS;
+    case LANE_LOOKUP:
+        return has_for_visitor;
+    case LANE_CLAIM: /* Locked rows leave a thread for lookups. */
+        return has_for_visitor && busy[lane] < most;
+    case LANE_API:
+        return has_shared;
+    case LANE_SLOW:
+        return has_shared && busy[lane] < most;
+    default: /* A gather runs alone, so that its batches are full. */
         return busy[lane] == 0;
-    return shared_busy + KEPT_THREADS < scheduler->database_threads &&
-           (lane != LANE_SLOW || busy[lane] < all_but_one_shared(scheduler));
+    }
+}
+
+static size_t threads_held(const struct scheduler *scheduler, uint64_t client, enum lane lane)
+{
+    size_t count = 0;
+
+    for (const struct work *work = LIST_FIRST(&scheduler->running); work;
+         work = LIST_NEXT(work, link))
+        count += work->client == client && work->lane == lane;
+    return count;
 }
 
 struct candidacy {
@@ -69,42 +87,48 @@ struct candidacy {
     enum lane lane;
 };
 
-/* Half of a client's share may be slow work, which leaves it a thread for the rest. */
 static bool is_within_share(uint64_t client, const void *context)
 {
-    const struct candidacy *candidacy = context;
-    const size_t share = all_but_one_shared(candidacy->scheduler);
-    size_t held = 0, slow = 0;
+    const struct scheduler *scheduler = ((const struct candidacy *)context)->scheduler;
+    const enum lane lane = ((const struct candidacy *)context)->lane;
+    const size_t share = all_but_one_shared(scheduler),
+                 held = threads_held(scheduler, client, lane);
 
-    if (!uses_shared_threads(candidacy->lane))
-        return true;
-    for (const struct work *work = LIST_FIRST(&candidacy->scheduler->running); work;
-         work = LIST_NEXT(work, link)) {
-        held += work->client == client && uses_shared_threads(work->lane);
-        slow += work->client == client && work->lane == LANE_SLOW;
+    switch (lane) {
+    case LANE_LOOKUP:
+        return held < share;
+    case LANE_API:
+        return held + threads_held(scheduler, client, LANE_SLOW) < share;
+    case LANE_SLOW: /* Half of its share, so that a key can do more while it waits for a report. */
+        return held + threads_held(scheduler, client, LANE_API) < share && held < (share + 1) / 2;
+    default:
+        return held == 0;
     }
-    return held < share && (candidacy->lane != LANE_SLOW || slow < (share + 1) / 2);
 }
 
 static struct job *next_in_lane(const struct scheduler *scheduler, enum lane lane)
 {
+    if (!has_thread(scheduler, lane))
+        return NULL;
     return (struct job *)fair_queue_next(&scheduler->queues[lane], is_within_share,
                                          &(struct candidacy){ scheduler, lane });
 }
 
-/* Lanes go in the order of their enum, except that the last two, the keys', go by age. */
+static struct job *older(struct job *a, struct job *b)
+{
+    return !a || (b && b->arrival < a->arrival) ? b : a;
+}
+
 static struct job *next_job(const struct scheduler *scheduler, enum thread_group group)
 {
-    struct job *best = NULL;
+    if (group != GROUP_DATABASE)
+        return next_in_lane(scheduler, group == GROUP_CACHE ? LANE_CACHE : LANE_COMPUTE);
 
-    for (enum lane lane = LANE_CACHE; lane < LANE_COUNT && !(best && lane <= LANE_API); lane++) {
-        struct job *job = lanes[lane].group == group && has_thread(scheduler, lane)
-                              ? next_in_lane(scheduler, lane)
-                              : NULL;
-        if (job && (!best || job->arrival < best->arrival))
-            best = job;
-    }
-    return best;
+    struct job *job =
+        older(next_in_lane(scheduler, LANE_LOOKUP), next_in_lane(scheduler, LANE_CLAIM));
+    if (!job)
+        job = next_in_lane(scheduler, LANE_COMMIT);
+    return job ? job : older(next_in_lane(scheduler, LANE_API), next_in_lane(scheduler, LANE_SLOW));
 }
 
 bool scheduler_has_work(const struct scheduler *scheduler, enum thread_group group)
@@ -117,7 +141,7 @@ static bool joins_gather(const struct work *work, const struct job *job, size_t 
     gather_fn *gather = work->jobs[0]->exchange.next.gather;
 
     return job && gather && job->exchange.next.gather == gather && work->count < GATHER_MAX &&
-           cost + job->exchange.next.cost <= lanes[work->lane].gather_cost_max;
+           cost + job->exchange.next.cost <= CHANGE_COST_MAX;
 }
 
 bool scheduler_take(struct scheduler *scheduler, enum thread_group group, struct work *work)

@@ -1,10 +1,10 @@
 /* scheduler.h: which waiting job a worker's next free thread takes. It has no threads and no lock:
  * pool.c supplies both.
  *
- * Each lane has a bounded queue in which clients take turns. The cache and password lanes need no
- * database, and have a thread each. Of the database's threads, one is kept for visitors' lookups
- * and one for commits, and the rest are shared. Visitors have the first claim on those, and neither
- * one client nor the slow lane may hold them all, unless there is only one. */
+ * Each lane has a bounded queue in which clients take turns. The cache and compute lanes need no
+ * database, and have threads of their own. Of the database's threads, one is kept for visitors and
+ * one for commits, and the rest are shared. Visitors go first. Neither they, nor one key, nor the
+ * slow lane may hold all the shared threads, unless there is only one. */
 #pragma once
 
 #include "http/exchange.h"
@@ -12,7 +12,7 @@
 
 enum { DATABASE_THREADS_MAX = 64, GATHER_MAX = 256 };
 
-enum thread_group { GROUP_CACHE, GROUP_PASSWORD, GROUP_DATABASE, GROUP_COUNT };
+enum thread_group { GROUP_CACHE, GROUP_COMPUTE, GROUP_DATABASE, GROUP_COUNT };
 
 struct job {
     struct fair_item item; /* First, so that an item is its job. */
@@ -48,6 +48,7 @@ void scheduler_init(struct scheduler *scheduler);
  * overfills the lane, the newest jobs of whichever client holds the most move to shed. */
 void scheduler_add(struct scheduler *scheduler, struct job *job, struct jobs *shed);
 
+size_t scheduler_threads(const struct scheduler *scheduler, enum thread_group group);
 bool scheduler_has_work(const struct scheduler *scheduler, enum thread_group group);
 
 /* False if there is none. *work stays where it is until it is finished. */

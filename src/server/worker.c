@@ -184,12 +184,13 @@ static void loop(struct worker *worker)
         if (now_ns >= worker->tick_ns)
             tick(worker, now_ns);
         connections_wake(all, now_ns);
+        connections_read_large(all);
         connections_run(all);
         pool_flush(all->pool, (size_t)all->settings->handler_threads);
         connections_sweep(all);
         if (all->draining && all->count == 0)
             return;
-        take_events(worker, wait_ms(worker, now_ns));
+        take_events(worker, TAILQ_EMPTY(&all->large) ? wait_ms(worker, now_ns) : 0);
     }
 }
 
@@ -218,6 +219,7 @@ void worker_run(struct process *process)
                          .settings = process->settings,
                          .shared = &process->instance->shared,
                          .pool = pool_new(),
+                         .large = TAILQ_HEAD_INITIALIZER(worker.connections.large),
                          .ready = STAILQ_HEAD_INITIALIZER(worker.connections.ready) },
         .signal_fd = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC),
     };

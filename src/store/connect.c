@@ -12,13 +12,18 @@
 
 enum { DEFAULT_PORT = 3306, UNWANTED_CHECK_MS = 50 };
 
+/* What read_traits reads. */
+#define TRAITS                                                                             \
+    "SELECT 0 /*M! + 1 */, CONCAT(@@read_only) NOT IN ('0', 'OFF') OR @@innodb_read_only," \
+    " CRC32(CONCAT_WS(' ', @@hostname, @@port, @@datadir))"
+
 /* The marked comments are run by MariaDB alone: a database that is imported from may be MySQL. */
 static const char *const preamble[] = {
     "SET SESSION sql_mode = 'STRICT_ALL_TABLES', autocommit = 1"
     " /*M!, wsrep_sync_wait = 1, idle_transaction_timeout = " IDLE_TRANSACTION_S " */",
     "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
     "DO 1", /* A Galera node without a quorum allows all before this, and must be passed over. */
-    "SELECT 0 /*M! + 1 */, CONCAT(@@read_only) NOT IN ('0', 'OFF') OR @@innodb_read_only",
+    TRAITS,
 };
 
 static bool becomes_readable(MYSQL *mysql, int patience_ms)
@@ -81,7 +86,6 @@ static void set_options(MYSQL *mysql, const struct settings *settings, bool is_t
     mysql_options(mysql, MYSQL_SET_CHARSET_NAME, "utf8mb4");
 }
 
-/* Reads the row of the preamble's last statement. */
 static unsigned read_traits(struct session *session, struct error *error)
 {
     MYSQL_RES *result = mysql_store_result(session->mysql);
@@ -90,6 +94,7 @@ static unsigned read_traits(struct session *session, struct error *error)
     if (row) {
         session->is_mariadb = slice_is(slice_of(row[0]), "1");
         session->is_read_only = slice_is(slice_of(row[1]), "1");
+        slice_to_int(slice_of(row[2]), &session->server);
     } else {
         error_set(error, ST_UNAVAILABLE, "%s", mysql_error(session->mysql));
     }

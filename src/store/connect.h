@@ -15,6 +15,7 @@ enum { CONNECT_STALL_S = 30 };
 struct session {
     MYSQL *mysql;
     bool is_mariadb, is_read_only; /* As the server said when it was opened. */
+    int64_t server;                /* Tells apart the servers that one name may lead to. */
     size_t host;                   /* The rest is for hosts.c to set. */
     int64_t opened_ns, settings_ns;
 };

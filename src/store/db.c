@@ -297,30 +297,18 @@ static void run_or_disconnect(struct task *task, struct slice statement)
         disconnect(task->db, false);
 }
 
-/* For a statement that takes no time, and so shows up a hung server without any long wait. */
-static enum status run_briefly(struct task *task, struct slice statement)
-{
-    const int patience_ms = task->db->patience_ms;
-
-    if (patience_ms != DB_PATIENT_MS)
-        db_set_patience(task->db, 0);
-    enum status status = db_run(task, statement);
-    db_set_patience(task->db, patience_ms);
-    return status;
-}
-
 /* Work that has begun to take effect is finished, whoever waits for it. */
 static enum status commit(struct task *task)
 {
     TRY(check_wanted(task));
     db_stop_when(task->db, NULL);
-    return run_briefly(task, SLICE("COMMIT"));
+    return db_run(task, SLICE("COMMIT"));
 }
 
 static enum status transact_once(struct task *task, enum status (*work)(struct task *, void *),
                                  void *context)
 {
-    TRY(run_briefly(task, SLICE("START TRANSACTION")));
+    TRY(db_run(task, SLICE("START TRANSACTION")));
     task->db->in_transaction = true;
 
     enum status status = work(task, context);
@@ -338,11 +326,19 @@ enum status db_transact(struct task *task, enum status (*work)(struct task *, vo
                         void *context)
 {
     INSIST(task->db != NULL && !task->db->in_transaction);
-    for (unsigned attempt = 0;; attempt++) {
-        enum status status = transact_once(task, work, context);
-        if (!retries(task->db, attempt))
-            return status;
-    }
+
+    const int patience_ms = task->db->patience_ms;
+    enum status status;
+    unsigned attempt = 0;
+
+    /* Others wait for its locks, so even in bulk work it may not wait long for theirs. */
+    if (patience_ms != DB_PATIENT_MS)
+        db_set_patience(task->db, 0);
+    do
+        status = transact_once(task, work, context);
+    while (retries(task->db, attempt++));
+    db_set_patience(task->db, patience_ms);
+    return status;
 }
 
 static enum status run_in_snapshot(struct task *task, enum status (*work)(struct task *, void *),

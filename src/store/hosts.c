@@ -143,7 +143,8 @@ void hosts_kill(const struct task *task, struct session *session)
     struct error error;
 
     /* If this fails, the statement's own time limit ends it. */
-    if (connect_to(task->settings, name_of(task, session->host), NULL, &error, &killer) == 0)
+    if (connect_to(task->settings, name_of(task, session->host), NULL, &error, &killer) == 0 &&
+        killer.server == session->server)
         connect_send(killer.mysql, kill, (int)task->settings->database_timeout, NULL, &error);
     connect_close(&killer, true);
     connect_close(session, false);

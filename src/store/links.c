@@ -1,8 +1,9 @@
 #include "store/links.h"
 
 #include "base/url.h"
+#include "store/match.h"
 
-enum { REUSE_CANDIDATES = 50, HOST_MAX_BYTES = 255 };
+enum { REUSE_CANDIDATES = 250, HOST_MAX_BYTES = 255 };
 
 static const struct column {
     const char *name;
@@ -209,16 +210,24 @@ enum status store_links_by_request(struct task *task, const int64_t *request_key
     return select_among(task, "l.request_key IN ?", request_keys, count, out);
 }
 
-enum status store_links_by_target(struct task *task, struct slice owner, struct slice target,
-                                  struct links *out)
+/* CONCAT keeps the optimizer from the owner's index, whose rows it would have to sort. */
+enum status store_link_find_like(struct task *task, const struct link *like, struct links *out)
 {
-    return store_links_where(task,
-                             sql(task->arena,
-                                 "l.target_hash = ? AND l.target = ? AND l.owner = ?"
-                                 " AND NOT l.deleted ORDER BY l.id DESC LIMIT ?",
-                                 hash_of(target), sql_bytes(target), sql_bytes(owner),
-                                 sql_int(REUSE_CANDIDATES)),
-                             out);
+    const struct match active = { .has_state = true, .state = LINK_ACTIVE };
+    struct text condition = text_in(task->arena);
+
+    text_add(&condition, match_condition(task, &active));
+    if (like->key.code.len > 0)
+        sql_add(&condition, " AND l.code = ?", sql_bytes(like->key.code));
+    sql_add(&condition,
+            " AND l.target_hash = ? AND l.target = ? AND CONCAT(l.owner) = ? AND l.domain = ?"
+            " AND l.max_visits <=> ? AND l.expire_at <=> ? AND l.valid_from <=> ?"
+            " AND l.password_hash = '' ORDER BY l.id DESC LIMIT 1 ROWS EXAMINED ?",
+            hash_of(like->target), sql_bytes(like->target), sql_bytes(like->owner),
+            sql_bytes(like->key.domain), sql_optional(like->max_visits),
+            sql_optional(like->expire_ms), sql_optional(like->valid_from_ms),
+            sql_int(REUSE_CANDIDATES));
+    return store_links_where(task, text_slice(&condition), out);
 }
 
 enum status store_links_after(struct task *task, int64_t after_id, size_t limit, struct links *out)

@@ -72,9 +72,10 @@ MUST_CHECK enum status store_links_by_id(struct task *task, const int64_t *ids, 
 MUST_CHECK enum status store_links_by_request(struct task *task, const int64_t *request_keys,
                                               size_t count, struct links *out);
 
-/* The owner's newest links to exactly this target, without tombstones. */
-MUST_CHECK enum status store_links_by_target(struct task *task, struct slice owner,
-                                             struct slice target, struct links *out);
+/* The newest active link without a password that has like's target, owner, domain, limits and, if
+ * it has one, code; or none. Only the newest 250 or so links to that target are looked at. */
+MUST_CHECK enum status store_link_find_like(struct task *task, const struct link *like,
+                                            struct links *out);
 
 /* Up to limit links with an id above after_id, in order, tombstones too. */
 MUST_CHECK enum status store_links_after(struct task *task, int64_t after_id, size_t limit,

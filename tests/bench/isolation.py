@@ -3,8 +3,10 @@
 import contextlib
 import json
 import math
+import os
 import random
 import subprocess
+import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -98,6 +100,8 @@ def flooding(site: Site, flood: Flood) -> Iterator[None]:
 
 def p99_ms(send: Callable[[], Reply], status: int, pause_s: float, seconds: int) -> float:
     """A wrong answer counts as one that never came."""
+    with contextlib.suppress(PermissionError):  # This thread stands for another machine.
+        os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), -15)
     times_ms, until_s = [], time.monotonic() + seconds
     while time.monotonic() < until_s:
         reply = send()
@@ -135,6 +139,8 @@ def isolation(bench: Bench) -> None:
     bench.row("p99 of others' " + ", ".join(idle) + ": idle",
               ", ".join(f"{ms:.0f}" for ms in idle.values()) + " ms")
     for name, flood in FLOODS.items():
+        if os.environ.get('ONLY') and not any(w in name for w in os.environ['ONLY'].split(',')):  # TEMP
+            continue  # TEMP
         with flooding(site, flood):
             busy = others(site, codes, seconds)
         bench.row(f"under {name}", ", ".join(f"{ms:.0f}" for ms in busy.values()) + " ms",

@@ -83,14 +83,15 @@ def test_an_edit_holds_once_it_has_been_read_back(site, lose, path, round_) -> N
     assert site.get(f"/{code}").location == NEW
 
 
-def test_a_ban_holds(site, lose, round_) -> None:
+@pytest.mark.parametrize("more, matched", [({}, 1), ({"state": "active"}, 0)])
+def test_a_ban_holds(site, lose, more, matched, round_) -> None:
     code = cached_link(site, tags=[tag := unique()])
 
     def send() -> Reply:
-        return site.post("/api/v1/bans", {"tag": tag, "dryRun": False}, key=site.admin)
+        return site.post("/api/v1/bans", {"tag": tag, "dryRun": False, **more}, key=site.admin)
 
     lose(send)
-    assert send().json["matched"] == 1
+    assert send().json["matched"] == matched
     assert site.get(f"/{code}").status == 404
 
 

@@ -38,6 +38,7 @@ TEST(a_multipart_body_gives_its_parts)
                        &arena);
     assert_slice(form_value(form, "a"), "1\r\n2");
     assert_slice(form_value(form, "b"), "%41");
+    assert_int_equal(form.count, 2);
 }
 
 TEST(reading_stops_at_the_limit_and_says_so)

@@ -48,6 +48,9 @@ TEST(a_long_value_is_cut)
 
     assert_in_range(strlen(line), 500, 700);
     assert_contains(line, "0 last=-7\n");
+    assert_in_range(
+        strlen(logged(log_text("v", (struct slice){ arena_new(&arena, char, 900), 900 }))), 500,
+        700);
 }
 
 TEST(a_panic_is_heard_when_nothing_else_is)

@@ -124,6 +124,24 @@ TEST(any_number_of_keys_leave_threads_for_visitors_and_commits)
     assert_int_equal(drain(), 37);
 }
 
+TEST(visits_to_any_number_of_locked_links_leave_threads_for_lookups_and_keys)
+{
+    start(5);
+    for (uint64_t link = 10; link < 20; link++)
+        add(LANE_CLAIM, link, 3);
+    expect(LANE_CLAIM, 10);
+    expect(LANE_CLAIM, 11);
+    assert_null(take());
+
+    add(LANE_LOOKUP, GREEDY, 9);
+    add(LANE_LOOKUP, THIRD, 9);
+    add(LANE_API, MODEST, 1);
+    expect(LANE_LOOKUP, GREEDY);
+    expect(LANE_API, MODEST);
+    assert_null(take());
+    assert_int_equal(drain(), 28 + 17);
+}
+
 static size_t count_shed(uint64_t client)
 {
     size_t count = 0;
@@ -140,6 +158,9 @@ TEST(a_full_lane_sheds_from_whoever_holds_the_most)
     add(LANE_SLOW, MODEST, 10);
     assert_int_equal(count_shed(GREEDY), 16);
     assert_int_equal(count_shed(MODEST), 0);
+
+    add_sized(LANE_SLOW, THIRD, 1, 8 << 20);
+    assert_int_equal(count_shed(GREEDY), 17);
 
     add_sized(LANE_API, MODEST, 100, 1 << 10);
     add_sized(LANE_API, THIRD, 5, 8 << 20);
@@ -166,6 +187,7 @@ int main(void)
         cmocka_unit_test(a_newcomer_goes_before_the_rest_of_a_long_queue),
         cmocka_unit_test(one_client_leaves_a_thread_in_every_lane),
         cmocka_unit_test(any_number_of_keys_leave_threads_for_visitors_and_commits),
+        cmocka_unit_test(visits_to_any_number_of_locked_links_leave_threads_for_lookups_and_keys),
         cmocka_unit_test(a_full_lane_sheds_from_whoever_holds_the_most),
         cmocka_unit_test(a_gather_takes_from_every_client_up_to_its_cost),
     };
