@@ -65,6 +65,18 @@ void arena_adopt(struct arena *arena, void *object, void (*release)(void *))
     arena->cleanups = cleanup;
 }
 
+void arena_release_early(struct arena *arena, void (*release)(void *))
+{
+    for (struct arena_cleanup **link = &arena->cleanups; *link;) {
+        if ((*link)->release == release) {
+            release((*link)->object);
+            *link = (*link)->older;
+        } else {
+            link = &(*link)->older;
+        }
+    }
+}
+
 static void free_child(void *child)
 {
     arena_free(child);

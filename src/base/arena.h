@@ -28,6 +28,9 @@ struct slice arena_copy(struct arena *arena, struct slice s);
 /* Has the arena own a library's object: release(object) is called when the arena is emptied. */
 void arena_adopt(struct arena *arena, void *object, void (*release)(void *));
 
+/* Releases now the objects that were adopted with that function. */
+void arena_release_early(struct arena *arena, void (*release)(void *));
+
 /* An empty arena that can be reset by itself, and is freed when its parent is emptied. */
 struct arena *arena_child(struct arena *parent) __attribute__((returns_nonnull));
 

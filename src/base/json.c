@@ -18,6 +18,11 @@ static json_object *adopted(struct arena *arena, json_object *value)
     return value;
 }
 
+void json_release_all(struct arena *arena)
+{
+    arena_release_early(arena, release);
+}
+
 enum status json_parse(struct slice text, size_t items_max, struct arena *arena,
                        struct error *error, json_object **out)
 {

@@ -44,5 +44,8 @@ void json_add_optional_text(json_object *parent, const char *name, struct slice 
 void json_add_optional_int(json_object *parent, const char *name, int64_t value);
 void json_add_time(json_object *parent, const char *name, int64_t unix_ms);
 
+/* Releases all of the arena's documents ahead of it. */
+void json_release_all(struct arena *arena);
+
 /* On one line. Valid until the document is changed, written again or released. */
 struct slice json_write(json_object *value);

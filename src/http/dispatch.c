@@ -10,15 +10,13 @@
 #include "http/visit.h"
 #include "links/claim.h"
 
-enum { BODY_DEFAULT_MAX_BYTES = 64 << 10 };
-
 enum stage { ROUTE, ENTER, CHECK_ACCESS, HANDLE, LEAVE, ACCOUNT, STAGE_COUNT };
 
 static enum status find_route(struct exchange *x)
 {
     TRY(routes_match(x));
 
-    size_t max_bytes = x->route->body_max_bytes ? x->route->body_max_bytes : BODY_DEFAULT_MAX_BYTES;
+    size_t max_bytes = x->route->body_max_bytes ? x->route->body_max_bytes : BODY_USUAL_MAX_BYTES;
     if (x->request.body_bytes > max_bytes)
         return error_in(x->task.error, "body", ST_TOO_LARGE, "may have up to %zu KiB",
                         max_bytes >> 10);
@@ -33,8 +31,8 @@ static enum status route(struct exchange *x)
         return ST_OK;
     if (access_answer_cors(x))
         x->stage = ACCOUNT;
-    else if ((x->status = find_route(x)) != ST_OK)
-        x->request.body = SLICE(""); /* It may be of any size, so nothing is to parse it. */
+    else
+        x->status = find_route(x);
     return ST_OK;
 }
 

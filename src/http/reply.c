@@ -81,8 +81,11 @@ enum status reply_json(struct exchange *x, int status, json_object *document)
 {
     struct text body = text_in(x->task.arena);
 
-    text_add(&body, json_write(document));
+    const struct slice written = json_write(document);
+    text_grow(&body, written.len + 2);
+    text_add(&body, written);
     text_char(&body, '\n');
+    json_release_all(x->task.arena);
     return reply_bytes(x, status, "application/json", text_slice(&body));
 }
 

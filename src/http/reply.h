@@ -22,7 +22,11 @@ void reply_header(struct exchange *x, const char *name, struct slice value);
 /* body must last as long as the request's arena. */
 enum status reply_bytes(struct exchange *x, int status, const char *content_type,
                         struct slice body);
+
+/* Ends the life of every JSON document of the request. A large one takes milliseconds to free,
+ * which should fall on the thread that built it rather than on the event loop. */
 enum status reply_json(struct exchange *x, int status, json_object *document);
+
 enum status reply_empty(struct exchange *x, int status);
 enum status reply_redirect(struct exchange *x, int status, struct slice location);
 

@@ -15,7 +15,9 @@ enum method {
     METHOD_OTHER = 1 << 7,
 };
 
-enum { BODY_MAX_BYTES = 8 << 20 }; /* Of any route; most allow far less. */
+/* Of any route, and of those outside the slow lane. A body between the two is copied only when its
+ * request reaches that lane, and so has shown its key. */
+enum { BODY_MAX_BYTES = 8 << 20, BODY_USUAL_MAX_BYTES = 64 << 10 };
 
 struct param {
     struct slice name, value;
@@ -25,7 +27,7 @@ struct request {
     /* From FastCGI. */
     struct param *params;
     size_t param_count;
-    struct slice body; /* Empty if body_bytes is over BODY_MAX_BYTES. */
+    struct slice body; /* Empty for as long as it has not been copied. */
     size_t body_bytes;
     size_t held_bytes; /* Of the parameters and the body. */
     bool is_authorizer;

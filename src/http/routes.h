@@ -18,7 +18,7 @@ struct route {
     const char *path;   /* {id} matches one segment, and a final * matches the rest. */
     enum access access;
     enum lane lane;
-    size_t body_max_bytes; /* 0 means 64 KiB. */
+    size_t body_max_bytes; /* 0 means 64 KiB. Only the slow lane may have more. */
     step_fn *handler;
 };
 

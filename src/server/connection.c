@@ -8,7 +8,6 @@
 
 #include "base/metrics.h"
 #include "http/dispatch.h"
-#include "server/intake.h"
 
 /* How long a peer may take to send a request, or go without reading its reply. */
 #define PEER_PATIENCE_NS (30 * NS_PER_S)
@@ -45,7 +44,6 @@ struct connection {
     bool hung_up, is_large;
     struct timer timer;
     struct arena arena;
-    struct intake intake;
     struct slice unsent;
     size_t buffered_bytes;
     TAILQ_ENTRY(connection) large_link;
@@ -95,6 +93,7 @@ static void set_large(struct connection *c, bool is_large)
 static void forget_request(struct connection *c)
 {
     set_buffered(c, 0);
+    intake_drop(&c->job.intake);
     settings_release(c->job.exchange.task.settings);
     c->job.exchange.task.settings = NULL;
     arena_free(&c->arena);
@@ -104,7 +103,6 @@ static void hang_up(struct connection *c)
 {
     enter(c, CLOSED);
     set_large(c, false);
-    intake_drop(&c->intake);
     forget_request(c);
     if (c->fd >= 0)
         close(c->fd);
@@ -136,12 +134,12 @@ static void linger(struct connection *c)
 
 static void after_reply(struct connection *c)
 {
-    if (c->intake.frame.is_authorizer || c->intake.frame.state == FRAME_OVERSIZED) {
+    if (c->job.intake.frame.is_authorizer || c->job.intake.frame.state == FRAME_OVERSIZED) {
         enter(c, LINGERING);
         set_deadline(c);
         shutdown(c->fd, SHUT_WR);
         linger(c);
-    } else if (c->intake.frame.keeps_connection && !c->hung_up && !c->all->draining) {
+    } else if (c->job.intake.frame.keeps_connection && !c->hung_up && !c->all->draining) {
         enter(c, RECEIVING);
         forget_request(c);
         watch(c, 0);
@@ -179,7 +177,7 @@ static void send_reply(struct connection *c)
     }
     enter(c, SENDING);
     c->unsent =
-        frame_reply(c->intake.frame.request_id, reply_head(x),
+        frame_reply(c->job.intake.frame.request_id, reply_head(x),
                     x->request.method == METHOD_HEAD ? SLICE("") : x->reply.body, &c->arena);
     set_buffered(c, c->unsent.len);
     send_rest(c);
@@ -273,11 +271,12 @@ static void receive_up_to(struct connection *c, size_t spool_limit)
 {
     struct request request = { 0 };
     const enum intake_result result =
-        intake_take(&c->intake, &c->fd, spool_limit, &c->arena, &request);
+        intake_take(&c->job.intake, &c->fd, spool_limit, &c->arena, &request);
 
-    if (c->buffered_bytes == 0 && c->intake.spooled_bytes > 0)
+    const size_t partial_bytes = result == INTAKE_WHOLE ? 0 : c->job.intake.spooled_bytes;
+    if (c->buffered_bytes == 0 && partial_bytes > 0)
         set_deadline(c);
-    set_buffered(c, c->intake.spooled_bytes);
+    set_buffered(c, partial_bytes);
     set_large(c, result == INTAKE_PAUSED);
     switch (result) {
     case INTAKE_NOTHING:
@@ -307,7 +306,7 @@ void connections_read_large(struct connections *all)
 
     if (c) {
         set_large(c, false);
-        receive_up_to(c, c->intake.spooled_bytes + TURN_READ_BYTES);
+        receive_up_to(c, c->job.intake.spooled_bytes + TURN_READ_BYTES);
     }
 }
 
@@ -317,7 +316,7 @@ void connection_open(struct connections *all, int fd)
 
     c->all = all;
     c->fd = fd;
-    c->intake = (struct intake){ .spool_fd = -1 };
+    c->job.intake = (struct intake){ .spool_fd = -1 };
     all->count++;
     LIST_INSERT_HEAD(&all->open, c, link);
     set_deadline(c);

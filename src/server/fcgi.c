@@ -32,7 +32,8 @@ static bool copy_body(FCGX_Stream *in, size_t bytes, struct arena *arena, struct
 /* With no listener and a connection marked as kept, FCGX_Accept_r reads from ipcFd instead of
  * accepting. Detached, it closes a bad one without waiting for the peer. FCGX_Free, unlike
  * FCGX_Finish_r, writes nothing: the library's writes would block, so replies are our own. */
-bool fcgi_read(int *fd, const struct frame *frame, struct arena *arena, struct request *out)
+bool fcgi_read(int *fd, const struct frame *frame, size_t body_max_bytes, struct arena *arena,
+               struct request *out)
 {
     FCGX_Request request;
 
@@ -46,10 +47,11 @@ bool fcgi_read(int *fd, const struct frame *frame, struct arena *arena, struct r
         copy_params(request.envp, arena, out);
         out->is_authorizer = frame->is_authorizer;
         out->body_bytes = frame->body_bytes;
-        if (frame->state == FRAME_WHOLE && frame->body_bytes > 0)
+        if (frame->state == FRAME_WHOLE && frame->body_bytes > 0 &&
+            frame->body_bytes <= body_max_bytes)
             is_sound = copy_body(request.in, frame->body_bytes, arena, out);
         out->held_bytes =
-            frame->params_bytes + out->param_count * sizeof *out->params + out->body.len;
+            frame->params_bytes + out->param_count * sizeof *out->params + frame->body_bytes;
     }
     *fd = request.ipcFd < 0 ? -1 : *fd;
     FCGX_Free(&request, 0);

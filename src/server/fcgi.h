@@ -12,7 +12,8 @@ enum { FCGI_READ_BYTES = 8192 };
 /* Once per process, before any thread is started. */
 void fcgi_start(void);
 
-/* Reads the request that frame describes from *fd, into arena. False if it is malformed; the
+/* Reads the request that frame describes from *fd, into arena, without its body if that has more
+ * than body_max_bytes. False if it is malformed; the
  * library may then have closed the descriptor, and *fd is -1. */
-MUST_CHECK bool fcgi_read(int *fd, const struct frame *frame, struct arena *arena,
-                          struct request *out);
+MUST_CHECK bool fcgi_read(int *fd, const struct frame *frame, size_t body_max_bytes,
+                          struct arena *arena, struct request *out);

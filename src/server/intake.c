@@ -31,6 +31,18 @@ static bool spool(struct intake *intake, struct slice bytes)
            write(intake->spool_fd, bytes.ptr, bytes.len) == (ssize_t)bytes.len;
 }
 
+/* The file is kept if it holds a body that may yet be wanted. */
+static bool read_spool(struct intake *intake, size_t body_max_bytes, struct arena *arena,
+                       struct request *out)
+{
+    lseek(intake->spool_fd, 0, SEEK_SET);
+
+    const bool is_sound = fcgi_read(&intake->spool_fd, &intake->frame, body_max_bytes, arena, out);
+    if (!is_sound || intake->frame.state != FRAME_WHOLE || out->body.len == out->body_bytes)
+        intake_drop(intake);
+    return is_sound;
+}
+
 static enum intake_result take_pieces(struct intake *intake, int fd, size_t spool_limit,
                                       struct arena *arena, struct request *out)
 {
@@ -47,11 +59,15 @@ static enum intake_result take_pieces(struct intake *intake, int fd, size_t spoo
         if (!spool(intake, (struct slice){ chunk, (size_t)received }))
             return INTAKE_BAD;
     }
-    lseek(intake->spool_fd, 0, SEEK_SET);
+    return read_spool(intake, BODY_USUAL_MAX_BYTES, arena, out) ? INTAKE_WHOLE : INTAKE_BAD;
+}
 
-    const bool is_sound = fcgi_read(&intake->spool_fd, &intake->frame, arena, out);
-    intake_drop(intake);
-    return is_sound ? INTAKE_WHOLE : INTAKE_BAD;
+void intake_copy_body(struct intake *intake, struct arena *arena, struct request *request)
+{
+    struct request again = { 0 };
+
+    if (intake->spool_fd >= 0 && read_spool(intake, BODY_MAX_BYTES, arena, &again))
+        request->body = again.body;
 }
 
 enum intake_result intake_take(struct intake *intake, int *fd, size_t spool_limit,
@@ -68,7 +84,8 @@ enum intake_result intake_take(struct intake *intake, int *fd, size_t spool_limi
     intake->frame = (struct frame){ 0 };
     frame_scan(&intake->frame, (struct slice){ peeked, (size_t)received }, BODY_MAX_BYTES);
     if (intake->frame.state == FRAME_WHOLE)
-        return fcgi_read(fd, &intake->frame, arena, out) ? INTAKE_WHOLE : INTAKE_BAD;
+        return fcgi_read(fd, &intake->frame, BODY_USUAL_MAX_BYTES, arena, out) ? INTAKE_WHOLE
+                                                                               : INTAKE_BAD;
 
     intake->frame = (struct frame){ 0 };
     intake->spool_fd = memfd_create("request", MFD_CLOEXEC);

@@ -9,7 +9,7 @@
 
 struct intake {
     struct frame frame; /* Of the request that is being taken, or was taken last. */
-    int spool_fd;       /* -1 unless a request has arrived in part. */
+    int spool_fd;       /* -1 unless a request has arrived in part, or its body waits. */
     size_t spooled_bytes;
 };
 
@@ -26,7 +26,10 @@ enum intake_result {
 MUST_CHECK enum intake_result intake_take(struct intake *intake, int *fd, size_t spool_limit,
                                           struct arena *arena, struct request *out);
 
-/* Drops a request that has arrived in part. */
+/* Gives the request the body that was too large to copy at first, if there is one. */
+void intake_copy_body(struct intake *intake, struct arena *arena, struct request *request);
+
+/* Drops what it holds of a request. */
 void intake_drop(struct intake *intake);
 
 /* Reads and discards. True once the peer has closed. */

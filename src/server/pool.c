@@ -85,10 +85,14 @@ static void disconnect(struct handler *handler)
 }
 
 /* A visitor's step is short, and may fill the caches for others, so once begun it is finished. */
-static void run_step(struct handler *handler, enum lane lane, struct exchange *x)
+static void run_step(struct handler *handler, enum lane lane, struct job *job)
 {
+    struct exchange *x = &job->exchange;
+
     if (x->is_unwanted)
         return;
+    if (lane == LANE_SLOW)
+        intake_copy_body(&job->intake, x->task.arena, &x->request);
     lend(handler, lane, lane == LANE_LOOKUP || lane == LANE_CLAIM ? NULL : &x->is_unwanted,
          &x->task);
     dispatch_step(x);
@@ -151,7 +155,7 @@ static void do_work(struct group *group, struct handler *handler, struct work *w
     if (work->jobs[0]->exchange.next.gather)
         run_gather(handler, work);
     else
-        run_step(handler, work->lane, &work->jobs[0]->exchange);
+        run_step(handler, work->lane, work->jobs[0]);
 
     pthread_mutex_lock(&pool->mutex);
     const bool loop_knows = !STAILQ_EMPTY(&pool->done);

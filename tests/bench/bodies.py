@@ -1,7 +1,6 @@
 """What a body costs the event loop beside a plain one of its size, and what a burst leaves held."""
 
 import contextlib
-import json
 import re
 import statistics
 import time
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from harness.fastcgi import encode
 from harness.site import Site
-from isolation import URLS, wordy
+from isolation import URLS, Flood, wordy
 from kit import TARGET, Bench, case
 
 SIZES = (600, 7_900, 64_000)
@@ -120,7 +119,7 @@ def bursts(bench: Bench) -> None:
     site.create(TARGET, key=site.admin)
     idle_mb = private_mb(worker)
     for name, (count, method, path, body) in BURSTS.items():
-        request = encode(method, path, body if isinstance(body, bytes) else json.dumps(body).encode(),
+        request = encode(method, path, Flood(method, path, body=body).body_bytes(),
                          {"HTTP_AUTHORIZATION": f"Bearer {site.admin}"})
         peak_mb = 0.0
         with contextlib.ExitStack() as stack:

@@ -69,6 +69,10 @@ FLOODS = {
     "wrong keys": Flood("GET", "/api/v1/me", "wrong", connections=256),
     "the right password": Flood("POST", "/flooded", "", b"password=right"),
     "a limited link": Flood("GET", "/limited", connections=256),
+    "reuse of a popular target": Flood(
+        "POST", f"{URLS}/batch", "author",
+        [{"url": TARGET, "reuse": True, "maxVisits": n + 1, "disabled": True} for n in range(1000)],
+        8),
 }
 
 
@@ -111,13 +115,14 @@ def p99_ms(send: Callable[[], Reply], status: int, pause_s: float, seconds: int)
 
 
 def others(site: Site, codes: Iterator[str], seconds: int) -> dict[str, float]:
-    """Each redirect is of a link that no cache holds."""
+    """Each redirect is of a link that no cache holds. nginx refuses TRACE without asking Runnel."""
     client, key = Client(site.port), site.key("author", "modest")
     options = {"source": "127.0.0.2", "timeout_s": 120}
     probes = {
         "redirects": (lambda: client.get(f"/{next(codes)}", **options), 302, 0.02),
-        "passwords": (lambda: client.post("/guarded", body=b"password=right", **options), 303, 0.04),
+        "passwords": (lambda: client.post("/guarded", body=b"password=right", **options), 303, 0.1),
         "creates": (lambda: client.post(URLS, {"url": TARGET}, key=key, **options), 201, 0.02),
+        "nginx alone": (lambda: client.request("TRACE", "/", **options), 405, 0.02),
     }
     with ThreadPoolExecutor() as pool:
         return dict(zip(probes, pool.map(lambda probe: p99_ms(*probe, seconds), probes.values())))
@@ -139,10 +144,9 @@ def isolation(bench: Bench) -> None:
     bench.row("p99 of others' " + ", ".join(idle) + ": idle",
               ", ".join(f"{ms:.0f}" for ms in idle.values()) + " ms")
     for name, flood in FLOODS.items():
-        if os.environ.get('ONLY') and not any(w in name for w in os.environ['ONLY'].split(',')):  # TEMP
-            continue  # TEMP
         with flooding(site, flood):
             busy = others(site, codes, seconds)
         bench.row(f"under {name}", ", ".join(f"{ms:.0f}" for ms in busy.values()) + " ms",
                   f"{LIMIT_TIMES} times idle, or {LIMIT_MS} ms",
-                  all(busy[kind] <= max(LIMIT_TIMES * idle[kind], LIMIT_MS) for kind in idle))
+                  all(busy[kind] <= max(LIMIT_TIMES * idle[kind], LIMIT_MS) for kind in idle
+                      if kind != "nginx alone"))

@@ -110,3 +110,21 @@ def test_bulk_writes_let_go_of_the_counter_often(site: Site) -> None:
             assert site.post(path, body=body.encode(), key=site.admin).status == 200
         assert grew["commits_total"] >= 8, path
     assert site.sql("SELECT COUNT(*), SUM(banned) FROM links WHERE tags = %s", tag) == [(400, 400)]
+
+
+def test_of_peers_that_stall_with_large_bodies_the_largest_are_dropped(site: Site) -> None:
+    batch = json.dumps([{"url": TARGET + "x" * 7000}] * 40).encode()
+    with site.counting() as grew, contextlib.ExitStack() as peers:
+        for _ in range(20):
+            with contextlib.suppress(ConnectionError):
+                peers.enter_context(site.fastcgi()).send(encode("POST", "/", bytes(8 << 20))[:-99])
+        assert site.post(f"{URLS}/batch", body=batch, key=site.admin).status == 200
+    assert grew["bad_peers_total"] >= 20 - 16
+
+
+def test_reuse_looks_at_only_the_newest_links_to_a_target(site: Site) -> None:
+    asked, key = {"url": TARGET + unique(), "reuse": True}, site.key("admin", "modest")
+    first = site.post(URLS, asked, key=key).json["id"]
+    for count, is_found in (200, True), (300, False):
+        site.post(f"{URLS}/batch", [{"url": asked["url"]}] * count, key=site.admin)
+        assert (site.post(URLS, asked, key=key).json["id"] == first) == is_found

@@ -90,6 +90,18 @@ def test_an_old_form_is_a_new_visit_and_claims_are_forgotten(site: Site) -> None
     until(lambda: not site.sql("SELECT 1 FROM visit_claims"))
 
 
+def test_the_right_password_of_a_client_that_hung_up_is_no_failed_attempt(lab: Lab) -> None:
+    site = lab.launch(password_attempts=1, workers=1)
+    link = site.create(SECRET, maxVisits=1, password="right")
+    with site.connect_sql() as holder:
+        holder.begin()
+        holder.query(f"SELECT * FROM links WHERE code = '{link['id']}' FOR UPDATE")
+        with site.fastcgi() as peer:
+            peer.send(encode("POST", f"/{link['id']}", b"password=right"))
+            until(lambda: waits_for_a_row(site))
+    until(lambda: submit(site, link, b"password=right").location == SECRET, timeout_s=10)
+
+
 def test_a_double_click_on_continue_arrives(lab: Lab) -> None:
     """The target answers its second request only after the second click has cancelled the first."""
     site = lab.launch("[limit slow]\npath = /robots.txt\nrate = 30r/m\nburst = 9")

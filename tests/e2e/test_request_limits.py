@@ -1,5 +1,8 @@
 """What a request may hold besides its bytes, and parameters that come twice."""
 
+import hashlib
+import time
+
 import pytest
 
 from harness.site import Site
@@ -62,3 +65,13 @@ def test_another_parameter_with_two_values_is_refused_by_name(stack: Site, path,
 
 def test_the_same_value_twice_is_no_fault(stack: Site) -> None:
     assert stack.get(f"{URLS}?q=a+b&q=a%20b", key=stack.admin).status == 200
+
+
+def test_a_timestamp_may_not_be_padded(stack: Site) -> None:
+    token = unique()
+    stack.cli("key", "create", "--owner", unique(), "--yourls-token", token)
+    for zeros, status in (0, 200), (5000, 403):
+        stamp = "0" * zeros + str(int(time.time()))
+        signature = hashlib.md5(f"{stamp}{token}".encode()).hexdigest()
+        assert stack.post("/yourls-api.php?action=version",
+                          body=f"timestamp={stamp}&signature={signature}".encode()).status == status

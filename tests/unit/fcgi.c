@@ -44,7 +44,7 @@ static bool read_from(int *sockets, struct slice stream, struct request *request
     assert_int_equal(frame.state, FRAME_WHOLE);
     assert_int_equal(write(sockets[1], stream.ptr, stream.len), stream.len);
     *request = (struct request){ 0 };
-    return fcgi_read(&sockets[0], &frame, &arena, request);
+    return fcgi_read(&sockets[0], &frame, BODY_MAX_BYTES, &arena, request);
 }
 
 TEST(a_request_is_whole_at_its_last_byte_however_it_is_cut)
