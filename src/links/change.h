@@ -11,7 +11,7 @@
 struct change;
 
 /* Takes MariaDB about 5 ms. */
-enum { CHANGE_COST_MAX = 500 };
+enum { CHANGE_COST_MAX = 400 };
 
 /* Roughly how many rows it takes to store the link, its search terms included. */
 size_t change_cost(const struct link *link);

@@ -87,23 +87,19 @@ struct candidacy {
     enum lane lane;
 };
 
+/* A key's share is split between its two lanes, so that it can do more while it waits for a report,
+ * and has few writers in line for the counter. */
 static bool is_within_share(uint64_t client, const void *context)
 {
     const struct scheduler *scheduler = ((const struct candidacy *)context)->scheduler;
     const enum lane lane = ((const struct candidacy *)context)->lane;
-    const size_t share = all_but_one_shared(scheduler),
-                 held = threads_held(scheduler, client, lane);
+    const size_t share = all_but_one_shared(scheduler);
+    const size_t held = threads_held(scheduler, client, lane);
 
-    switch (lane) {
-    case LANE_LOOKUP:
-        return held < share;
-    case LANE_API:
-        return held + threads_held(scheduler, client, LANE_SLOW) < share;
-    case LANE_SLOW: /* Half of its share, so that a key can do more while it waits for a report. */
-        return held + threads_held(scheduler, client, LANE_API) < share && held < (share + 1) / 2;
-    default:
-        return held == 0;
-    }
+    if (lane != LANE_API && lane != LANE_SLOW)
+        return held < (lane == LANE_LOOKUP ? share : 1);
+    return held < (share + 1) / 2 &&
+           held + threads_held(scheduler, client, lane == LANE_API ? LANE_SLOW : LANE_API) < share;
 }
 
 static struct job *next_in_lane(const struct scheduler *scheduler, enum lane lane)

@@ -19,7 +19,7 @@ struct import_batch {
 };
 
 #define IMPORT_LARGE_BATCH ((struct import_batch){ 2000, 400 << 10 })
-#define IMPORT_SMALL_BATCH ((struct import_batch){ 50, 6 << 10 })
+#define IMPORT_SMALL_BATCH ((struct import_batch){ 40, 4 << 10 })
 
 struct import_options {
     const struct caller *caller;
