@@ -8,7 +8,7 @@
 enum { IDEMPOTENCY_KEY_MAX_BYTES = 255, CODE_ATTEMPTS = 32 };
 
 /* Of the query that looks for a link to reuse, in the units of change_cost. */
-enum { REUSE_COST = 30 };
+enum { REUSE_COST = 100 };
 
 /* Never 0, which stands for none. */
 static int64_t digest_of(struct slice text)
