@@ -14,7 +14,7 @@ runnel_SOURCES = src/cli/main.c
 noinst_LIBRARIES = librunnel.a
 librunnel_a_SOURCES = \
     src/base/address.c src/base/arena.c src/base/bell.c src/base/breaker.c src/base/census.c \
-    src/base/clock.c src/base/endpoint.c src/base/form.c src/base/hash.c src/base/json.c \
+    src/base/clock.c src/base/endpoint.c src/base/field.c src/store/link_fields.c src/base/form.c src/base/hash.c src/base/json.c \
     src/base/json_scan.c src/base/log.c \
     src/base/number.c src/base/rfc3339.c src/base/segment.c src/base/slice.c src/base/status.c \
     src/base/text.c src/base/url.c src/base/url_host.c src/base/url_path.c \
@@ -38,7 +38,7 @@ librunnel_a_SOURCES = \
     src/limit/limiter.c src/limit/match.c src/limit/table.c \
     src/links/ban.c src/links/caller.c src/links/change.c src/links/claim.c \
     src/links/code.c src/links/create.c \
-    src/links/edit.c src/links/fields.c src/links/filter.c src/links/follower.c src/links/hot.c \
+    src/links/edit.c src/links/input.c src/links/filter.c src/links/follower.c src/links/hot.c \
     src/links/lookup.c src/links/password.c src/links/present.c src/links/qr.c src/links/query.c \
     src/links/record.c src/links/search.c src/links/short_url.c src/links/target.c \
     src/links/terms.c src/links/view.c \

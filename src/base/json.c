@@ -77,6 +77,14 @@ enum status json_as_text(json_object *value, struct error *error, struct slice *
     return ST_OK;
 }
 
+enum status json_member_text(json_object *object, const char *name, struct error *error,
+                             struct slice *out)
+{
+    json_object *value = json_object_object_get(object, name);
+
+    return value ? error_blame(error, name, json_as_text(value, error, out)) : ST_OK;
+}
+
 enum status json_as_bool(json_object *value, struct error *error, bool *out)
 {
     if (!json_object_is_type(value, json_type_boolean))

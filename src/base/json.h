@@ -26,6 +26,11 @@ MUST_CHECK enum status json_as_bool(json_object *value, struct error *error, boo
 MUST_CHECK enum status json_as_int(json_object *value, int64_t min, int64_t max,
                                    struct error *error, int64_t *out);
 
+/* json_as_text for a member, which a failure blames. If it is absent or null, *out is left alone.
+ */
+MUST_CHECK enum status json_member_text(json_object *object, const char *name, struct error *error,
+                                        struct slice *out);
+
 /* New documents. */
 json_object *json_root_object(struct arena *arena);
 json_object *json_root_array(struct arena *arena);

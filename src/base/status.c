@@ -43,6 +43,12 @@ void error_name_field(struct error *error, const char *field)
     make_printable(error->field);
 }
 
+const char *error_cause(const struct error *error)
+{
+    return error->field[0] != '\0' ? error->detail + strlen(error->field) + strlen(": ")
+                                   : error->detail;
+}
+
 void panic(const char *file, int line, const char *what)
 {
     log_fatal("panic", log_str("file", file), log_int("line", line), log_str("failed", what));

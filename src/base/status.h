@@ -63,9 +63,15 @@ static inline enum status error_blame(struct error *error, const char *field, en
     return status;
 }
 
+/* The detail without the name of the field that was blamed. */
+const char *error_cause(const struct error *error);
+
 /* Both at once: describes a failure of field. */
 #define error_in(error, field, status, ...) \
     error_blame(error, field, error_set(error, status, __VA_ARGS__))
+
+#define error_bad_cursor(error) \
+    error_in(error, "cursor", ST_INVALID, "must be the \"next\" of an earlier page")
 
 /* A broken invariant ends the process, in every build. No input may trip one. */
 #define INSIST(condition) ((condition) ? (void)0 : panic(__FILE__, __LINE__, #condition))

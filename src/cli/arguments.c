@@ -26,6 +26,50 @@ const struct command *arguments_find_command(struct slices words)
     return found;
 }
 
+const char *arguments_flag_name(const char *field, struct arena *arena)
+{
+    struct text name = text_in(arena);
+
+    for (field = strcmp(field, "tags") == 0 ? "tag" : field; *field; field++) {
+        text_str(&name, isupper((unsigned char)*field) ? "-" : "");
+        text_char(&name, (char)tolower((unsigned char)*field));
+    }
+    return text_slice(&name).ptr;
+}
+
+bool arguments_sets(const struct command *command, const struct field *field)
+{
+    if (command->sets == SETS_NEW_LINK)
+        return field != &link_fields[FIELD_URL]; /* That is its operand. */
+    return command->sets == SETS_LINK && !(field->traits & AT_CREATION);
+}
+
+const struct flag *arguments_flags(const struct command *command, struct arena *arena)
+{
+    static const char *const arguments[KIND_OTHER] = {
+        [KIND_TEXT] = "TEXT", [KIND_TAGS] = "TAG", [KIND_SECRET] = "TEXT",
+        [KIND_TIME] = "TIME", [KIND_COUNT] = "N",
+    };
+    size_t own = 0;
+
+    while (command->flags && command->flags[own].name)
+        own++;
+
+    struct flag *flags = arena_new(arena, struct flag, own + 2 * (size_t)FIELD_COUNT + 1),
+                *next = flags;
+    FOR_LINK_FIELDS (field, SETTABLE) {
+        if (!arguments_sets(command, field))
+            continue;
+        const char *name = arguments_flag_name(field->name, arena);
+        *next++ = (struct flag){ name, arguments[field->kind], field->help };
+        if (field->kind == KIND_FLAG && command->sets == SETS_LINK)
+            *next++ = (struct flag){ text_format(arena, "no-%s", name).ptr, NULL, "The opposite." };
+    }
+    for (size_t i = 0; i < own; i++)
+        *next++ = command->flags[i];
+    return flags;
+}
+
 static const struct flag *find_flag(const struct flag *flags, struct slice name)
 {
     for (; flags && flags->name; flags++)
@@ -34,7 +78,9 @@ static const struct flag *find_flag(const struct flag *flags, struct slice name)
     return NULL;
 }
 
-/* --name, --name VALUE or --name=VALUE. A flag belongs to the command named before it. */
+/* --name, --name VALUE or --name=VALUE. A flag belongs to the command named before it.
+ * getopt_long would not do: it takes a code that starts with a dash for options, accepts any start
+ * of a flag's name, and must be given the flags before the command is known. */
 static enum status read_flag(struct invocation *invocation, char ***next)
 {
     const struct command *command = arguments_find_command(invocation->operands);
@@ -42,7 +88,8 @@ static enum status read_flag(struct invocation *invocation, char ***next)
     struct slice value = slice_skip(slice_of(strcmp(word, "-h") == 0 ? "--help" : word), 2);
     const bool has_value = slice_has(value, '=');
     const struct slice name = slice_cut(&value, '=');
-    const struct flag *flag = find_flag(command ? command->flags : NULL, name);
+    const struct flag *flag =
+        find_flag(command ? arguments_flags(command, invocation->task.arena) : NULL, name);
     struct error *error = invocation->task.error;
 
     if (!flag && !(flag = find_flag(common_flags, name)))
@@ -108,26 +155,13 @@ enum status arguments_read(int argc, struct invocation *invocation, const struct
     return count_operands(command, words->count, error);
 }
 
-/* The API's expireAt is --expire-at, and its tags are each a --tag. */
-static const struct flag *flag_for(const struct command *command, const char *field,
-                                   struct arena *arena)
-{
-    struct text name = text_in(arena);
-
-    for (; *field; field++) {
-        text_str(&name, isupper((unsigned char)*field) ? "-" : "");
-        text_char(&name, (char)tolower((unsigned char)*field));
-    }
-    return find_flag(command->flags,
-                     slice_is(text_slice(&name), "tags") ? SLICE("tag") : text_slice(&name));
-}
-
 enum status arguments_blame(const struct command *command, struct task *task, enum status status)
 {
-    struct error *error = task->error;
-    const struct flag *flag = status != ST_OK ? flag_for(command, error->field, task->arena) : NULL;
+    if (status == ST_OK)
+        return ST_OK;
 
-    if (flag)
-        error_set(error, status, "--%s%s", flag->name, error->detail + strlen(error->field));
+    const char *name = arguments_flag_name(task->error->field, task->arena);
+    if (find_flag(arguments_flags(command, task->arena), slice_of(name)))
+        error_set(task->error, status, "--%s: %s", name, error_cause(task->error));
     return status;
 }

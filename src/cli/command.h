@@ -31,6 +31,7 @@ struct flag_value {
 };
 
 struct invocation {
+    const struct command *command;
     struct task task;     /* Its shared memory is the instance's if that runs, else private. */
     struct caller caller; /* An admin, named after the user. */
     struct instance *instance;
@@ -47,7 +48,8 @@ struct command {
     const char *name;     /* One word, or two: "link create". */
     const char *operands; /* For the help, and to count them: "ID [URL]". May be NULL. */
     const char *summary;
-    const struct flag *flags; /* Beside common_flags. May be NULL. */
+    const struct flag *flags;                             /* Beside common_flags. May be NULL. */
+    enum { SETS_NOTHING, SETS_NEW_LINK, SETS_LINK } sets; /* It has a flag for each such field. */
     enum needs needs;
     enum status (*run)(struct invocation *invocation);
 };

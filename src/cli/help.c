@@ -16,7 +16,7 @@ static void print_command(struct arena *arena, const struct command *command)
 {
     printf("usage: runnel %s [OPTION...] %s\n\n%s\n\n", command->name,
            command->operands ? command->operands : "", command->summary);
-    print_flags(arena, command->flags);
+    print_flags(arena, arguments_flags(command, arena));
 }
 
 static void print_overview(void)
@@ -37,7 +37,7 @@ static enum status run(struct invocation *invocation)
     if (command_has(invocation, "version")) {
         puts("runnel " PACKAGE_VERSION);
     } else if (command_has(invocation, "man")) {
-        manual_print();
+        manual_print(invocation->task.arena);
     } else {
         if (command)
             print_command(invocation->task.arena, command);

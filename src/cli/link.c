@@ -4,47 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/arguments.h"
 #include "cli/table.h"
 #include "config/settings.h"
 #include "links/create.h"
 #include "links/edit.h"
 #include "links/present.h"
 #include "links/short_url.h"
-
-/* clang-format off */
-#define FIELD_FLAGS                                                                               \
-    { "title", "TEXT", "A title to find it by." },                                                \
-    { "tag", "TAG", "A tag. Repeat it for several." },                                            \
-    { "owner", "NAME", "Whose link it is." },                                                     \
-    { "expire-at", "TIME", "When it stops working, such as 2040-06-01T12:00:00Z." },              \
-    { "valid-from", "TIME", "When it starts working." },                                          \
-    { "max-visits", "N", "How many times it may be followed." },                                  \
-    { "redirect-status", "N", "301, 302, 307 or 308." },                                          \
-    { "password", "TEXT", "What visitors must enter. With -, a line of standard input." },        \
-    { "forward-query", NULL, "Pass the visitor's query on to the target." },                      \
-    { "disabled", NULL, "Turn visitors away." }
-
-static const struct field {
-    const char *flag, *member;
-    enum { TEXT, NUMBER, LIST, SECRET, YES, NO } kind;
-} fields[] = {
-    { "url",              "url",            TEXT },
-    { "alias",            "alias",          TEXT },
-    { "title",            "title",          TEXT },
-    { "tag",              "tags",           LIST },
-    { "owner",            "owner",          TEXT },
-    { "expire-at",        "expireAt",       TEXT },
-    { "valid-from",       "validFrom",      TEXT },
-    { "max-visits",       "maxVisits",      NUMBER },
-    { "redirect-status",  "redirectStatus", NUMBER },
-    { "password",         "password",       SECRET },
-    { "forward-query",    "forwardQuery",   YES },
-    { "no-forward-query", "forwardQuery",   NO },
-    { "disabled",         "disabled",       YES },
-    { "enabled",          "disabled",       NO },
-    { "reuse",            "reuse",          YES },
-};
-/* clang-format on */
 
 /* No input is an error, lest a broken pipe leave a link without its password. */
 static enum status read_line(struct task *task, struct slice *out)
@@ -70,18 +36,18 @@ static enum status add_member(struct task *task, const struct field *field, stru
 {
     int64_t number;
 
-    if (field->kind == SECRET && slice_is(value, "-"))
+    if (field->kind == KIND_SECRET && slice_is(value, "-"))
         TRY(read_line(task, &value));
-    if (field->kind == YES || field->kind == NO)
-        json_add_bool(members, field->member, field->kind == YES);
+    if (field->kind == KIND_FLAG)
+        json_add_bool(members, field->name, true);
     else if (value.len == 0)
-        json_add_null(members, field->member);
-    else if (field->kind == LIST)
-        add_item(members, field->member, value);
-    else if (field->kind != NUMBER)
-        json_add_text(members, field->member, value);
+        json_add_null(members, field->name);
+    else if (field->kind == KIND_TAGS)
+        add_item(members, field->name, value);
+    else if (field->kind != KIND_COUNT)
+        json_add_text(members, field->name, value);
     else if (slice_to_int(value, &number))
-        json_add_int(members, field->member, number);
+        json_add_int(members, field->name, number);
     else
         return error_set(task->error, ST_INVALID, "must be a whole number");
     return ST_OK;
@@ -91,11 +57,20 @@ static enum status read_fields(struct invocation *invocation, json_object *membe
 {
     struct task *task = &invocation->task;
 
-    for (size_t i = 0; i < invocation->given_count; i++)
-        for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++)
-            if (strcmp(invocation->given[i].name, field->flag) == 0)
-                TRY(error_blame(task->error, field->member,
-                                add_member(task, field, invocation->given[i].value, members)));
+    for (size_t i = 0; i < invocation->given_count; i++) {
+        const struct flag_value given = invocation->given[i];
+        const char *flag = strcmp(given.name, "enabled") == 0 ? "no-disabled" : given.name;
+
+        FOR_LINK_FIELDS (field, SETTABLE) {
+            const char *name = arguments_flag_name(field->name, task->arena);
+
+            if (strncmp(flag, "no-", 3) == 0 && strcmp(flag + 3, name) == 0)
+                json_add_bool(members, field->name, false);
+            else if (strcmp(flag, name) == 0 && arguments_sets(invocation->command, field))
+                TRY(error_blame(task->error, field->name,
+                                add_member(task, field, given.value, members)));
+        }
+    }
     return ST_OK;
 }
 
@@ -131,8 +106,6 @@ static enum status run_create(struct invocation *invocation)
     struct creation creation;
 
     json_add_text(members, "url", invocation->operands.items[0]);
-    if (command_has(invocation, "domain"))
-        json_add_text(members, "domain", command_value(invocation, "domain"));
     TRY(read_fields(invocation, members));
     if (command_has(invocation, "password") && !json_object_object_get(members, "password"))
         return error_set(task->error, ST_INVALID, "--password is empty");
@@ -148,16 +121,9 @@ static enum status run_create(struct invocation *invocation)
 const struct command link_create_command = {
     .name = "link create",
     .operands = "URL",
-    .summary = "Shorten a URL, and print the short one.",
-    .flags =
-        (const struct flag[]){
-            { "alias", "CODE", "The code to use instead of a random one." },
-            FLAG_DOMAIN,
-            FIELD_FLAGS,
-            { "reuse", NULL, "If the owner has a link to this URL already, print that." },
-            FLAG_JSON,
-            { 0 },
-        },
+    .summary = "Shorten a URL, and print the short one. --password - reads standard input.",
+    .flags = (const struct flag[]){ FLAG_JSON, { 0 } },
+    .sets = SETS_NEW_LINK,
     .needs = NEEDS_SCHEMA,
     .run = run_create,
 };
@@ -203,14 +169,12 @@ const struct command link_edit_command = {
     .summary = "Change a link. An empty value clears a field, and tags replace those it had.",
     .flags =
         (const struct flag[]){
-            FLAG_DOMAIN,
-            { "url", "URL", "Where it leads." },
-            FIELD_FLAGS,
-            { "no-forward-query", NULL, "Stop passing the visitor's query on." },
             { "enabled", NULL, "Let visitors through again, and lift any ban." },
+            FLAG_DOMAIN,
             FLAG_JSON,
             { 0 },
         },
+    .sets = SETS_LINK,
     .needs = NEEDS_SCHEMA,
     .run = run_edit,
 };

@@ -86,6 +86,7 @@ static enum status run(int argc, struct invocation *invocation)
 
     if (argc > 1 || !listener_is(STDIN_FILENO))
         TRY(arguments_read(argc, invocation, &command));
+    invocation->command = command;
     TRY(provide(invocation, command->needs));
     invocation->task.now = clock_now();
     TRY(arguments_blame(command, &invocation->task, command->run(invocation)));

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "cli/command.h"
+#include "cli/arguments.h"
 
 static const char opening[] =
     ".TH RUNNEL 1 \"\" \"Runnel " PACKAGE_VERSION "\" \"User Commands\"\n"
@@ -89,7 +89,7 @@ static void print_flags(const struct flag *flags)
         print_entry(".TP\n\\fB\\-\\-", flag->name, flag->argument, flag->help);
 }
 
-void manual_print(void)
+void manual_print(struct arena *arena)
 {
     fputs(opening, stdout);
     print_flags(common_flags);
@@ -98,7 +98,7 @@ void manual_print(void)
         const struct command *command = *row;
 
         print_entry(".SS \\fBrunnel ", command->name, command->operands, command->summary);
-        print_flags(command->flags);
+        print_flags(arguments_flags(command, arena));
     }
     fputs(closing, stdout);
 }

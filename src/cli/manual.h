@@ -1,5 +1,7 @@
 /* manual.h: the man page, made from the table of commands. */
 #pragma once
 
+#include "base/arena.h"
+
 /* Prints docs/runnel.1. */
-void manual_print(void);
+void manual_print(struct arena *arena);

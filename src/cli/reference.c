@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "config/settings.h"
+#include "http/openapi.h"
 #include "http/routes.h"
 
 enum { SAMPLE_COLUMNS = 98 };
@@ -109,6 +110,10 @@ static enum status print_routes(struct invocation *invocation)
         [ACCESS_READ] = "read",     [ACCESS_WRITE] = "write",       [ACCESS_ADMIN] = "admin",
     };
 
+    if (command_has(invocation, "openapi")) {
+        puts(openapi_document(invocation->task.arena).ptr);
+        return ST_OK;
+    }
     for (const struct route *route = routes; route < routes + routes_count; route++)
         printf("%s %s %s\n", method_name(route->method), route->path, access_names[route->access]);
     return ST_OK;
@@ -117,6 +122,8 @@ static enum status print_routes(struct invocation *invocation)
 const struct command routes_command = {
     .name = "routes",
     .summary = "List the HTTP routes, with who may use each.",
+    .flags =
+        (const struct flag[]){ { "openapi", NULL, "Print the OpenAPI document instead." }, { 0 } },
     .needs = NEEDS_NOTHING,
     .run = print_routes,
 };

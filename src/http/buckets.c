@@ -82,15 +82,6 @@ static enum status fill(struct exchange *x)
     return reply_json(x, 201, document);
 }
 
-/* Leaves *out as it is if the member is absent or null. */
-static enum status read_text(json_object *body, const char *name, struct error *error,
-                             struct slice *out)
-{
-    json_object *value = json_object_object_get(body, name);
-
-    return value ? error_blame(error, name, json_as_text(value, error, out)) : ST_OK;
-}
-
 enum status handle_fill_bucket(struct exchange *x)
 {
     struct error *error = x->task.error;
@@ -105,8 +96,8 @@ enum status handle_fill_bucket(struct exchange *x)
         TRY(json_expect_members(body, (const char *const[]){ "bucket", "key", "cost", NULL },
                                 error));
     }
-    TRY(read_text(body, "bucket", error, &name));
-    TRY(read_text(body, "key", error, &key));
+    TRY(json_member_text(body, "bucket", error, &name));
+    TRY(json_member_text(body, "key", error, &key));
     TRY(error_blame(error, "key", check_key(key, error)));
     TRY(error_blame(error, "bucket", find_bucket(x, name, ROLE_AUTHOR, &rule)));
 

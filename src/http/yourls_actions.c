@@ -123,7 +123,7 @@ static enum status shorten(struct exchange *x, struct yourls_call *call)
     }
     if (status == ST_OK || strcmp(x->task.error->field, "alias") != 0)
         return status;
-    return error_set(x->task.error, status, "keyword%s", x->task.error->detail + strlen("alias"));
+    return error_set(x->task.error, status, "keyword: %s", error_cause(x->task.error));
 }
 
 /* A keyword of the domain that was called, or a short URL with any scheme or none. */

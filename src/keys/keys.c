@@ -21,23 +21,15 @@ static void write_key(const struct key *key, json_object *object)
     json_add_time(object, "revokedAt", key->revoked_ms);
 }
 
-static enum status read_member(json_object *members, const char *name, struct error *error,
-                               struct slice *out)
-{
-    json_object *value = json_object_object_get(members, name);
-
-    return value ? error_blame(error, name, json_as_text(value, error, out)) : ST_OK;
-}
-
 static enum status read_key(json_object *members, struct error *error, struct key *key)
 {
     static const char *const names[] = { "owner", "role", "label", NULL };
     enum role role;
 
     TRY(json_expect_members(members, names, error));
-    TRY(read_member(members, "owner", error, &key->owner));
-    TRY(read_member(members, "role", error, &key->role));
-    TRY(read_member(members, "label", error, &key->label));
+    TRY(json_member_text(members, "owner", error, &key->owner));
+    TRY(json_member_text(members, "role", error, &key->role));
+    TRY(json_member_text(members, "label", error, &key->label));
     TRY(error_blame(error, "owner", owner_check(key->owner, error)));
     TRY(error_blame(error, "role", role_parse(key->role, error, &role)));
     if (key->label.len > LABEL_MAX_BYTES || !slice_is_printable(key->label))

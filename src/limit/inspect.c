@@ -105,8 +105,7 @@ enum status inspect_buckets(struct task *task, struct bucket_filter filter, stru
 
     TRY(check_filter(task, filter));
     if (cursor.len > 0 && (!slice_to_int(cursor, &start) || start < 0))
-        return error_in(task->error, "cursor", ST_INVALID,
-                        "must be the \"next\" of an earlier page");
+        return error_bad_cursor(task->error);
     TRY(number_read("limit", limit, 1, INSPECT_PAGE_MAX, task->error, &left));
 
     struct walk walk = { task, filter, .next_slot = (size_t)start };

@@ -51,10 +51,7 @@ static enum status prepare(struct task *task, json_object *members, struct slice
                            size_t place, struct creation *creation)
 {
     TRY(fields_read(task, creation->caller, FIELDS_CREATE, members, &creation->link));
-
-    json_object *reuse = json_object_object_get(members, "reuse");
-    if (reuse)
-        TRY(error_blame(task->error, "reuse", json_as_bool(reuse, task->error, &creation->reuse)));
+    creation->reuse = json_object_get_boolean(json_object_object_get(members, "reuse"));
     if (idempotency_key.len == 0)
         return ST_OK;
     return error_blame(task->error, "Idempotency-Key",

@@ -1,7 +1,7 @@
 /* create.h: new links. Those that are ready together share one transaction. */
 #pragma once
 
-#include "links/fields.h"
+#include "links/input.h"
 
 enum { CREATE_BATCH_MAX = 1000 };
 

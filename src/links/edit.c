@@ -154,8 +154,7 @@ enum status edit_history(struct task *task, const struct caller *caller, struct 
 {
     int64_t before = INT64_MAX;
     if (cursor.len > 0 && !slice_to_int(cursor, &before))
-        return error_in(task->error, "cursor", ST_INVALID,
-                        "must be the \"next\" of an earlier page");
+        return error_bad_cursor(task->error);
 
     struct link link;
     struct history history;

@@ -2,7 +2,7 @@
  * may not see is ST_NOT_FOUND. */
 #pragma once
 
-#include "links/fields.h"
+#include "links/input.h"
 
 MUST_CHECK enum status edit_get(struct task *task, const struct caller *caller, struct link_key key,
                                 struct link *out);

@@ -17,14 +17,13 @@ bool search_is_filter(struct slice name)
     return false;
 }
 
-static enum status read_cursor(struct task *task, struct slice cursor, struct place *out)
+static enum status read_cursor(struct slice cursor, struct error *error, struct place *out)
 {
     *out = PLACE_TOP;
-    if (cursor.len == 0)
+    if (cursor.len == 0 ||
+        (slice_to_int(slice_cut(&cursor, '_'), &out->created_ms) && slice_to_int(cursor, &out->id)))
         return ST_OK;
-    if (!slice_to_int(slice_cut(&cursor, '_'), &out->created_ms) || !slice_to_int(cursor, &out->id))
-        return error_set(task->error, ST_INVALID, "must be the \"next\" of an earlier page");
-    return ST_OK;
+    return error_bad_cursor(error);
 }
 
 enum status search_links(struct task *task, const struct caller *caller, struct form filters,
@@ -34,7 +33,7 @@ enum status search_links(struct task *task, const struct caller *caller, struct 
     struct place after;
     int64_t wanted = SEARCH_PAGE_DEFAULT;
     TRY(query_read(task, caller, filters, &query));
-    TRY(error_blame(task->error, "cursor", read_cursor(task, cursor, &after)));
+    TRY(read_cursor(cursor, task->error, &after));
     TRY(number_read("limit", limit, 1, SEARCH_PAGE_MAX, task->error, &wanted));
 
     const size_t size = (size_t)wanted;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/form.h"
-#include "links/fields.h"
+#include "links/input.h"
 
 enum { SEARCH_PAGE_DEFAULT = 50, SEARCH_PAGE_MAX = 1000 };
 

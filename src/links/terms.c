@@ -159,7 +159,8 @@ struct slice terms_of(const struct link *link, struct arena *arena)
 
     text_char(&terms, '\n');
     add_properties(&terms, link);
-    add_words(&terms, link->title, TITLE_WORDS_MAX);
+    FOR_LINK_FIELDS (field, SEARCHED)
+        add_words(&terms, field_text(link, field), FIELD_WORDS_MAX);
     text_char(&terms, '\n');
     add_target(&terms, link->target);
     return text_slice(&terms);
@@ -184,7 +185,9 @@ static size_t estimate_words(struct slice text, size_t limit)
 size_t terms_estimate(const struct link *link)
 {
     const struct slice host = link_host_tail(url_host_of(link->target));
+    size_t terms = slice_count(link->tags, '\n');
 
-    return slice_count(link->tags, '\n') + estimate_words(link->title, TITLE_WORDS_MAX) +
-           estimate_words(link->target, estimate_words(host, SIZE_MAX) + TARGET_WORDS_MAX);
+    FOR_LINK_FIELDS (field, SEARCHED)
+        terms += estimate_words(field_text(link, field), FIELD_WORDS_MAX);
+    return terms + estimate_words(link->target, estimate_words(host, SIZE_MAX) + TARGET_WORDS_MAX);
 }

@@ -9,7 +9,7 @@
 
 enum {
     WORD_MAX_BYTES = 32,
-    TITLE_WORDS_MAX = 64,  /* Further words are not indexed, */
+    FIELD_WORDS_MAX = 64,  /* Further words of a title or the like are not indexed, */
     TARGET_WORDS_MAX = 32, /* nor those after the host. Those of link_host_tail all are. */
 };
 

@@ -17,6 +17,7 @@ MUST_CHECK enum status store_counter_write(struct task *task, struct counter cou
 
 /* For other files of store/: steps to a row that starts with these columns, and reads them. */
 #define COUNTER_COLUMNS "c.epoch, c.last_change, c.keys_change"
+enum { COUNTER_COLUMN_COUNT = 3 };
 MUST_CHECK enum status store_counter_next(struct task *task, struct counter *out);
 
 /* Voids every cache by moving to an epoch above at_least, unless someone has already left

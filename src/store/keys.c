@@ -40,7 +40,7 @@ enum status store_key_find(struct task *task, struct hash digest, struct counter
                  " ON k.digest = ? AND k.revoked_at IS NULL WHERE c.id = 1",
                  sql_bytes(BYTES_OF(digest))));
     TRY(store_counter_next(task, counter));
-    *out = read_row(task, 3);
+    *out = read_row(task, COUNTER_COLUMN_COUNT);
     return ST_OK;
 }
 

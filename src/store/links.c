@@ -5,48 +5,11 @@
 
 enum { REUSE_CANDIDATES = 250, HOST_MAX_BYTES = 255 };
 
-static const struct column {
-    const char *name;
-    enum { NUMBER, OPTIONAL, FLAG, BYTES } type;
-    size_t offset;
-} columns[] = {
-    { "id", NUMBER, offsetof(struct link, id) },
-    { "change_no", NUMBER, offsetof(struct link, change) },
-    { "domain", BYTES, offsetof(struct link, key.domain) },
-    { "code", BYTES, offsetof(struct link, key.code) },
-    { "target", BYTES, offsetof(struct link, target) },
-    { "title", BYTES, offsetof(struct link, title) },
-    { "tags", BYTES, offsetof(struct link, tags) },
-    { "owner", BYTES, offsetof(struct link, owner) },
-    { "created_by", BYTES, offsetof(struct link, created_by) },
-    { "password_hash", BYTES, offsetof(struct link, password_hash) },
-    { "created_at", NUMBER, offsetof(struct link, created_ms) },
-    { "updated_at", NUMBER, offsetof(struct link, updated_ms) },
-    { "expire_at", OPTIONAL, offsetof(struct link, expire_ms) },
-    { "valid_from", OPTIONAL, offsetof(struct link, valid_from_ms) },
-    { "max_visits", OPTIONAL, offsetof(struct link, max_visits) },
-    { "used_visits", NUMBER, offsetof(struct link, used_visits) },
-    { "redirect_status", OPTIONAL, offsetof(struct link, redirect_status) },
-    { "forward_query", FLAG, offsetof(struct link, forward_query) },
-    { "disabled", FLAG, offsetof(struct link, disabled) },
-    { "banned", FLAG, offsetof(struct link, banned) },
-    { "deleted", FLAG, offsetof(struct link, deleted) },
-    { "freed", FLAG, offsetof(struct link, freed) },
-    { "edited", FLAG, offsetof(struct link, edited) },
-    { "request_key", OPTIONAL, offsetof(struct link, request_key) },
-    { "request_digest", OPTIONAL, offsetof(struct link, request_digest) },
-    { "terms", BYTES, offsetof(struct link, terms) },
-};
-
-enum { COLUMNS = COUNT_OF(columns) };
-
 void link_move_to(struct arena *arena, struct link *link)
 {
-    for (const struct column *column = columns; column < columns + COLUMNS; column++) {
-        void *field = (char *)link + column->offset;
-        if (column->type == BYTES)
-            *(struct slice *)field = arena_copy(arena, *(struct slice *)field);
-    }
+    FOR_LINK_FIELDS (field, 0)
+        if (field->column && field_is_text(field))
+            *(struct slice *)field_in(link, field) = arena_copy(arena, field_text(link, field));
 }
 
 bool link_key_equal(struct link_key a, struct link_key b)
@@ -78,30 +41,43 @@ const char *link_state_name(enum link_state state)
     return names[state];
 }
 
-static void read_row(const struct task *task, struct link *link)
+/* Adds the columns of the fields that have those traits, each after a comma. */
+static void add_columns(struct text *statement, unsigned traits)
 {
-    for (unsigned i = 0; i < COLUMNS; i++) {
-        void *field = (char *)link + columns[i].offset;
-        if (columns[i].type == BYTES)
-            *(struct slice *)field = db_copy(task, i);
-        else if (columns[i].type == FLAG)
-            *(bool *)field = db_int(task, i) != 0;
-        else
-            *(int64_t *)field = db_int(task, i);
+    FOR_LINK_FIELDS (field, traits) {
+        if (field->column) {
+            text_str(statement, field->traits & JOINED ? ",v." : ",l.");
+            text_str(statement, field->column);
+        }
     }
-    link->visits = db_int(task, COLUMNS);
-    link->bot_visits = db_int(task, COLUMNS + 1);
 }
 
-static struct sql_value value_of(const struct link *link, const struct column *column)
+/* Reads them, from that column of the row on. */
+static void read_columns(const struct task *task, unsigned traits, unsigned column,
+                         struct link *link)
 {
-    const void *field = (const char *)link + column->offset;
+    FOR_LINK_FIELDS (field, traits) {
+        if (!field->column)
+            continue;
+        if (field_is_text(field))
+            *(struct slice *)field_in(link, field) = db_copy(task, column++);
+        else if (field->kind == KIND_FLAG)
+            *(bool *)field_in(link, field) = db_int(task, column++) != 0;
+        else
+            *(int64_t *)field_in(link, field) = db_int(task, column++);
+    }
+}
 
-    if (column->type == BYTES)
-        return sql_bytes(*(const struct slice *)field);
-    if (column->type == FLAG)
-        return sql_int(*(const bool *)field);
-    return (column->type == OPTIONAL ? sql_optional : sql_int)(*(const int64_t *)field);
+static bool is_written(const struct field *field)
+{
+    return field->column && !(field->traits & JOINED);
+}
+
+static struct sql_value value_of(const struct link *link, const struct field *field)
+{
+    if (field_is_text(field))
+        return sql_bytes(field_text(link, field));
+    return (field->traits & NULLABLE ? sql_optional : sql_int)(field_number(link, field));
 }
 
 /* Two columns are derived from the target, for searches. */
@@ -121,29 +97,19 @@ static struct sql_value host_of(struct slice target)
     return sql_bytes(link_host_tail(url_host_of(target)));
 }
 
-static void add_names(struct text *statement, const char *prefix)
-{
-    for (const struct column *column = columns; column < columns + COLUMNS; column++) {
-        text_str(statement, prefix);
-        text_str(statement, column->name);
-        text_char(statement, ',');
-    }
-}
-
 enum status store_links_where(struct task *task, struct slice condition, struct links *out)
 {
     struct text statement = text_in(task->arena);
 
-    sql_add(&statement, "SELECT ");
-    add_names(&statement, "l.");
-    sql_add(&statement, " v.visits, v.bot_visits"
-                        " FROM links l LEFT JOIN link_visits v ON v.link_id = l.id WHERE ");
+    sql_add(&statement, "SELECT 0");
+    add_columns(&statement, 0);
+    sql_add(&statement, " FROM links l LEFT JOIN link_visits v ON v.link_id = l.id WHERE ");
     text_add(&statement, condition);
     TRY(db_run(task, text_slice(&statement)));
 
     *out = (struct links){ .items = arena_new(task->arena, struct link, db_row_count(task)) };
     while (db_next(task))
-        read_row(task, &out->items[out->count++]);
+        read_columns(task, 0, 1, &out->items[out->count++]);
     return ST_OK;
 }
 
@@ -241,44 +207,43 @@ enum status store_links_after(struct task *task, int64_t after_id, size_t limit,
 enum status store_link_resolve(struct task *task, struct link_key key, struct counter *counter,
                                struct link *out)
 {
-    TRY(db_query(task,
-                 "SELECT " COUNTER_COLUMNS ", l.id, l.target, l.password_hash, l.expire_at,"
-                 " l.valid_from, l.max_visits, l.redirect_status, l.forward_query, l.disabled,"
-                 " l.deleted FROM counter c LEFT JOIN links l ON l.code = ? AND l.domain = ?"
-                 " WHERE c.id = 1",
-                 sql_bytes(key.code), sql_bytes(key.domain)));
+    struct text statement = text_in(task->arena);
+
+    sql_add(&statement, "SELECT " COUNTER_COLUMNS);
+    add_columns(&statement, FOR_REDIRECT);
+    sql_add(&statement,
+            " FROM counter c LEFT JOIN links l ON l.code = ? AND l.domain = ? WHERE c.id = 1",
+            sql_bytes(key.code), sql_bytes(key.domain));
+    TRY(db_run(task, text_slice(&statement)));
     TRY(store_counter_next(task, counter));
-    *out = (struct link){
-        .key = key,
-        .id = db_int(task, 3),
-        .target = db_copy(task, 4),
-        .password_hash = db_copy(task, 5),
-        .expire_ms = db_int(task, 6),
-        .valid_from_ms = db_int(task, 7),
-        .max_visits = db_int(task, 8),
-        .redirect_status = db_int(task, 9),
-        .forward_query = db_int(task, 10) != 0,
-        .disabled = db_int(task, 11) != 0,
-        .deleted = db_int(task, 12) != 0,
-    };
+    *out = (struct link){ .key = key };
+    read_columns(task, FOR_REDIRECT, COUNTER_COLUMN_COUNT, out);
     return ST_OK;
 }
 
 enum status store_links_insert(struct task *task, struct link *const *links, size_t count)
 {
     struct text head = text_in(task->arena);
+    size_t width = 2;
 
-    sql_add(&head, "INSERT INTO links (");
-    add_names(&head, "");
-    sql_add(&head, "target_hash,host)");
+    sql_add(&head, "INSERT INTO links (target_hash,host");
+    FOR_LINK_FIELDS (field, 0) {
+        if (is_written(field)) {
+            text_char(&head, ',');
+            text_str(&head, field->column);
+            width++;
+        }
+    }
+    text_char(&head, ')');
 
-    struct sql_rows rows = sql_rows_new(task->arena, text_slice(&head), COLUMNS + 2, count);
+    struct sql_rows rows = sql_rows_new(task->arena, text_slice(&head), width, count);
     for (struct sql_value *value = rows.values; rows.count < count; rows.count++) {
         const struct link *link = links[rows.count];
-        for (const struct column *column = columns; column < columns + COLUMNS; column++)
-            *value++ = value_of(link, column);
         *value++ = hash_of(link->target);
         *value++ = host_of(link->target);
+        FOR_LINK_FIELDS (field, 0)
+            if (is_written(field))
+                *value++ = value_of(link, field);
     }
     return db_insert(task, rows);
 }
@@ -291,11 +256,11 @@ enum status store_link_replace(struct task *task, int64_t old_id, const struct l
     sql_add(&statement,
             "UPDATE links SET used_visits = IF(max_visits IS NULL OR id <> ?, ?, used_visits), ",
             sql_int(link->id), sql_int(link->used_visits));
-    for (const struct column *column = columns; column < columns + COLUMNS; column++) {
-        if (column->offset == offsetof(struct link, used_visits))
-            continue;
-        text_str(&statement, column->name);
-        sql_add(&statement, " = ?, ", value_of(link, column));
+    FOR_LINK_FIELDS (field, 0) {
+        if (is_written(field) && field != &link_fields[FIELD_USED_VISITS]) {
+            text_str(&statement, field->column);
+            sql_add(&statement, " = ?, ", value_of(link, field));
+        }
     }
     sql_add(&statement, "target_hash = ?, host = ? WHERE id = ?", hash_of(link->target),
             host_of(link->target), sql_int(old_id));

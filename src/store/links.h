@@ -2,31 +2,7 @@
 #pragma once
 
 #include "store/counter.h"
-
-struct link_key {
-    struct slice domain; /* Empty for the default domain. */
-    struct slice code;
-};
-
-/* A row. A time or number that is not set is 0. */
-struct link {
-    int64_t id, change;
-    struct link_key key;
-    struct slice target, title;
-    struct slice tags;  /* One per line. */
-    struct slice owner; /* Empty if created anonymously. */
-    struct slice created_by, password_hash;
-    int64_t created_ms, updated_ms, expire_ms, valid_from_ms;
-    int64_t max_visits, used_visits, redirect_status;
-    bool forward_query, disabled;
-    bool banned; /* Only while disabled: by an admin, and an author cannot undo it. */
-    bool deleted;
-    bool freed;  /* Anyone may take the deleted code. */
-    bool edited; /* A cache may hold an older value under this key. */
-    int64_t request_key, request_digest;
-    struct slice terms;         /* See store/terms.h. */
-    int64_t visits, bot_visits; /* Read with the link, but kept by store/visits.h. */
-};
+#include "store/link_fields.h"
 
 /* A link is in the first of these that applies. store/match.c says the same in SQL. */
 enum link_state {
@@ -81,8 +57,8 @@ MUST_CHECK enum status store_link_find_like(struct task *task, const struct link
 MUST_CHECK enum status store_links_after(struct task *task, int64_t after_id, size_t limit,
                                          struct links *out);
 
-/* What a redirect needs of a link, and the counter as it stood at that moment. out->id is 0 if
- * there is no such link. */
+/* The fields of a link that are FOR_REDIRECT, and the counter as it stood at that moment. out->id
+ * is 0 if there is no such link. */
 MUST_CHECK enum status store_link_resolve(struct task *task, struct link_key key,
                                           struct counter *counter, struct link *out);
 

@@ -4,22 +4,24 @@
 
 #include "base/embed.h"
 
-EMBED(links_sql, "store/schema/001-links.sql")
-EMBED(visits_sql, "store/schema/002-visits.sql")
-EMBED(imports_sql, "store/schema/003-imports.sql")
-EMBED(claims_sql, "store/schema/004-claims.sql")
+/* Row n makes version n. A table definition cannot be rolled back, so every statement must be safe
+ * to run twice. A statement ends with a semicolon at the end of a line. Programs that need a
+ * version below a row's last number cannot serve it. */
+#define MIGRATIONS(X)  \
+    X(001, links, 1)   \
+    X(002, visits, 1)  \
+    X(003, imports, 1) \
+    X(004, claims, 1)
 
-/* Row n makes version n + 1. A table definition cannot be rolled back, so every statement must be
- * safe to run twice. A statement ends with a semicolon at the end of a line. */
+#define AS_EMBED(number, name, oldest_reader) \
+    EMBED(name##_sql, "store/schema/" #number "-" #name ".sql")
+MIGRATIONS(AS_EMBED)
+
+#define AS_ROW(number, name, oldest_reader) { name##_sql, oldest_reader },
 static const struct migration {
     struct slice (*script)(void);
-    int64_t oldest_reader; /* Programs that need a version below this cannot serve it. */
-} migrations[] = {
-    { links_sql, 1 },
-    { visits_sql, 1 },
-    { imports_sql, 1 },
-    { claims_sql, 1 },
-};
+    int64_t oldest_reader;
+} migrations[] = { MIGRATIONS(AS_ROW) };
 
 int64_t store_schema_version(void)
 {

@@ -18,10 +18,11 @@ enum line_type { LINE_START, LINE_KEY, LINE_LINK, LINE_EDIT, LINE_DAY, LINE_END,
 
 /* Only the parts that its type has are used. */
 struct backup_line {
+    struct link
+        link; /* First, for the table of fields. Of an edit or a day, only key and created_ms. */
     enum line_type type;
     int64_t number; /* The version; an edit's place in its history, from 1; the count of lines. */
     struct key key;
-    struct link link; /* Of an edit or a day, only key and created_ms. */
     struct origin origin;
     struct history_entry edit;
     int64_t day_ms;

@@ -3,28 +3,16 @@
 
 #include "transfer/backup.h"
 
-enum kind {
-    TEXT, /* One line of up to max bytes. */
-    TAGS, /* An array, for lines of text. */
-    TIME,
-    COUNT, /* Up to max. */
-    FLAG,
-    WIDE,    /* 64 bits, as a string: many readers of JSON round such numbers. */
-    BYTES,   /* Up to max, in hex. */
-    DIGEST,  /* A struct hash, in hex. */
-    ROLLUPS, /* An array of [kind, value, count]. */
-};
-
-struct member {
-    const char *name; /* NULL ends a list. */
-    enum kind kind;
-    size_t offset; /* In a struct backup_line. */
-    int64_t max;
+enum {
+    KIND_BYTES = KIND_OTHER, /* Up to max, in hex. */
+    KIND_DIGEST,             /* A struct hash, in hex. */
+    KIND_ROLLUPS,            /* An array of [kind, value, count]. */
 };
 
 struct backup_form {
     const char *name;
-    const struct member *members;
+    const struct field *members; /* Of a struct backup_line. Only those IN_BACKUP count. */
+    size_t count;
 };
 
 extern const struct backup_form backup_forms[LINE_TYPES];

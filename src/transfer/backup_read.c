@@ -3,18 +3,20 @@
 #include <string.h>
 
 #include "base/rfc3339.h"
-#include "links/fields.h"
+#include "links/input.h"
 #include "transfer/backup_form.h"
 #include "transfer/window.h"
 
-static enum status read_text(struct task *task, json_object *json, int64_t max, struct slice *out)
+static enum status read_text(struct task *task, json_object *json, int64_t max, unsigned traits,
+                             struct slice *out)
 {
+    const char *breaks = traits & MULTILINE ? "" : "\t\r\n";
     struct slice text;
 
     TRY(json_as_text(json, task->error, &text));
-    if (text.len > (size_t)max || slice_until(text, "\t\r\n").len < text.len ||
-        slice_has(text, '\0'))
-        return error_set(task->error, ST_INVALID, "must be one line of up to %d bytes", (int)max);
+    if (text.len > (size_t)max || slice_until(text, breaks).len < text.len || slice_has(text, '\0'))
+        return error_set(task->error, ST_INVALID, "must be %s of up to %d bytes",
+                         *breaks ? "one line" : "text", (int)max);
     *out = arena_copy(task->arena, text);
     return ST_OK;
 }
@@ -53,7 +55,7 @@ static enum status read_tags(struct task *task, json_object *json, struct slice 
     TRY(count_items(task, json, &count));
     for (size_t i = 0; i < count; i++) {
         struct slice tag = { 0 };
-        TRY(read_text(task, json_object_array_get_idx(json, i), TAG_MAX_BYTES, &tag));
+        TRY(read_text(task, json_object_array_get_idx(json, i), TAG_MAX_BYTES, 0, &tag));
         TRY(fields_add_tag(task, tag, &link));
     }
     *out = link.tags;
@@ -70,7 +72,8 @@ static enum status read_rollup(struct task *task, json_object *triple, struct ro
         json_as_text(json_object_array_get_idx(triple, 0), task->error, &kind) != ST_OK ||
         !rollup_kind_parse(kind, &out->kind))
         return error_set(task->error, ST_INVALID, "each must be [kind, value, count]");
-    TRY(read_text(task, json_object_array_get_idx(triple, 1), ROLLUP_VALUE_MAX_BYTES, &out->value));
+    TRY(read_text(task, json_object_array_get_idx(triple, 1), ROLLUP_VALUE_MAX_BYTES, 0,
+                  &out->value));
     return json_as_int(json_object_array_get_idx(triple, 2), 1, ROLLUP_COUNT_MAX, task->error,
                        &out->count);
 }
@@ -84,38 +87,46 @@ static enum status read_rollups(struct task *task, json_object *json, struct rol
     return ST_OK;
 }
 
-static enum status read_encoded(struct task *task, json_object *json, const struct member *member,
+static enum status read_encoded(struct task *task, json_object *json, const struct field *member,
                                 void *out)
 {
     struct slice text;
 
     TRY(json_as_text(json, task->error, &text));
-    if (member->kind == TIME)
+    if (member->kind == KIND_TIME)
         return rfc3339_parse(text, task->error, out);
-    if (member->kind == WIDE)
+    if (member->kind == KIND_WIDE)
         return slice_to_int(text, out) ? ST_OK
                                        : error_set(task->error, ST_INVALID, "must be digits");
-    return member->kind == DIGEST ? read_digest(task, text, out)
-                                  : read_hex(task, text, member->max, out);
+    return member->kind == KIND_DIGEST ? read_digest(task, text, out)
+                                       : read_hex(task, text, member->max, out);
 }
 
-static enum status read_member(struct task *task, json_object *json, const struct member *member,
+static enum status read_member(struct task *task, json_object *json, const struct field *member,
                                void *out)
 {
     switch (member->kind) {
-    case TEXT:
-        return read_text(task, json, member->max, out);
-    case TAGS:
+    case KIND_TEXT:
+        return read_text(task, json, member->max, member->traits, out);
+    case KIND_TAGS:
         return read_tags(task, json, out);
-    case COUNT:
+    case KIND_COUNT:
         return json_as_int(json, 0, member->max, task->error, out);
-    case FLAG:
+    case KIND_FLAG:
         return json_as_bool(json, task->error, out);
-    case ROLLUPS:
+    case KIND_ROLLUPS:
         return read_rollups(task, json, out);
     default:
         return read_encoded(task, json, member, out);
     }
+}
+
+static const struct field *find_member(const struct backup_form *form, const char *name)
+{
+    for (size_t i = 0; i < form->count; i++)
+        if (form->members[i].traits & IN_BACKUP && strcmp(form->members[i].name, name) == 0)
+            return &form->members[i];
+    return NULL;
 }
 
 static enum status read_object(struct task *task, json_object *object, struct backup_line *out)
@@ -130,14 +141,12 @@ static enum status read_object(struct task *task, json_object *object, struct ba
         return error_set(task->error, ST_INVALID, "the line has no type that this Runnel knows");
 
     json_object_object_foreachC (object, given) {
-        const struct member *member = backup_forms[out->type].members;
-        while (member->name && strcmp(member->name, given.key) != 0)
-            member++;
-        if (!member->name && strcmp(given.key, "type") != 0)
+        const struct field *member = find_member(&backup_forms[out->type], given.key);
+        if (!member && strcmp(given.key, "type") != 0)
             return error_in(task->error, given.key, ST_INVALID, "unknown member");
-        if (member->name && given.val)
+        if (member && given.val)
             TRY(error_blame(task->error, given.key,
-                            read_member(task, given.val, member, (char *)out + member->offset)));
+                            read_member(task, given.val, member, field_in(out, member))));
     }
     return ST_OK;
 }

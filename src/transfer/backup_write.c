@@ -7,13 +7,8 @@ static void write_hex(json_object *object, const char *name, struct slice bytes,
     struct text hex = text_in(arena);
 
     text_hex(&hex, bytes);
-    json_add_text(object, name, text_slice(&hex));
-}
-
-static void write_tags(json_object *array, struct slice tags)
-{
-    while (tags.len > 0)
-        json_add_text(array, NULL, slice_cut(&tags, '\n'));
+    if (bytes.len > 0)
+        json_add_text(object, name, text_slice(&hex));
 }
 
 static void write_rollups(json_object *array, const struct rollups *rollups)
@@ -26,53 +21,31 @@ static void write_rollups(json_object *array, const struct rollups *rollups)
     }
 }
 
-static bool is_set(enum kind kind, const void *value)
+static void write_member(json_object *object, const struct backup_line *line,
+                         const struct field *member, struct arena *arena)
 {
-    if (kind == TEXT || kind == TAGS || kind == BYTES)
-        return ((const struct slice *)value)->len > 0;
-    if (kind == TIME || kind == COUNT || kind == WIDE)
-        return *(const int64_t *)value != 0;
-    return kind != FLAG || *(const bool *)value;
-}
+    const void *value = field_in(line, member);
 
-static void write_member(json_object *object, const struct member *member, const void *value,
-                         struct arena *arena)
-{
-    const char *name = member->name;
-    const struct slice *text = value;
-    const int64_t *number = value;
-
-    switch (member->kind) {
-    case TEXT:
-        return json_add_text(object, name, *text);
-    case TAGS:
-        return write_tags(json_add_array(object, name), *text);
-    case TIME:
-        return json_add_time(object, name, *number);
-    case COUNT:
-        return json_add_int(object, name, *number);
-    case FLAG:
-        return json_add_bool(object, name, true);
-    case WIDE:
-        return json_add_text(object, name, text_format(arena, "%lld", (long long)*number));
-    case BYTES:
-        return write_hex(object, name, *text, arena);
-    case DIGEST:
-        return write_hex(object, name, (struct slice){ value, sizeof(struct hash) }, arena);
-    case ROLLUPS:
-        return write_rollups(json_add_array(object, name), value);
-    }
+    if (member->kind == KIND_ROLLUPS)
+        write_rollups(json_add_array(object, member->name), value);
+    else if (member->kind == KIND_DIGEST)
+        write_hex(object, member->name, (struct slice){ value, sizeof(struct hash) }, arena);
+    else if (member->kind == KIND_BYTES)
+        write_hex(object, member->name, *(const struct slice *)value, arena);
+    else if (field_is_set(line, member))
+        field_add_json(object, line, member);
 }
 
 void backup_write(const struct backup_line *line, struct text *text)
 {
     struct arena arena = { 0 };
     json_object *object = json_root_object(&arena);
+    const struct backup_form *form = &backup_forms[line->type];
 
-    json_add_str(object, "type", backup_forms[line->type].name);
-    for (const struct member *member = backup_forms[line->type].members; member->name; member++)
-        if (is_set(member->kind, (const char *)line + member->offset))
-            write_member(object, member, (const char *)line + member->offset, &arena);
+    json_add_str(object, "type", form->name);
+    for (size_t i = 0; i < form->count; i++)
+        if (form->members[i].traits & IN_BACKUP)
+            write_member(object, line, &form->members[i], &arena);
     text_add(text, json_write(object));
     text_char(text, '\n');
     arena_free(&arena);

@@ -4,11 +4,8 @@
 
 #include "base/text.h"
 
-#define AS_NAME(id, name) name,
-static const char *const names[] = { COLUMNS(AS_NAME) };
-#undef AS_NAME
-
-/* Earlier rows and earlier names choose first: "Link" holds the targets, unless a better name
+/* Other programs' names for a column. Each also answers to its own name, after these have chosen.
+ * Earlier rows and earlier names choose first: "Link" holds the targets, unless a better name
  * does, and then it holds the short links. */
 static const struct synonyms {
     enum column column;
@@ -28,7 +25,6 @@ static const struct synonyms {
     { COLUMN_DOMAIN, "domain shortdomain", NULL },
     { COLUMN_TITLE, "title linktitle name description", NULL },
     { COLUMN_TAGS, "tags tag labels", NULL },
-    { COLUMN_OWNER, "owner", NULL },
     { COLUMN_CREATED, "createdat created datecreated createdon createddate creationdate", NULL },
     { COLUMN_CREATED, "timestamp date", NULL },
     { COLUMN_UPDATED, "updatedat updated modified lastmodified", NULL },
@@ -37,15 +33,8 @@ static const struct synonyms {
       NULL },
     { COLUMN_VALID_FROM, "validfrom validsince", NULL },
     { COLUMN_MAX_VISITS, "maxvisits maxclicks", NULL },
-    { COLUMN_USED_VISITS, "usedvisits", NULL },
-    { COLUMN_REDIRECT_STATUS, "redirectstatus", NULL },
-    { COLUMN_FORWARD_QUERY, "forwardquery", NULL },
-    { COLUMN_DISABLED, "disabled", NULL },
-    { COLUMN_BANNED, "banned", NULL },
     { COLUMN_PASSWORD, "haspassword password", NULL },
     { COLUMN_VISITS, "visits clicks hits visitcount clickcount totalclicks engagements", NULL },
-    { COLUMN_BOT_VISITS, "botvisits", NULL },
-    { COLUMN_STATUS, "status", NULL },
 };
 
 static const char bitly_caveat[] =
@@ -74,7 +63,11 @@ static const struct dialect dialects[] = {
 
 const char *column_name(enum column column)
 {
-    return names[column];
+    static const char *const others[] = { "shortUrl", "customUrl", "status" };
+
+    if (column >= COLUMN_SHORT_URL)
+        return others[column - COLUMN_SHORT_URL];
+    return link_fields[column].traits & IN_CSV ? link_fields[column].name : NULL;
 }
 
 static int next_letter(struct slice *rest)
@@ -104,7 +97,7 @@ static bool answers_to(struct slice header, struct slice name)
 
 static bool is_used(const struct columns *columns, size_t position)
 {
-    for (size_t column = 0; column < COLUMN_COUNT; column++)
+    for (enum column column = 0; column < COLUMN_COUNT; column++)
         if (columns->position[column] == position)
             return true;
     return false;
@@ -128,8 +121,9 @@ static enum status unknown_name(struct slice item, struct error *error)
 {
     error_set(error, ST_INVALID,
               "'%.*s' is not NAME=HEADER with one of these names:", SLICE_BRIEF(item));
-    for (size_t column = 0; column < COLUMN_COUNT; column++)
-        error_set(error, ST_INVALID, "%s %s", error->detail, names[column]);
+    for (enum column column = 0; column < COLUMN_COUNT; column++)
+        if (column_name(column))
+            error_set(error, ST_INVALID, "%s %s", error->detail, column_name(column));
     return ST_INVALID;
 }
 
@@ -153,7 +147,7 @@ enum status columns_read_map(struct slice text, struct error *error, struct colu
 
 static void apply_map(struct columns *columns, struct slices header, const struct column_map *map)
 {
-    for (size_t column = 0; column < COLUMN_COUNT; column++) {
+    for (enum column column = 0; column < COLUMN_COUNT; column++) {
         struct slice wanted = map->header[column];
         int64_t position;
         if (slice_to_int(wanted, &position)) {
@@ -166,20 +160,29 @@ static void apply_map(struct columns *columns, struct slices header, const struc
     }
 }
 
+static void look_for(struct columns *columns, struct slices header, const struct column_map *map,
+                     enum column column, const char *names)
+{
+    size_t *position = &columns->position[column];
+    struct slice rest = slice_of(names), name;
+
+    if (map->given[column] || *position > 0)
+        return;
+    while (*position == 0 && slice_next_item(&rest, ' ', &name))
+        *position = find(columns, header, name);
+    columns->known += *position > 0;
+}
+
 struct columns columns_recognise(struct slices header, const struct column_map *map)
 {
     struct columns columns = { .dialect = dialects };
 
     apply_map(&columns, header, map);
-    for (const struct synonyms *row = synonyms; row < synonyms + COUNT_OF(synonyms); row++) {
-        size_t *position = &columns.position[row->column];
-        struct slice rest = slice_of(row->headers), name;
-        if (map->given[row->column] || *position > 0 || !has(header, row->beside))
-            continue;
-        while (*position == 0 && slice_next_item(&rest, ' ', &name))
-            *position = find(&columns, header, name);
-        columns.known += *position > 0;
-    }
+    for (const struct synonyms *row = synonyms; row < synonyms + COUNT_OF(synonyms); row++)
+        if (has(header, row->beside))
+            look_for(&columns, header, map, row->column, row->headers);
+    for (enum column column = 0; column < COLUMN_COUNT; column++)
+        look_for(&columns, header, map, column, column_name(column));
     while (!has(header, columns.dialect->marks[0]) || !has(header, columns.dialect->marks[1]))
         columns.dialect++;
     return columns;
@@ -188,7 +191,7 @@ struct columns columns_recognise(struct slices header, const struct column_map *
 enum status columns_check(const struct columns *columns, struct slices header,
                           const struct column_map *map, struct error *error)
 {
-    for (size_t column = 0; column < COLUMN_COUNT; column++) {
+    for (enum column column = 0; column < COLUMN_COUNT; column++) {
         size_t position = columns->position[column];
         if (position == 0 && map->header[column].len > 0)
             return error_set(error, ST_INVALID, "the map wants a column '%.*s', and there is none",
@@ -201,8 +204,8 @@ enum status columns_check(const struct columns *columns, struct slices header,
                 return error_set(error, ST_INVALID,
                                  "two columns are named '%.*s': choose one in the column map, as "
                                  "%s=%zu or %s=%zu",
-                                 SLICE_ARG(header.items[i]), names[column], position, names[column],
-                                 i + 1);
+                                 SLICE_ARG(header.items[i]), column_name(column), position,
+                                 column_name(column), i + 1);
     }
     return ST_OK;
 }

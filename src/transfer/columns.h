@@ -2,43 +2,25 @@
  * by their letters and digits alone, in any case. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/status.h"
+#include "store/link_fields.h"
 
-/* In the order, and by the names, of Runnel's own CSV, which ends before COLUMN_CUSTOM_URL. */
-#define COLUMNS(X)                       \
-    X(SHORT_URL, "shortUrl")             \
-    X(DOMAIN, "domain")                  \
-    X(CODE, "code")                      \
-    X(URL, "url")                        \
-    X(TITLE, "title")                    \
-    X(TAGS, "tags")                      \
-    X(OWNER, "owner")                    \
-    X(CREATED, "createdAt")              \
-    X(UPDATED, "updatedAt")              \
-    X(EXPIRES, "expireAt")               \
-    X(VALID_FROM, "validFrom")           \
-    X(MAX_VISITS, "maxVisits")           \
-    X(USED_VISITS, "usedVisits")         \
-    X(REDIRECT_STATUS, "redirectStatus") \
-    X(FORWARD_QUERY, "forwardQuery")     \
-    X(DISABLED, "disabled")              \
-    X(BANNED, "banned")                  \
-    X(PASSWORD, "hasPassword")           \
-    X(VISITS, "visits")                  \
-    X(BOT_VISITS, "botVisits")           \
-    X(CUSTOM_URL, "customUrl")           \
-    X(STATUS, "status")
+/* A link's fields, of which only those IN_CSV are looked for, and what else a table may have. */
+#define AS_COLUMN_ID(id, ...) COLUMN_##id,
+enum column {
+    LINK_FIELDS(AS_COLUMN_ID) COLUMN_SHORT_URL,
+    COLUMN_CUSTOM_URL,
+    COLUMN_STATUS,
+    COLUMN_COUNT
+};
 
-#define AS_ID(id, name) COLUMN_##id,
-enum column { COLUMNS(AS_ID) COLUMN_COUNT };
-#undef AS_ID
-
-enum { COLUMNS_EXPORTED = COLUMN_CUSTOM_URL };
+/* In a set of columns. */
+#define COLUMN_BIT(column) (UINT64_C(1) << (column))
+_Static_assert(COLUMN_COUNT <= 64, "a set of columns has a bit for each");
 
 /* The column that a file of rejected rows adds. */
 #define COLUMN_OF_PROBLEMS SLICE("importProblem")
 
+/* NULL for a field that no table has. */
 const char *column_name(enum column column);
 
 /* What the user says columns hold: a header, a position from 1, or nothing for "no column". */

@@ -7,9 +7,6 @@
 
 enum { ROW_ENTRIES_MAX = 32 }; /* A link, and Bitly's custom links to it. */
 
-/* Totals stay exact as JSON numbers, and cannot overflow when they are added up. */
-#define ENTRY_COUNT_MAX INT64_C(1000000000000)
-
 /* How the problem of a row begins whose code another row has. */
 #define ENTRY_COLLIDES "collides with"
 
@@ -31,7 +28,7 @@ struct entry {
     bool is_locked;    /* Disabled only because the source does not tell its password. */
     bool is_exact;     /* From a backup: link and origin are stored as they are. */
     bool is_rival;     /* Fed back after a collision, so it is no edit of the link that won. */
-    uint32_t told;     /* A bit for each enum column that the source has a say in. */
+    uint64_t told;     /* The set of columns that the source has a say in. */
     struct origin origin;
     struct slice warning;
 

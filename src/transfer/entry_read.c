@@ -2,7 +2,7 @@
 #include <unistr.h>
 
 #include "config/settings.h"
-#include "links/fields.h"
+#include "links/input.h"
 #include "transfer/cell.h"
 #include "transfer/entry_parts.h"
 
@@ -16,10 +16,11 @@ static struct slice raw_cell(const struct reading *r, enum column column)
 
 struct slice reading_cell(const struct reading *r, enum column column)
 {
-    return r->dialect->verbatim &&
-                   (column == COLUMN_CODE || column == COLUMN_TITLE || column == COLUMN_OWNER)
-               ? raw_cell(r, column)
-               : slice_trim_typed(raw_cell(r, column));
+    const bool is_free_text = column < COLUMN_SHORT_URL && link_fields[column].kind == KIND_TEXT &&
+                              column != COLUMN_URL && column != COLUMN_DOMAIN;
+
+    return r->dialect->verbatim && is_free_text ? raw_cell(r, column)
+                                                : slice_trim_typed(raw_cell(r, column));
 }
 
 /* Passes status on, and has a failure name the column and quote the cell. */
@@ -31,31 +32,6 @@ static enum status blame(const struct reading *r, enum column column, enum statu
     struct slice header = r->source->header.items[r->source->columns.position[column] - 1];
     return error_set(r->task->error, status, "%.*s '%.*s': %s", SLICE_ARG(slice_trim(header)),
                      SLICE_BRIEF(reading_cell(r, column)), r->task->error->detail);
-}
-
-static enum status read_time(const struct reading *r, enum column column, int64_t *out)
-{
-    struct slice text = reading_cell(r, column);
-
-    if (cell_is_void(text))
-        return ST_OK;
-    return blame(r, column, date_parse(text, r->options->date_order, r->task->error, out));
-}
-
-static enum status read_count(const struct reading *r, enum column column, int64_t *out)
-{
-    struct slice text = reading_cell(r, column);
-
-    if (cell_is_void(text))
-        return ST_OK;
-    return blame(r, column, cell_count(text, ENTRY_COUNT_MAX, r->task->error, out));
-}
-
-static enum status read_flag(const struct reading *r, enum column column, bool *out)
-{
-    struct slice text = reading_cell(r, column);
-
-    return cell_is_void(text) ? ST_OK : blame(r, column, cell_flag(text, r->task->error, out));
 }
 
 static enum status check_encoding(const struct reading *r)
@@ -72,21 +48,22 @@ static enum status check_encoding(const struct reading *r)
     return ST_OK;
 }
 
-/* A flaw in a title or a tag is no reason to leave a link behind. */
-static void read_title(const struct reading *r)
+/* A flaw in a title, a tag or the like is no reason to leave a link behind. */
+static struct slice mended_text(const struct reading *r, const struct field *field,
+                                struct slice text)
 {
-    struct slice title = reading_cell(r, COLUMN_TITLE);
-
-    if (r->dialect->spells_null && (slice_is(title, "NULL") || slice_is(title, "\\N")))
-        return;
-    title = cell_flatten(title, r->task->arena);
-    if (title.len > TITLE_MAX_BYTES) {
-        title.len = TITLE_MAX_BYTES;
-        while (u8_check((const uint8_t *)title.ptr, title.len))
-            title.len--;
-        entry_warn(r->task, r->entry, "its title was cut to 4,000 bytes");
+    if (r->dialect->spells_null && (slice_is(text, "NULL") || slice_is(text, "\\N")))
+        return SLICE("");
+    if (!link_field_accepts(field, text))
+        text = cell_flatten(text, r->task->arena);
+    if (text.len > (size_t)field->max) {
+        text.len = (size_t)field->max;
+        while (u8_check((const uint8_t *)text.ptr, text.len))
+            text.len--;
+        entry_warn(r->task, r->entry, "the text of its %s was cut to %d bytes", field->name,
+                   (int)field->max);
     }
-    r->entry->link.title = title;
+    return text;
 }
 
 static void read_tags(const struct reading *r)
@@ -101,47 +78,45 @@ static void read_tags(const struct reading *r)
     }
 }
 
-static enum status read_owner(const struct reading *r)
+static enum status read_owner(const struct reading *r, struct slice owner)
 {
-    struct slice owner = reading_cell(r, COLUMN_OWNER);
-
     r->entry->link.owner = r->options->owner.len > 0 ? r->options->owner : owner;
-    r->entry->link.created_by = r->options->caller->name;
-    if (r->options->owner.len > 0 || owner.len == 0)
-        return ST_OK;
-    return blame(r, COLUMN_OWNER, owner_check(owner, r->task->error));
+    return r->options->owner.len > 0 || owner.len == 0 ? ST_OK : owner_check(owner, r->task->error);
 }
 
-static enum status read_times(const struct reading *r)
+static enum status read_cell(const struct reading *r, enum column column)
+{
+    const struct field *field = &link_fields[column];
+    const struct slice text = reading_cell(r, column);
+    void *out = field_in(&r->entry->link, field);
+
+    if (column == COLUMN_URL)
+        return entry_read_target(r->task, text, r->entry);
+    if (column == COLUMN_OWNER)
+        return read_owner(r, text);
+    if (field->kind == KIND_TEXT)
+        *(struct slice *)out = mended_text(r, field, text);
+    if (field->kind == KIND_TAGS)
+        read_tags(r);
+    if (field_is_text(field) || cell_is_void(text))
+        return ST_OK;
+    if (field->kind == KIND_TIME)
+        return date_parse(text, r->options->date_order, r->task->error, out);
+    return field->kind == KIND_FLAG ? cell_flag(text, r->task->error, out)
+                                    : cell_count(text, COUNT_MAX, r->task->error, out);
+}
+
+static void fill_gaps(const struct reading *r)
 {
     struct link *link = &r->entry->link;
 
-    TRY(read_time(r, COLUMN_CREATED, &link->created_ms));
-    TRY(read_time(r, COLUMN_UPDATED, &link->updated_ms));
-    TRY(read_time(r, COLUMN_EXPIRES, &link->expire_ms));
-    TRY(read_time(r, COLUMN_VALID_FROM, &link->valid_from_ms));
+    link->created_by = r->options->caller->name;
     if (link->created_ms == 0)
         link->created_ms = r->task->now.unix_ms;
     if (link->updated_ms == 0)
         link->updated_ms = link->created_ms;
-    return ST_OK;
-}
-
-static enum status read_counts(const struct reading *r)
-{
-    struct link *link = &r->entry->link;
-
-    TRY(read_count(r, COLUMN_VISITS, &link->visits));
-    TRY(read_count(r, COLUMN_BOT_VISITS, &link->bot_visits));
-    TRY(read_count(r, COLUMN_MAX_VISITS, &link->max_visits));
-    if (link->max_visits > 0)
+    if (link->max_visits > 0 && cell_is_void(reading_cell(r, COLUMN_USED_VISITS)))
         link->used_visits = link->visits;
-    TRY(read_count(r, COLUMN_USED_VISITS, &link->used_visits));
-    TRY(read_count(r, COLUMN_REDIRECT_STATUS, &link->redirect_status));
-    if (link->redirect_status == 0 || settings_is_redirect(link->redirect_status))
-        return ST_OK;
-    return blame(r, COLUMN_REDIRECT_STATUS,
-                 error_set(r->task->error, ST_INVALID, "is not 301, 302, 307 or 308"));
 }
 
 /* The cell says whether there is one, or holds it. */
@@ -153,13 +128,10 @@ static bool has_password(const struct reading *r)
     return !cell_is_void(text) && (cell_flag(text, r->task->error, &flag) != ST_OK || flag);
 }
 
-static enum status read_state(const struct reading *r)
+static void read_state(const struct reading *r)
 {
     struct entry *entry = r->entry;
 
-    TRY(read_flag(r, COLUMN_FORWARD_QUERY, &entry->link.forward_query));
-    TRY(read_flag(r, COLUMN_DISABLED, &entry->link.disabled));
-    TRY(read_flag(r, COLUMN_BANNED, &entry->link.banned));
     if (cell_is_among(reading_cell(r, COLUMN_STATUS),
                       "disabled inactive deactivated deleted blocked expired paused suspended")) {
         entry->link.disabled = true;
@@ -174,17 +146,17 @@ static enum status read_state(const struct reading *r)
         entry_warn(r->task, entry,
                    "it has a password, so it arrives disabled: set one, then enable it");
     }
-    return ST_OK;
 }
 
-static uint32_t told_by(const struct columns *columns)
+static uint64_t told_by(const struct columns *columns)
 {
-    const uint32_t disabling = 1U << COLUMN_STATUS | 1U << COLUMN_PASSWORD | 1U << COLUMN_BANNED;
-    uint32_t told = 0;
+    const uint64_t disabling =
+        COLUMN_BIT(COLUMN_STATUS) | COLUMN_BIT(COLUMN_PASSWORD) | COLUMN_BIT(COLUMN_BANNED);
+    uint64_t told = 0;
 
-    for (unsigned column = 0; column < COLUMN_COUNT; column++)
-        told |= (uint32_t)(columns->position[column] > 0) << column;
-    return told & disabling ? told | 1U << COLUMN_DISABLED : told;
+    for (enum column column = 0; column < COLUMN_COUNT; column++)
+        told |= columns->position[column] > 0 ? COLUMN_BIT(column) : 0;
+    return told & disabling ? told | COLUMN_BIT(COLUMN_DISABLED) : told;
 }
 
 static bool has_collided(const struct source *source, struct slices cells)
@@ -203,13 +175,17 @@ static enum status read_fields(const struct reading *r)
     TRY(check_encoding(r));
     if (reading_cell(r, COLUMN_URL).len == 0)
         return error_set(r->task->error, ST_INVALID, "the row has no URL");
-    TRY(blame(r, COLUMN_URL, entry_read_target(r->task, reading_cell(r, COLUMN_URL), r->entry)));
-    read_title(r);
-    read_tags(r);
-    TRY(read_owner(r));
-    TRY(read_times(r));
-    TRY(read_counts(r));
-    return read_state(r);
+    for (enum column column = COLUMN_URL; column < COLUMN_SHORT_URL; column++)
+        if (link_fields[column].traits & IN_CSV)
+            TRY(blame(r, column, read_cell(r, column)));
+
+    const int64_t status = r->entry->link.redirect_status;
+    if (status != 0 && !settings_is_redirect(status))
+        return blame(r, COLUMN_REDIRECT_STATUS,
+                     error_set(r->task->error, ST_INVALID, "is not 301, 302, 307 or 308"));
+    fill_gaps(r);
+    read_state(r);
+    return ST_OK;
 }
 
 size_t entry_read(struct task *task, const struct import_options *options,

@@ -2,7 +2,7 @@
 
 #include "base/rfc3339.h"
 #include "config/settings.h"
-#include "links/fields.h"
+#include "links/input.h"
 #include "links/short_url.h"
 #include "transfer/backup.h"
 #include "transfer/columns.h"
@@ -27,52 +27,34 @@ static enum status flush(struct exporting *e)
     return status;
 }
 
-static struct slice time_cell(struct arena *arena, int64_t unix_ms)
+static struct slice cell_of(const struct link *link, const struct field *field, struct arena *arena)
 {
-    return unix_ms == 0 ? SLICE("") : arena_copy(arena, slice_of(rfc3339_format(unix_ms).text));
-}
-
-static struct slice count_cell(struct arena *arena, int64_t count, bool is_optional)
-{
+    const int64_t number = field_number(link, field);
+    const bool is_optional = field->traits & NULLABLE || field->kind == KIND_TIME ||
+                             (field == &link_fields[FIELD_USED_VISITS] && link->max_visits == 0);
     struct text text = text_in(arena);
 
-    if (count != 0 || !is_optional)
-        text_int(&text, count);
+    if (field->kind == KIND_FLAG || field->kind == KIND_SECRET)
+        return field_is_set(link, field) ? SLICE("true") : SLICE("false");
+    if (field_is_text(field) || (number == 0 && is_optional))
+        return field_text(link, field);
+    if (field->kind == KIND_TIME)
+        text_str(&text, rfc3339_format(number).text);
+    else
+        text_int(&text, number);
     return text_slice(&text);
 }
 
-static struct slice flag_cell(bool flag)
-{
-    return flag ? SLICE("true") : SLICE("false");
-}
-
+/* Without a link, the header. */
 static void add_row(struct exporting *e, const struct link *link)
 {
-    struct arena *arena = e->task.arena;
-    struct slice cells[COLUMNS_EXPORTED] = {
-        [COLUMN_SHORT_URL] = short_url_of(&e->task, link->key),
-        [COLUMN_DOMAIN] = link->key.domain,
-        [COLUMN_CODE] = link->key.code,
-        [COLUMN_URL] = link->target,
-        [COLUMN_TITLE] = link->title,
-        [COLUMN_TAGS] = slice_trim(link->tags),
-        [COLUMN_OWNER] = link->owner,
-        [COLUMN_CREATED] = time_cell(arena, link->created_ms),
-        [COLUMN_UPDATED] = time_cell(arena, link->updated_ms),
-        [COLUMN_EXPIRES] = time_cell(arena, link->expire_ms),
-        [COLUMN_VALID_FROM] = time_cell(arena, link->valid_from_ms),
-        [COLUMN_MAX_VISITS] = count_cell(arena, link->max_visits, true),
-        [COLUMN_USED_VISITS] = count_cell(arena, link->used_visits, link->max_visits == 0),
-        [COLUMN_REDIRECT_STATUS] = count_cell(arena, link->redirect_status, true),
-        [COLUMN_FORWARD_QUERY] = flag_cell(link->forward_query),
-        [COLUMN_DISABLED] = flag_cell(link->disabled),
-        [COLUMN_BANNED] = flag_cell(link->banned),
-        [COLUMN_PASSWORD] = flag_cell(link->password_hash.len > 0),
-        [COLUMN_VISITS] = count_cell(arena, link->visits, false),
-        [COLUMN_BOT_VISITS] = count_cell(arena, link->bot_visits, false),
-    };
+    struct slice cells[FIELD_COUNT] = { link ? short_url_of(&e->task, link->key)
+                                             : slice_of(column_name(COLUMN_SHORT_URL)) };
+    size_t count = 1;
 
-    sheet_write(&e->page, (struct slices){ cells, COUNT_OF(cells) });
+    FOR_LINK_FIELDS (field, IN_CSV)
+        cells[count++] = link ? cell_of(link, field, e->task.arena) : slice_of(field->name);
+    sheet_write(&e->page, (struct slices){ cells, count });
 }
 
 static enum status add_rows(struct exporting *e, const struct links *links)
@@ -138,7 +120,9 @@ static enum status add_edits(struct exporting *e, struct history page, struct hi
         const struct link *link = find_link(links, ids[i]);
         *last = (struct history_length){ ids[i], ids[i] == last->link_id ? last->entries + 1 : 1 };
         if (link)
-            add_line(e, &(struct backup_line){ LINE_EDIT, last->entries, .link = *link,
+            add_line(e, &(struct backup_line){ .type = LINE_EDIT,
+                                               .number = last->entries,
+                                               .link = *link,
                                                .edit = page.items[i] });
     }
     return ST_OK;
@@ -174,8 +158,10 @@ static enum status add_days(struct exporting *e, struct rollups page)
         struct rollups day = rollups_take_day(&page);
         const struct link *link = find_link(links, day.items->link_id);
         if (link)
-            add_line(e, &(struct backup_line){ LINE_DAY, .link = *link,
-                                               .day_ms = day.items->day * DAY_MS, .rollups = day });
+            add_line(e, &(struct backup_line){ .type = LINE_DAY,
+                                               .link = *link,
+                                               .day_ms = day.items->day * DAY_MS,
+                                               .rollups = day });
     }
     return ST_OK;
 }
@@ -213,12 +199,9 @@ static enum status write_backup(struct task *task, void *context)
 static enum status write_sheet(struct task *task, void *context)
 {
     struct exporting *e = context;
-    struct slice header[COLUMNS_EXPORTED];
 
-    for (enum column column = 0; column < COUNT_OF(header); column++)
-        header[column] = slice_of(column_name(column));
     text_add(&e->page, SHEET_START);
-    sheet_write(&e->page, (struct slices){ header, COUNT_OF(header) });
+    add_row(e, NULL);
     return write_links(e, add_rows);
 }
 

@@ -3,25 +3,8 @@
 #include <endian.h>
 #include <string.h>
 
-/* Digests are stored by position, after that of the host, so rows may only be added at the end. */
-static const struct merged_field {
-    enum column column;
-    enum { TEXT, NUMBER, FLAG } kind;
-    size_t offset;
-} fields[] = {
-    { COLUMN_URL, TEXT, offsetof(struct link, target) },
-    { COLUMN_TITLE, TEXT, offsetof(struct link, title) },
-    { COLUMN_TAGS, TEXT, offsetof(struct link, tags) },
-    { COLUMN_EXPIRES, NUMBER, offsetof(struct link, expire_ms) },
-    { COLUMN_VALID_FROM, NUMBER, offsetof(struct link, valid_from_ms) },
-    { COLUMN_MAX_VISITS, NUMBER, offsetof(struct link, max_visits) },
-    { COLUMN_REDIRECT_STATUS, NUMBER, offsetof(struct link, redirect_status) },
-    { COLUMN_FORWARD_QUERY, FLAG, offsetof(struct link, forward_query) },
-    { COLUMN_DISABLED, FLAG, offsetof(struct link, disabled) },
-    { COLUMN_BANNED, FLAG, offsetof(struct link, banned) },
-};
-
-enum { HOST_AT, FIELDS_AT, DIGESTS = FIELDS_AT + COUNT_OF(fields) };
+/* An origin has the digest of the host, and then those of the MERGED fields, in their order. */
+enum { HOST_AT, FIELDS_AT, DIGESTS = FIELDS_AT + FIELD_COUNT };
 
 /* 0 for a field that is not set, so that those at the end need not be stored. */
 uint32_t merge_digest(struct slice bytes)
@@ -33,30 +16,16 @@ uint32_t merge_digest(struct slice bytes)
     return bytes.len > 0 ? (uint32_t)hash_64(&key, bytes) : 0;
 }
 
-static uint32_t digest_of(const struct link *link, const struct merged_field *field)
+static uint32_t digest_of(const struct link *link, const struct field *field)
 {
-    const void *value = (const char *)link + field->offset;
+    const uint64_t number = htole64((uint64_t)field_number(link, field));
 
-    if (field->kind == TEXT)
-        return merge_digest(*(const struct slice *)value);
-
-    const uint64_t number =
-        htole64(field->kind == FLAG ? *(const bool *)value : *(const uint64_t *)value);
-    return merge_digest(BYTES_OF(number));
+    return merge_digest(field_is_text(field) ? field_text(link, field) : BYTES_OF(number));
 }
 
-static void copy_field(struct link *to, const struct link *from, const struct merged_field *field)
+static bool is_told(const struct entry *entry, const struct field *field)
 {
-    static const size_t bytes[] = {
-        [TEXT] = sizeof(struct slice), [NUMBER] = sizeof(int64_t), [FLAG] = sizeof(bool)
-    };
-
-    memcpy((char *)to + field->offset, (const char *)from + field->offset, bytes[field->kind]);
-}
-
-static bool is_told(const struct entry *entry, const struct merged_field *field)
-{
-    return entry->told >> field->column & 1;
+    return entry->told & COLUMN_BIT(field - link_fields);
 }
 
 static uint32_t digest_at(const struct origin *origin, size_t index)
@@ -84,9 +53,10 @@ static struct slice pack(const uint32_t digests[static DIGESTS], struct arena *a
 struct origin merge_origin_of(const struct entry *entry, struct arena *arena)
 {
     uint32_t digests[DIGESTS] = { [HOST_AT] = merge_digest(entry->host) };
+    size_t at = FIELDS_AT;
 
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        digests[FIELDS_AT + i] = digest_of(&entry->link, &fields[i]);
+    FOR_LINK_FIELDS (field, MERGED)
+        digests[at++] = digest_of(&entry->link, field);
     return (struct origin){ .digests = pack(digests, arena),
                             .visits = entry->link.visits,
                             .bot_visits = entry->link.bot_visits };
@@ -104,18 +74,18 @@ bool merge_had_target(const struct origin *origin, uint32_t target_digest)
 
 bool merge_has_news(const struct origin *origin, const struct entry *entry)
 {
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        if (is_told(entry, &fields[i]) &&
-            digest_of(&entry->link, &fields[i]) != digest_at(origin, FIELDS_AT + i))
+    size_t at = FIELDS_AT;
+
+    FOR_LINK_FIELDS (field, MERGED)
+        if (digest_at(origin, at++) != digest_of(&entry->link, field) && is_told(entry, field))
             return true;
     return entry->link.visits > origin->visits || entry->link.bot_visits > origin->bot_visits;
 }
 
 bool merge_adds_to(const struct link *link, const struct entry *entry)
 {
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        if (is_told(entry, &fields[i]) &&
-            digest_of(&entry->link, &fields[i]) != digest_of(link, &fields[i]))
+    FOR_LINK_FIELDS (field, MERGED)
+        if (is_told(entry, field) && field_differs(&entry->link, link, field))
             return true;
     return entry->link.visits > link->visits || entry->link.bot_visits > link->bot_visits;
 }
@@ -135,21 +105,20 @@ struct merged merge(const struct link *link, const struct origin *origin, const 
     struct merged out = { .link = *link, .origin = *origin };
     struct text contested = text_in(arena);
     uint32_t digests[DIGESTS] = { [HOST_AT] = digest_at(origin, HOST_AT) };
+    size_t at = FIELDS_AT;
 
-    for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        const struct merged_field *field = &fields[i];
-        uint32_t base = digest_at(origin, FIELDS_AT + i), ours = digest_of(link, field);
+    FOR_LINK_FIELDS (field, MERGED) {
+        uint32_t base = digest_at(origin, at), ours = digest_of(link, field);
         uint32_t theirs = is_told(entry, field) ? digest_of(&entry->link, field) : base;
 
-        digests[FIELDS_AT + i] = theirs;
+        digests[at++] = theirs;
         if (theirs == base || theirs == ours)
             continue;
         if (ours == base) {
-            copy_field(&out.link, &entry->link, field);
+            field_copy(&out.link, &entry->link, field);
             out.link_changed = true;
         } else {
-            text_printf(&contested, "%s%s", contested.len > 0 ? ", " : "",
-                        column_name(field->column));
+            text_printf(&contested, "%s%s", contested.len > 0 ? ", " : "", field->name);
         }
     }
     out.link.disabled |= out.link.banned;

@@ -2,7 +2,7 @@
 
 #include "links/change.h"
 #include "links/code.h"
-#include "links/fields.h"
+#include "links/input.h"
 #include "links/short_url.h"
 #include "store/visits.h"
 #include "transfer/merge.h"
@@ -93,7 +93,7 @@ static void add_visits(struct placing *p, struct entry *entry, struct visit_tota
 static enum status create(struct placing *p, struct entry *entry, struct link *link,
                           const struct link *tombstone)
 {
-    const uint32_t naming = 1U << COLUMN_CODE | 1U << COLUMN_SHORT_URL;
+    const uint64_t naming = COLUMN_BIT(COLUMN_CODE) | COLUMN_BIT(COLUMN_SHORT_URL);
 
     entry->outcome = OUTCOME_CREATED;
     if (entry->link.key.code.len == 0) {

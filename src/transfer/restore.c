@@ -148,7 +148,7 @@ static enum status read_entry(struct run *run, const struct restoring *item, str
                              .host = link->key.domain,
                              .is_moved = !domains_named(&task->settings->served, link->key.domain),
                              .is_exact = true,
-                             .told = UINT32_MAX,
+                             .told = UINT64_MAX,
                              .origin = item->line.origin };
     entry->link.disabled |= link->banned;
     if (item->fault.len > 0)

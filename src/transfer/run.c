@@ -4,7 +4,7 @@
 #include <sodium.h>
 
 #include "config/settings.h"
-#include "links/fields.h"
+#include "links/input.h"
 #include "links/short_url.h"
 #include "transfer/merge.h"
 #include "transfer/place.h"

@@ -2,7 +2,7 @@
 
 #include "base/rfc3339.h"
 #include "config/settings.h"
-#include "links/fields.h"
+#include "links/input.h"
 #include "links/short_url.h"
 #include "links/target.h"
 

@@ -6,7 +6,7 @@
 #include "base/breaker.h"
 #include "base/metrics.h"
 #include "links/change.h"
-#include "links/fields.h"
+#include "links/input.h"
 #include "links/short_url.h"
 #include "store/days.h"
 #include "transfer/feed.h"

@@ -8,9 +8,9 @@ from typing import Any
 
 import jsonschema
 
-from harness import ROOT
+from harness.cli import runnel
 
-DOCUMENT = json.loads((ROOT / "src" / "http" / "openapi.json").read_text())
+DOCUMENT = json.loads(runnel("routes", "--openapi").stdout)
 API_PATHS = ("/api/v1/", "/leaky-bucket")
 PROBLEM = "application/problem+json"
 

@@ -4,7 +4,7 @@
 #include "base/url.h"
 #include "fuzz.h"
 #include "links/code.h"
-#include "links/fields.h"
+#include "links/input.h"
 #include "links/target.h"
 #include "transfer/entry.h"
 #include "transfer/sheet.h"
@@ -47,10 +47,11 @@ static void check_storable(const struct link *link)
     INSIST(!target_scheme_is_dangerous(slice_until(link->target, ":")));
     INSIST(link->key.code.len == 0 ? link->request_key != 0 : code_is_well_formed(link->key.code));
     INSIST(!code_is_reserved(link->key.code));
-    INSIST(link->title.len <= TITLE_MAX_BYTES && slice_is_printable(link->title));
+    INSIST(link->title.len <= (size_t)link_fields[FIELD_TITLE].max &&
+           slice_is_printable(link->title));
     INSIST(slice_is_printable(link->owner));
     INSIST(is_writable_time(link->created_ms) && is_writable_time(link->expire_ms));
-    INSIST(link->visits >= 0 && link->visits <= ENTRY_COUNT_MAX);
+    INSIST(link->visits >= 0 && link->visits <= COUNT_MAX);
     INSIST(link->redirect_status == 0 || settings_is_redirect(link->redirect_status));
 }
 

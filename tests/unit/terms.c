@@ -65,7 +65,7 @@ TEST(words_are_capped_but_never_those_of_a_host)
                         numbered("||a|", '|', TARGET_WORDS_MAX));
     assert_string_equal(terms_of_target(numbered("https://", '.', 60)), numbered("||", '|', 60));
     assert_string_equal(terms_of_title(numbered("", ' ', 99)),
-                        text_format(&arena, "%s|", numbered("|", '|', TITLE_WORDS_MAX)).ptr);
+                        text_format(&arena, "%s|", numbered("|", '|', FIELD_WORDS_MAX)).ptr);
 }
 
 TEST(tags_and_properties_cannot_be_mistaken_for_words)

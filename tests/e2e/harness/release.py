@@ -29,7 +29,7 @@ def build_next_release(directory: Path, oldest_reader: int = 1) -> Path:
     assert table
     migrate, program = directory / "migrate.c", directory / "runnel-next"
     migrate.write_text(head + MIGRATION + table
-                       + tail.replace("\n};", f"\n{{ next_sql, {oldest_reader} }},\n}};", 1))
+                       + tail.replace(" };", f" {{ next_sql, {oldest_reader} }} }};", 1))
     rule = RULE.format(version=NEXT_VERSION, program=program, migrate=migrate)
     subprocess.run(["make", "-sC", BINARY.parent, "--old-file=Makefile", f"--eval={rule}",
                     "next-release"], check=True)

@@ -1,6 +1,4 @@
-#include "links/fields.h"
-
-#include <string.h>
+#include "links/input.h"
 
 #include "base/rfc3339.h"
 #include "links/code.h"
@@ -8,39 +6,46 @@
 #include "links/short_url.h"
 #include "links/target.h"
 
-#define MAX_VISITS_MAX INT64_C(1000000000000)
-
 struct reading {
     struct task *task;
     struct error *error;
     const struct caller *caller;
     struct link *link;
+    const struct field *field; /* The one that is being read. */
 };
 
 /* In these, a NULL value is JSON's null. */
 
-static enum status read_text(struct reading *r, json_object *value, size_t max_bytes,
-                             struct slice *out)
+static enum status read_text(struct reading *r, json_object *value, struct slice *out)
 {
     struct slice text = SLICE("");
 
-    if (value)
+    if (value || r->field->traits & REQUIRED)
         TRY(json_as_text(value, r->error, &text));
-    if (text.len > max_bytes)
-        return error_set(r->error, ST_INVALID, "may have up to %zu bytes", max_bytes);
-    if (!slice_is_printable(text))
+    if (text.len > (size_t)r->field->max)
+        return error_set(r->error, ST_INVALID, "may have up to %d bytes", (int)r->field->max);
+    if (!link_field_accepts(r->field, text))
         return error_set(r->error, ST_INVALID, "must not hold control characters");
     *out = text;
     return ST_OK;
 }
 
-static enum status read_time(struct reading *r, json_object *value, int64_t *out)
+/* For any field that has no reader of its own, and the first step of most that have. */
+static enum status read_by_kind(struct reading *r, json_object *value)
 {
+    void *out = field_in(r->link, r->field);
     struct slice text;
 
-    *out = 0;
+    if (r->field->kind == KIND_TEXT)
+        return read_text(r, value, out);
+    field_copy(r->link, &(struct link){ 0 }, r->field);
     if (!value)
         return ST_OK;
+    if (r->field->kind == KIND_FLAG)
+        return json_as_bool(value, r->error, out);
+    if (r->field->kind == KIND_COUNT)
+        return json_as_int(value, 1, r->field->max, r->error, out);
+    INSIST(r->field->kind == KIND_TIME);
     if (json_as_text(value, r->error, &text) != ST_OK)
         text = SLICE(""); /* To show the form wanted. */
     return rfc3339_parse(text, r->error, out);
@@ -56,15 +61,10 @@ static enum status read_url(struct reading *r, json_object *value)
 
 static enum status read_expiry(struct reading *r, json_object *value)
 {
-    TRY(read_time(r, value, &r->link->expire_ms));
+    TRY(read_by_kind(r, value));
     if (value && r->link->expire_ms <= r->task->now.unix_ms)
         return error_set(r->error, ST_INVALID, "must lie in the future");
     return ST_OK;
-}
-
-static enum status read_start(struct reading *r, json_object *value)
-{
-    return read_time(r, value, &r->link->valid_from_ms);
 }
 
 static enum status read_alias(struct reading *r, json_object *value)
@@ -79,13 +79,8 @@ static enum status read_domain(struct reading *r, json_object *value)
 {
     struct slice host;
 
-    TRY(read_text(r, value, URL_MAX_BYTES, &host));
+    TRY(read_text(r, value, &host));
     return short_url_domain(r->task, host, &r->link->key.domain);
-}
-
-static enum status read_title(struct reading *r, json_object *value)
-{
-    return read_text(r, value, TITLE_MAX_BYTES, &r->link->title);
 }
 
 static enum status read_tags(struct reading *r, json_object *value)
@@ -114,9 +109,7 @@ static enum status read_disabled(struct reading *r, json_object *value)
 {
     struct link *link = r->link;
 
-    link->disabled = false;
-    if (value)
-        TRY(json_as_bool(value, r->error, &link->disabled));
+    TRY(read_by_kind(r, value));
     if (r->caller->role == ROLE_ADMIN)
         link->banned =
             link->disabled &&
@@ -129,12 +122,9 @@ static enum status read_disabled(struct reading *r, json_object *value)
 
 static enum status read_status(struct reading *r, json_object *value)
 {
-    int64_t status = 0;
-
-    if (value &&
-        (json_as_int(value, 301, 308, r->error, &status) != ST_OK || !settings_is_redirect(status)))
+    if (read_by_kind(r, value) != ST_OK ||
+        (value && !settings_is_redirect(r->link->redirect_status)))
         return error_set(r->error, ST_INVALID, "must be 301, 302, 307 or 308");
-    r->link->redirect_status = status;
     return ST_OK;
 }
 
@@ -142,80 +132,72 @@ static enum status read_max_visits(struct reading *r, json_object *value)
 {
     if (r->link->max_visits == 0)
         r->link->used_visits = 0; /* They were counted against a limit that has been removed. */
-    r->link->max_visits = 0;
-    return value ? json_as_int(value, 1, MAX_VISITS_MAX, r->error, &r->link->max_visits) : ST_OK;
+    return read_by_kind(r, value);
 }
 
-static enum status read_forward_query(struct reading *r, json_object *value)
+/* links/create.c takes its value. */
+static enum status read_reuse(struct reading *r, json_object *value)
 {
-    r->link->forward_query = false;
-    return value ? json_as_bool(value, r->error, &r->link->forward_query) : ST_OK;
+    return value ? json_as_bool(value, r->error, &(bool){ false }) : ST_OK;
 }
 
 static enum status read_password(struct reading *r, json_object *value)
 {
     struct slice password;
 
-    TRY(read_text(r, value, PASSWORD_MAX_BYTES, &password));
+    TRY(read_text(r, value, &password));
     if (value && password.len == 0)
         return error_set(r->error, ST_INVALID, "must not be empty; null means no password");
     r->link->password_hash = value ? password_hash(password, r->task->arena) : SLICE("");
     return ST_OK;
 }
 
-/* Read in this order, so that the slow one comes last. */
-static const struct field {
-    const char *name;
-    enum role least_role;
-    bool only_at_creation;
-    enum status (*read)(struct reading *, json_object *); /* NULL: links/create.c reads it. */
-} fields[] = {
-    { "url", ROLE_ANONYMOUS, false, read_url },
-    { "expireAt", ROLE_ANONYMOUS, false, read_expiry },
-    { "validFrom", ROLE_AUTHOR, false, read_start },
-    { "alias", ROLE_AUTHOR, true, read_alias },
-    { "domain", ROLE_AUTHOR, true, read_domain },
-    { "title", ROLE_AUTHOR, false, read_title },
-    { "tags", ROLE_AUTHOR, false, read_tags },
-    { "owner", ROLE_ADMIN, false, read_owner },
-    { "disabled", ROLE_AUTHOR, false, read_disabled },
-    { "redirectStatus", ROLE_AUTHOR, false, read_status },
-    { "maxVisits", ROLE_AUTHOR, false, read_max_visits },
-    { "forwardQuery", ROLE_AUTHOR, false, read_forward_query },
-    { "reuse", ROLE_AUTHOR, true, NULL },
-    { "password", ROLE_AUTHOR, false, read_password },
+static enum status (*const readers[FIELD_COUNT])(struct reading *, json_object *) = {
+    [FIELD_URL] = read_url,
+    [FIELD_TAGS] = read_tags,
+    [FIELD_OWNER] = read_owner,
+    [FIELD_EXPIRES] = read_expiry,
+    [FIELD_MAX_VISITS] = read_max_visits,
+    [FIELD_REDIRECT_STATUS] = read_status,
+    [FIELD_DISABLED] = read_disabled,
+    [INPUT_ALIAS] = read_alias,
+    [INPUT_DOMAIN] = read_domain,
+    [INPUT_REUSE] = read_reuse,
+    [INPUT_PASSWORD] = read_password,
 };
 
-static enum status read_field(struct reading *r, enum fields_use use, const struct field *field,
-                              json_object *value)
+static enum status read_field(struct reading *r, enum fields_use use, json_object *value)
 {
-    if (r->caller->role < field->least_role)
+    const unsigned traits = r->field->traits;
+    const enum role least = traits & BY_ADMIN ? ROLE_ADMIN : ROLE_AUTHOR;
+
+    if (r->caller->role < least && !(traits & BY_ANYONE))
         return r->caller->role == ROLE_ANONYMOUS
                    ? error_set(r->error, ST_UNAUTHORIZED,
                                "needs a key; without one, send only url and expireAt")
-                   : error_set(r->error, ST_FORBIDDEN, "needs an %s key",
-                               role_name(field->least_role));
-    if (field->only_at_creation && use != FIELDS_CREATE)
+                   : error_set(r->error, ST_FORBIDDEN, "needs an %s key", role_name(least));
+    if (traits & AT_CREATION && use != FIELDS_CREATE)
         return error_set(r->error, ST_INVALID, "can be given only when the link is created");
-    return field->read ? field->read(r, value) : ST_OK;
+    return (readers[r->field - link_fields] ?: read_by_kind)(r, value);
 }
 
 enum status fields_read(struct task *task, const struct caller *caller, enum fields_use use,
                         json_object *members, struct link *link)
 {
-    struct reading r = { task, task->error, caller, link };
-    const char *names[COUNT_OF(fields) + 1] = { 0 };
+    const char *names[FIELD_COUNT + 1] = { 0 }, **name = names;
 
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        names[i] = fields[i].name;
+    FOR_LINK_FIELDS (field, SETTABLE)
+        *name++ = field->name;
     TRY(json_expect_members(members, names, task->error));
     if (use == FIELDS_CREATE && !json_object_object_get(members, "url"))
         return error_in(task->error, "url", ST_INVALID, "is required");
 
-    for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++) {
+    FOR_LINK_FIELDS (field, SETTABLE) {
+        struct reading r = { task, task->error, caller, link, field };
         json_object *value;
+
         if (json_object_object_get_ex(members, field->name, &value))
-            TRY(error_blame(task->error, field->name, read_field(&r, use, field, value)));
+            TRY(error_blame(task->error, field->name, read_field(&r, use, value)));
     }
     if (link->expire_ms != 0 && link->valid_from_ms >= link->expire_ms)
         return error_in(task->error, "validFrom", ST_INVALID, "must lie before the expiry");

@@ -1,15 +1,8 @@
-/* fields.h: a link's fields as callers name them, read from JSON. */
+/* input.h: reads a caller's JSON into a link, as the table of fields allows. */
 #pragma once
 
 #include "base/json.h"
 #include "links/caller.h"
-
-enum {
-    TITLE_MAX_BYTES = 4000,
-    TAG_MAX_BYTES = 100,
-    TAGS_MAX = 32,
-    PASSWORD_MAX_BYTES = 256,
-};
 
 enum fields_use { FIELDS_CREATE, FIELDS_EDIT };
 

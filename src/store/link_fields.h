@@ -1,0 +1,123 @@
+/* link_fields.h: every field of a link. One row gives the member of struct link, its SQL column,
+ * its JSON in the API and the history, its validation, its part in searches, the CSV, the backup
+ * and an import's merge, its option on the command line and its schema in the OpenAPI document.
+ *
+ * A new row goes at the end of the stored ones: CSV columns and merge digests are kept by position.
+ */
+#pragma once
+
+#include "base/field.h"
+
+enum field_trait {
+    SHOWN = 1 << 0,    /* In the API's replies. */
+    SETTABLE = 1 << 1, /* Through the API and the command line, by an author, unless: */
+    BY_ANYONE = 1 << 2,
+    BY_ADMIN = 1 << 3,
+    AT_CREATION = 1 << 4, /* And not by an edit. */
+    REQUIRED = 1 << 5,    /* It cannot be set to null. */
+    IN_HISTORY = 1 << 6,
+    IN_CSV = 1 << 7,
+    IN_BACKUP = 1 << 8,
+    MERGED = 1 << 9,        /* By import --sync. */
+    SEARCHED = 1 << 10,     /* By its words. */
+    FOR_REDIRECT = 1 << 11, /* A lookup reads it. */
+    NULLABLE = 1 << 12,     /* A number whose 0 stands for none, and is NULL in SQL and JSON. */
+    MULTILINE = 1 << 13,    /* Text that may have tabs and line breaks. */
+    JOINED = 1 << 14,       /* Read with the link, but kept in link_visits. */
+
+    EXPORTED = IN_CSV | IN_BACKUP,
+    PLAIN = SHOWN | SETTABLE | IN_HISTORY | EXPORTED | MERGED,
+    PLAIN_RULE = PLAIN | FOR_REDIRECT,
+};
+
+/* Counts stay exact as JSON numbers, and cannot overflow when they are added up. */
+#define COUNT_MAX INT64_C(1000000000000)
+
+enum { TAG_MAX_BYTES = 100, TAGS_MAX = 32 };
+
+/* clang-format off */
+/*    id, kind, member, SQL column, name, most (for text, in bytes), traits, help */
+#define LINK_FIELDS(X)                                                                             \
+    X(DOMAIN, TEXT, domain, "domain", "domain", 253, EXPORTED, "Empty for the default domain.")    \
+    X(CODE, TEXT, code, "code", "code", 255, EXPORTED, NULL)                                       \
+    X(URL, TEXT, target, "target", "url", 8000, PLAIN_RULE | BY_ANYONE | REQUIRED,                 \
+      "Where it leads: an absolute URL, which is measured once it is encoded.")                    \
+    X(TITLE, TEXT, title, "title", "title", 4000, PLAIN | SEARCHED, "A title to find it by.")      \
+    X(TAGS, TAGS, tags, "tags", "tags", TAGS_MAX, PLAIN, "Up to 32 tags, of up to 100 bytes each.")\
+    X(OWNER, TEXT, owner, "owner", "owner", 64, (PLAIN & ~MERGED) | BY_ADMIN | REQUIRED,           \
+      "Whose link it is. Only an admin may set it.")                                               \
+    X(CREATED, TIME, created_ms, "created_at", "createdAt", 0, SHOWN | EXPORTED, NULL)             \
+    X(UPDATED, TIME, updated_ms, "updated_at", "updatedAt", 0, SHOWN | EXPORTED, NULL)             \
+    X(EXPIRES, TIME, expire_ms, "expire_at", "expireAt", 0, PLAIN_RULE | NULLABLE | BY_ANYONE,     \
+      "When it stops working: a time in the future, such as 2040-06-01T12:00:00Z.")                \
+    X(VALID_FROM, TIME, valid_from_ms, "valid_from", "validFrom", 0, PLAIN_RULE | NULLABLE,        \
+      "When it starts working, which must be before it stops.")                                    \
+    X(MAX_VISITS, COUNT, max_visits, "max_visits", "maxVisits", COUNT_MAX, PLAIN_RULE | NULLABLE,  \
+      "How many times it may be followed.")                                                        \
+    X(USED_VISITS, COUNT, used_visits, "used_visits", "usedVisits", INT64_MAX, EXPORTED, NULL)     \
+    X(REDIRECT_STATUS, COUNT, redirect_status, "redirect_status", "redirectStatus", 308,           \
+      PLAIN_RULE | NULLABLE, "301, 302, 307 or 308, instead of the setting.")                      \
+    X(FORWARD_QUERY, FLAG, forward_query, "forward_query", "forwardQuery", 0, PLAIN_RULE,          \
+      "Pass the visitor's query on to the target.")                                                \
+    X(DISABLED, FLAG, disabled, "disabled", "disabled", 0, PLAIN_RULE,                             \
+      "Turn visitors away. An admin who does so to another owner's link bans it.")                 \
+    X(BANNED, FLAG, banned, "banned", "banned", 0, PLAIN & ~SETTABLE,                              \
+      "Disabled by an admin; an author cannot undo it.")                                           \
+    X(PASSWORD, SECRET, password_hash, "password_hash", "hasPassword", 0,                          \
+      SHOWN | IN_HISTORY | IN_CSV | FOR_REDIRECT, NULL)                                            \
+    X(VISITS, COUNT, visits, "visits", "visits", 2 * COUNT_MAX, SHOWN | EXPORTED | JOINED, NULL)   \
+    X(BOT_VISITS, COUNT, bot_visits, "bot_visits", "botVisits", 2 * COUNT_MAX,                     \
+      SHOWN | EXPORTED | JOINED, NULL)                                                             \
+    X(ID, COUNT, id, "id", NULL, 0, FOR_REDIRECT, "The number of the change that created it.")     \
+    X(CHANGE, COUNT, change, "change_no", NULL, 0, 0, "The number of its last change.")            \
+    X(CREATED_BY, TEXT, created_by, "created_by", "createdBy", 128, IN_BACKUP, NULL)               \
+    X(DELETED, FLAG, deleted, "deleted", "deleted", 0, IN_HISTORY | IN_BACKUP | FOR_REDIRECT, NULL)\
+    X(FREED, FLAG, freed, "freed", "freed", 0, IN_HISTORY | IN_BACKUP,                             \
+      "Anyone may take the deleted code.")                                                         \
+    X(EDITED, FLAG, edited, "edited", NULL, 0, 0, "A cache may hold an older value of its key.")   \
+    X(REQUEST_KEY, WIDE, request_key, "request_key", "requestKey", 0, IN_BACKUP | NULLABLE,        \
+      "A digest of the Idempotency-Key that created it,")                                          \
+    X(REQUEST_DIGEST, WIDE, request_digest, "request_digest", "requestDigest", 0,                  \
+      IN_BACKUP | NULLABLE, "and of what that request asked for.")                                 \
+    X(TERMS, TEXT, terms, "terms", NULL, 0, 0, "What it can be found by: see store/terms.h.")
+
+/* What a caller may also send. links/input.c has a reader for each; the slow one comes last. */
+#define LINK_INPUTS(X)                                                                             \
+    X(ALIAS, TEXT, "alias", 64, AT_CREATION, "The code to use instead of a random one.")           \
+    X(DOMAIN, TEXT, "domain", 8000, AT_CREATION, "Its domain, if that is not the default one.")    \
+    X(REUSE, FLAG, "reuse", 0, AT_CREATION,                                                        \
+      "If the owner has a link to this target already, answer with that.")                         \
+    X(PASSWORD, SECRET, "password", 256, 0, "What visitors must enter.")
+/* clang-format on */
+
+#define AS_FIELD_ID(id, ...) FIELD_##id,
+#define AS_INPUT_ID(id, ...) INPUT_##id,
+enum field_id { LINK_FIELDS(AS_FIELD_ID) LINK_INPUTS(AS_INPUT_ID) FIELD_COUNT };
+
+struct link_key {
+    struct slice domain, code;
+};
+
+/* A row. A time or number that is not set is 0. */
+#define AS_MEMBER(id, kind, member, ...) field_##kind member;
+struct link {
+    union {
+        struct link_key key; /* The first two fields. */
+        struct {
+            LINK_FIELDS(AS_MEMBER)
+        };
+    };
+};
+
+#define AS_LINK_FIELD(id, kind, member, column, name, max, traits, help) \
+    { name, KIND_##kind, offsetof(struct link, member), max, traits, column, help },
+
+extern const struct field link_fields[FIELD_COUNT];
+
+/* Declares field, and loops over the rows that have all of those traits. */
+#define FOR_LINK_FIELDS(field, wanted)                                                        \
+    for (const struct field *field = link_fields; field < link_fields + FIELD_COUNT; field++) \
+        if ((field->traits & (wanted)) == (wanted))
+
+/* Whether text has only characters that the field may hold. */
+bool link_field_accepts(const struct field *field, struct slice text);
