@@ -28,7 +28,7 @@ librunnel_a_SOURCES = \
     src/http/access.c src/http/arrive.c src/http/buckets.c src/http/charges.c src/http/console.c \
     src/http/create.c src/http/dispatch.c src/http/follow.c src/http/gate.c src/http/input.c \
     src/http/keys.c src/http/links.c src/http/observe.c src/http/openapi.c src/http/page.c \
-    src/http/problem.c src/http/prometheus.c src/http/proxy.c \
+    src/http/problem.c src/http/prometheus.c src/http/proxy.c src/http/protocols.c \
     src/http/qr.c src/http/reply.c src/http/request.c \
     src/http/routes.c src/http/site.c src/http/stats.c src/http/survey.c src/http/throttle.c \
     src/http/transfer.c src/http/visit.c src/http/yourls.c src/http/yourls_actions.c \

@@ -65,15 +65,10 @@ static const int64_t latency_bounds_us[] = { 50,    100,    250,    1000,    250
 enum metric { METRICS(AS_ID) METRIC_COUNT };
 #undef AS_ID
 
-enum {
-    LATENCY_BOUNDS = COUNT_OF(latency_bounds_us),
-    METRICS_ROUTES_MAX = 64,
-    METRICS_STATUSES_MAX = 24
-};
+enum { LATENCY_BOUNDS = COUNT_OF(latency_bounds_us) };
 
 struct metrics {
     _Atomic int64_t count[METRIC_COUNT];
-    _Atomic int64_t replies[METRICS_ROUTES_MAX][METRICS_STATUSES_MAX];
     _Atomic int64_t latency[LATENCY_BOUNDS + 1]; /* Not cumulative; the last is unbounded. */
     _Atomic int64_t latency_sum_ns;
 };

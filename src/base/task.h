@@ -13,6 +13,7 @@ struct shared {
     struct hash secret; /* Random, and the key of every table's hash. */
     struct worker_report *workers;
     struct metrics *metrics;
+    struct route_replies *replies;
     struct breakers *breakers;
     struct view *view;
     struct hot *hot;

@@ -115,7 +115,8 @@ static enum status print_routes(struct invocation *invocation)
         return ST_OK;
     }
     for (const struct route *route = routes; route < routes + routes_count; route++)
-        printf("%s %s %s\n", method_name(route->method), route->path, access_names[route->access]);
+        printf("%s %s %s\n", method_name(route->method), route->path,
+               access_names[route->operation.access]);
     return ST_OK;
 }
 

@@ -1,7 +1,6 @@
 #include "http/access.h"
 
-#include "http/routes.h"
-#include "keys/keys.h"
+#include "http/protocol.h"
 
 enum status access_check_network(struct exchange *x)
 {
@@ -13,48 +12,33 @@ enum status access_check_network(struct exchange *x)
     return ST_OK;
 }
 
-static enum role least_role(enum access access)
-{
-    switch (access) {
-    case ACCESS_ADMIN:
-        return ROLE_ADMIN;
-    case ACCESS_CREATE:
-    case ACCESS_WRITE:
-        return ROLE_AUTHOR;
-    case ACCESS_PUBLIC:
-    case ACCESS_OPTIONAL:
-    case ACCESS_READ:
-        break;
-    }
-    return ROLE_READER;
-}
-
-static enum status identify(struct exchange *x)
-{
-    const enum role least = least_role(x->route->access);
-    enum status status = keys_identify(&x->task, request_bearer(&x->request), &x->caller);
-
-    if (status == ST_NOT_FOUND)
-        return exchange_move(x, LANE_LOOKUP, identify);
-    if (status == ST_OK && x->caller.role < least)
-        return error_set(x->task.error, ST_FORBIDDEN, "this needs an %s key", role_name(least));
-    return status;
-}
-
 enum status access_check(struct exchange *x)
 {
-    const enum access access = x->route ? x->route->access : ACCESS_PUBLIC;
-    const bool has_key = request_bearer(&x->request).len > 0;
-    const bool may_be_anonymous = access == ACCESS_OPTIONAL ||
-                                  (access == ACCESS_CREATE && x->task.settings->anonymous_create);
+    static const enum role least_roles[] = {
+        [ACCESS_CREATE] = ROLE_AUTHOR, [ACCESS_WRITE] = ROLE_AUTHOR, [ACCESS_ADMIN] = ROLE_ADMIN
+    };
+    const enum access access = x->operation->access;
 
-    if (access == ACCESS_PUBLIC || (may_be_anonymous && !has_key))
+    if (access == ACCESS_PUBLIC)
+        return ST_OK;
+
+    const struct credentials credentials = x->protocol->read_credentials(x);
+    const bool has_key = credentials_are_given(credentials);
+    if (!has_key && (access == ACCESS_OPTIONAL ||
+                     (access == ACCESS_CREATE && x->task.settings->anonymous_create)))
         return ST_OK;
     TRY(access_check_network(x));
     if (!has_key)
-        return error_set(x->task.error, ST_UNAUTHORIZED,
-                         "this needs a key: send the header Authorization: Bearer KEY");
-    return identify(x);
+        return error_set(x->task.error, ST_UNAUTHORIZED, "this needs a key: %s",
+                         x->protocol->key_advice);
+
+    const enum status status = credentials_identify(&x->task, credentials, &x->caller);
+    if (status == ST_NOT_FOUND)
+        return exchange_move(x, LANE_LOOKUP, access_check);
+    if (status == ST_OK && x->caller.role < least_roles[access])
+        return error_set(x->task.error, ST_FORBIDDEN, "this needs an %s key",
+                         role_name(least_roles[access]));
+    return status;
 }
 
 /* What to answer in Access-Control-Allow-Origin; empty if the origin is not allowed. */
@@ -73,7 +57,7 @@ bool access_answer_cors(struct exchange *x)
 {
     const struct slices allowed = x->task.settings->cors_origins;
 
-    if (allowed.count == 0 || !request_is_for_api(&x->request))
+    if (allowed.count == 0 || !x->protocol->is_api)
         return false;
     reply_header(x, "Vary", SLICE("Origin"));
 

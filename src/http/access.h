@@ -3,7 +3,7 @@
 
 #include "http/exchange.h"
 
-/* The stage that sets x->caller, and holds it to the route's access. */
+/* The stage that sets x->caller, and holds it to the operation's access. */
 step_fn access_check;
 
 /* ST_FORBIDDEN if the client is outside management_networks. */

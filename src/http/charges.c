@@ -1,24 +1,21 @@
 #include "http/charges.h"
 
-#include "http/yourls_wire.h"
+#include "http/protocol.h"
 #include "limit/match.h"
 
-static struct subject subject_of(const struct request *request)
+static struct subject subject_of(const struct exchange *x)
 {
+    const struct request *request = &x->request;
+    const bool is_foreign = x->protocol->is_foreign;
+
     return (struct subject){
-        .traffic = request->is_gate ? TRAFFIC_GATE : TRAFFIC_OWN,
+        .traffic = is_foreign ? TRAFFIC_GATE : TRAFFIC_OWN,
         .host = request->host,
-        .served_host = request->is_gate ? SLICE("") : request->domain->host,
+        .served_host = is_foreign ? SLICE("") : request->domain->host,
         .method = request->method_name,
-        .path = request->is_gate ? request->full_path : request->path,
+        .path = is_foreign ? request->full_path : request->path,
         .client = request->client,
     };
-}
-
-static bool is_yourls(const struct exchange *x)
-{
-    return x->task.settings->yourls_api && !x->request.is_gate &&
-           slice_equal(x->request.path, SLICE(YOURLS_PATH));
 }
 
 /* A request without the header or key that its rule asks for is counted by its address. */
@@ -30,7 +27,7 @@ static struct bucket_key key_of(struct exchange *x, const struct limit_rule *rul
     if (rule->key == KEY_BY_NOTHING)
         return bucket_key_text(rule, text);
     if (rule->key == KEY_BY_APIKEY)
-        text = is_yourls(x) ? yourls_secret(x) : request_bearer(request);
+        text = x->protocol->read_credentials(x).secret;
     if (rule->key == KEY_BY_HEADER)
         text = request_param(request, rule->header);
     if (text.len == 0)
@@ -39,11 +36,15 @@ static struct bucket_key key_of(struct exchange *x, const struct limit_rule *rul
                                                                 : bucket_key_text(rule, text);
 }
 
-/* Lest the older protocol be a way round a limit on creation. */
-static bool matches_as_creation(const struct limit_rule *rule, struct subject subject)
+static bool applies(const struct limit_rule *rule, struct subject subject,
+                    const struct operation *operation)
 {
-    subject.method = SLICE("POST");
-    subject.path = SLICE("/api/v1/urls");
+    if (rule_matches(rule, &subject))
+        return true;
+    if (!operation || !operation->also_path)
+        return false;
+    subject.method = slice_of(operation->also_method);
+    subject.path = slice_of(operation->also_path);
     return rule_matches(rule, &subject);
 }
 
@@ -51,14 +52,12 @@ static bool matches_as_creation(const struct limit_rule *rule, struct subject su
 static struct charges charges_of(struct exchange *x, unsigned outcome)
 {
     const struct limits *limits = &x->task.settings->limits;
-    const struct subject subject = subject_of(&x->request);
-    const bool creates = is_yourls(x) && yourls_creates(x);
+    const struct subject subject = subject_of(x);
     struct charges charges = { 0 };
 
     for (const struct limit_rule *rule = limits->rules; rule; rule = rule->next) {
         bool is_due = outcome ? rule->outcomes & outcome : !rule->outcomes || rule->block;
-        if (!is_due ||
-            !(rule_matches(rule, &subject) || (creates && matches_as_creation(rule, subject))))
+        if (!is_due || !applies(rule, subject, x->operation))
             continue;
         if (!charges.items)
             charges.items = arena_take(x->task.arena, limits->count * sizeof *charges.items);

@@ -92,7 +92,8 @@ static enum status reply_file(struct exchange *x, const char *content_type, stru
 /* Only the files of the simple form are served outside management_networks. */
 enum status handle_console(struct exchange *x)
 {
-    const struct slice name = x->argument.len > 0 ? x->argument : SLICE("index.html");
+    const struct slice given = routes_argument(x, "*");
+    const struct slice name = given.len > 0 ? given : SLICE("index.html");
 
     for (const struct file *file = files; file < files + COUNT_OF(files); file++) {
         if (!slice_is(name, file->name))

@@ -3,8 +3,7 @@
 #include "base/log.h"
 #include "base/metrics.h"
 #include "http/access.h"
-#include "http/gate.h"
-#include "http/problem.h"
+#include "http/protocols.h"
 #include "http/routes.h"
 #include "http/throttle.h"
 #include "http/visit.h"
@@ -12,11 +11,11 @@
 
 enum stage { ROUTE, ENTER, CHECK_ACCESS, HANDLE, LEAVE, ACCOUNT, STAGE_COUNT };
 
-static enum status find_route(struct exchange *x)
+static enum status find_operation(struct exchange *x)
 {
-    TRY(routes_match(x));
+    TRY(x->protocol->find_operation(x));
 
-    size_t max_bytes = x->route->body_max_bytes ? x->route->body_max_bytes : BODY_USUAL_MAX_BYTES;
+    const size_t max_bytes = x->operation->body_max_bytes ?: BODY_USUAL_MAX_BYTES;
     if (x->request.body_bytes > max_bytes)
         return error_in(x->task.error, "body", ST_TOO_LARGE, "may have up to %zu KiB",
                         max_bytes >> 10);
@@ -27,12 +26,11 @@ static enum status find_route(struct exchange *x)
 static enum status route(struct exchange *x)
 {
     request_read(&x->request, &x->task);
-    if (x->request.is_gate)
-        return ST_OK;
+    x->protocol = protocol_of(x);
     if (access_answer_cors(x))
         x->stage = ACCOUNT;
     else
-        x->status = find_route(x);
+        x->status = find_operation(x);
     return ST_OK;
 }
 
@@ -44,8 +42,7 @@ static enum status check_access(struct exchange *x)
 
 static enum status handle(struct exchange *x)
 {
-    return x->request.is_gate ? handle_gate(x)
-                              : exchange_move(x, x->route->lane, x->route->handler);
+    return exchange_move(x, x->operation->lane, x->operation->handler);
 }
 
 /* The client is not told the cause, which may name a server. */
@@ -68,7 +65,7 @@ static enum status account(struct exchange *x)
 
     while (band < LATENCY_BOUNDS && took_ns > latency_bounds_us[band] * 1000)
         band++;
-    metrics->replies[row][reply_status_index(x->reply.status)]++;
+    x->task.shared->replies[row].by_status[reply_status_index(x->reply.status)]++;
     metrics->latency[band]++;
     metrics->latency_sum_ns += took_ns;
     visit_count(x);
@@ -95,7 +92,8 @@ static void go_on(struct exchange *x, enum status status)
         x->status = status;
         x->next.pending = false;
         x->stage = x->stage < LEAVE ? LEAVE : x->stage;
-        problem_reply(x, status);
+        x->reply.cache_control = NULL;
+        x->protocol->write_error(x, status);
     }
     if (!x->next.pending && x->stage < STAGE_COUNT)
         exchange_move(x, LANE_LOOP, NULL);

@@ -3,7 +3,7 @@
  * It passes through fixed stages (dispatch.c), each a step. A step does what it can without
  * waiting, and returns. To wait, or to go where it may block, it returns one of the exchange_*
  * calls below, naming the step that carries on; NULL names the next stage. A step that fails
- * ends in the problem reply for its status and x->task.error.
+ * ends in its protocol's reply for that status and x->task.error.
  *
  * Between two steps, the other requests of the loop's turn take one each. So a step that will need
  * a cold part of shared memory asks the processor for it, and leaves the reading to the next. */
@@ -38,8 +38,9 @@ struct exchange {
     struct request request;
     struct reply reply;
     struct moment arrived;
-    const struct route *route; /* NULL if none matches. */
-    struct slice argument;     /* What {id} or * matched. */
+    const struct protocol *protocol;
+    const struct operation *operation; /* NULL if none was found. */
+    const struct route *route;         /* NULL if none matches. */
     struct form query, form;   /* For input.h, which reads each when it is first asked for. */
     struct caller caller;      /* Anonymous on public routes. */
     enum status status;        /* For the limiter. Set it along with a failure's own reply. */

@@ -88,7 +88,7 @@ enum status handle_follow(struct exchange *x)
 {
     struct following *following = arena_take(x->task.arena, sizeof *following);
 
-    *following = (struct following){ .code = x->argument };
+    *following = (struct following){ .code = routes_argument(x, "*") };
     x->state = following;
     return look_up(x);
 }

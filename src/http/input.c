@@ -1,7 +1,16 @@
 #include "http/input.h"
 
+#include "http/routes.h"
 #include "links/search.h"
 #include "links/short_url.h"
+
+struct credentials input_bearer(struct exchange *x)
+{
+    struct slice value = request_param(&x->request, SLICE("HTTP_AUTHORIZATION"));
+    const bool is_bearer = slice_equal_nocase(slice_cut(&value, ' '), SLICE("Bearer"));
+
+    return (struct credentials){ .secret = is_bearer ? slice_trim(value) : SLICE("") };
+}
 
 enum status input_json_batch(struct exchange *x, size_t items_max, json_object **out)
 {
@@ -84,7 +93,7 @@ enum status input_flag(struct exchange *x, const char *name, bool *out)
 
 enum status input_link_key(struct exchange *x, struct link_key *out)
 {
-    out->code = x->argument;
+    out->code = routes_argument(x, "{id}");
     return error_blame(x->task.error, "domain",
                        short_url_domain(&x->task, input_query(x, "domain"), &out->domain));
 }

@@ -1,7 +1,10 @@
 /* input.h: what handlers read from a request. Failures name their field. */
 #pragma once
 
-#include "http/exchange.h"
+#include "http/protocol.h"
+
+/* From "Authorization: Bearer". */
+struct credentials input_bearer(struct exchange *x);
 
 /* The body as JSON, whatever its Content-Type: one item, or a batch of up to items_max. */
 MUST_CHECK enum status input_json(struct exchange *x, json_object **out);

@@ -27,7 +27,7 @@ enum status handle_create_key(struct exchange *x)
 enum status handle_revoke_key(struct exchange *x)
 {
     TRY(input_expect(x, no_parameters));
-    TRY(keys_revoke(&x->task, x->argument));
+    TRY(keys_revoke(&x->task, routes_argument(x, "{id}")));
     return reply_empty(x, 204);
 }
 

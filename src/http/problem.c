@@ -80,20 +80,27 @@ void problem_add(struct exchange *x, enum status status, const struct error *err
                            json_tokener_parse(problem_json(status, error, x->task.arena).ptr));
 }
 
-void problem_reply(struct exchange *x, enum status status)
+static void add_headers(struct exchange *x, enum status status)
 {
-    const struct problem problem = problem_of(status);
-
-    x->reply.cache_control = NULL;
     if (status == ST_UNAUTHORIZED)
         reply_header(x, "WWW-Authenticate", SLICE("Bearer"));
     if (status == ST_UNAVAILABLE)
         reply_header(x, "Retry-After", SLICE("1"));
+}
 
-    if (request_accepts_html(&x->request) && !request_is_for_api(&x->request))
-        page_reply_text(x, problem.status, problem.heading,
-                        problem.why ? problem.why : x->task.error->detail);
-    else
-        reply_bytes(x, problem.status, "application/problem+json",
-                    problem_json(status, x->task.error, x->task.arena));
+void problem_reply(struct exchange *x, enum status status)
+{
+    add_headers(x, status);
+    reply_bytes(x, problem_of(status).status, "application/problem+json",
+                problem_json(status, x->task.error, x->task.arena));
+}
+
+void problem_reply_or_page(struct exchange *x, enum status status)
+{
+    const struct problem problem = problem_of(status);
+
+    if (!request_accepts_html(&x->request))
+        return problem_reply(x, status);
+    add_headers(x, status);
+    page_reply_text(x, problem.status, problem.heading, problem.why ?: x->task.error->detail);
 }

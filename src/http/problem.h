@@ -7,5 +7,6 @@
 void problem_add(struct exchange *x, enum status status, const struct error *error,
                  json_object *object);
 
-/* The problem reply for a failure; a browser outside the API gets a small page instead. */
+/* The problem reply for a failure. From the second, a browser gets a small page instead. */
 void problem_reply(struct exchange *x, enum status status);
+void problem_reply_or_page(struct exchange *x, enum status status);

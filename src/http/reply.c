@@ -1,6 +1,5 @@
 #include "http/reply.h"
 
-#include "base/metrics.h"
 #include "http/exchange.h"
 
 /* The most frequent first. */
@@ -28,7 +27,7 @@ static const struct {
     { 503, "Service Unavailable" },
 };
 
-_Static_assert(COUNT_OF(statuses) <= METRICS_STATUSES_MAX, "a column for each status");
+_Static_assert(COUNT_OF(statuses) == REPLY_STATUSES, "a column for each status");
 
 size_t reply_status_index(int status)
 {
@@ -41,7 +40,7 @@ size_t reply_status_index(int status)
 
 int reply_status_at(size_t index)
 {
-    return index < COUNT_OF(statuses) ? statuses[index].status : 0;
+    return statuses[index].status;
 }
 
 const char *reply_reason(int status)

@@ -33,7 +33,8 @@ enum status reply_redirect(struct exchange *x, int status, struct slice location
 /* The CGI header block, with Status first. */
 struct slice reply_head(struct exchange *x);
 
-/* The statuses that metrics tell apart: an index, and the status at one, or 0 past the last. */
+/* The statuses that metrics tell apart: an index, and the status at one. */
+enum { REPLY_STATUSES = 18 };
 size_t reply_status_index(int status);
 int reply_status_at(size_t index);
 

@@ -91,9 +91,6 @@ void request_read(struct request *request, const struct task *task)
         request->host = request_param(request, SLICE("SERVER_NAME"));
     request->user_agent = request_param(request, SLICE("HTTP_USER_AGENT"));
     request->referrer = request_param(request, SLICE("HTTP_REFERER"));
-    request->authorization = request_param(request, SLICE("HTTP_AUTHORIZATION"));
-    request->is_gate =
-        request->is_authorizer || request_param(request, SLICE("RUNNEL_GATE")).len > 0;
 
     if (settings->served.first->next)
         request->domain = domains_find(&settings->served, request->host);
@@ -105,13 +102,6 @@ void request_read(struct request *request, const struct task *task)
         request->peer = (struct address){ 0 };
     request->client =
         address_of_client(request->peer, request->forwarded_for, settings->trusted_proxies);
-}
-
-struct slice request_bearer(const struct request *request)
-{
-    struct slice credentials = request->authorization, scheme = slice_cut(&credentials, ' ');
-
-    return slice_equal_nocase(scheme, SLICE("Bearer")) ? slice_trim(credentials) : SLICE("");
 }
 
 /* The standard header, then those of older Chrome, Safari and Firefox. */
@@ -135,9 +125,4 @@ bool request_accepts_html(const struct request *request)
     struct slice accepted = request_param(request, SLICE("HTTP_ACCEPT"));
 
     return memmem(accepted.ptr, accepted.len, "text/html", strlen("text/html")) != NULL;
-}
-
-bool request_is_for_api(const struct request *request)
-{
-    return slice_starts(request->path, SLICE("/api/")) || slice_is(request->path, "/leaky-bucket");
 }

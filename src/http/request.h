@@ -40,11 +40,10 @@ struct request {
     struct slice path;      /* The part of it below base_url; empty if it lies outside. */
     size_t escaped_slashes; /* How many of its slashes were sent as %2F. */
     struct slice query;     /* As sent, without the question mark. */
-    struct slice user_agent, referrer, authorization;
+    struct slice user_agent, referrer;
     struct slice forwarded_for;  /* Of client_address_header, even if the peer is not trusted. */
     struct address peer, client; /* They differ behind a trusted proxy. */
     const struct domain *domain; /* The default one for a host that is not served. */
-    bool is_gate;                /* The web server asks about another application's request. */
 };
 
 void request_read(struct request *request, const struct task *task);
@@ -52,14 +51,10 @@ void request_read(struct request *request, const struct task *task);
 /* By CGI name, such as HTTP_ORIGIN. Empty if it is absent. */
 struct slice request_param(const struct request *request, struct slice name);
 
-/* The credentials of "Authorization: Bearer"; empty if there are none. */
-struct slice request_bearer(const struct request *request);
-
 /* Whether a browser asks ahead of a click that may never come. */
 bool request_is_prefetch(const struct request *request);
 
 bool request_accepts_html(const struct request *request);
-bool request_is_for_api(const struct request *request);
 
 /* NULL for METHOD_OTHER. */
 const char *method_name(enum method method);

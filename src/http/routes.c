@@ -1,35 +1,57 @@
 #include "http/routes.h"
 
-#include "base/metrics.h"
-
-#define AS_ROW(method, path, access, lane, body_max_bytes, handler) \
-    { METHOD_##method, path, ACCESS_##access, LANE_##lane, body_max_bytes, handler },
+#define AS_ROW(method, path, who, where, body_bytes, step) \
+    { METHOD_##method,                                     \
+      path,                                                \
+      { .handler = step,                                   \
+        .access = ACCESS_##who,                            \
+        .lane = LANE_##where,                              \
+        .body_max_bytes = body_bytes } },
 const struct route routes[] = { ROUTES(AS_ROW) };
 const size_t routes_count = COUNT_OF(routes);
 
-_Static_assert(COUNT_OF(routes) < METRICS_ROUTES_MAX, "a row for each route, and one for none");
-
-static bool path_matches(const char *pattern, const struct request *request, struct slice *argument)
+/* Takes from *path what a segment of a pattern stands for. */
+static struct slice take_part(struct slice segment, const struct request *request,
+                              struct slice *path)
 {
-    size_t at = 0;
+    size_t segments = slice_is(segment, "{id}") ? request->escaped_slashes + 1 : 1;
+    size_t end = slice_is(segment, "*") ? path->len : 0;
 
-    while (at < request->path.len && pattern[at] == request->path.ptr[at] && pattern[at] != '\0' &&
-           pattern[at] != '{' && pattern[at] != '*')
-        at++;
-    if (pattern[at] != '{' && pattern[at] != '*' && (pattern[at] != '\0' || at < request->path.len))
-        return false;
+    while (end < path->len && (path->ptr[end] != '/' || --segments > 0))
+        end++;
 
-    *argument = slice_skip(request->path, at);
-    if (pattern[at] != '{')
-        return true;
+    const struct slice part = slice_head(*path, end);
+    *path = slice_skip(*path, end);
+    return part;
+}
 
-    /* A code may hold slashes, which a caller sends escaped. */
-    struct slice suffix = slice_of(pattern + at);
-    slice_cut(&suffix, '}');
-    if (argument->len <= suffix.len || !slice_ends(*argument, suffix))
-        return false;
-    argument->len -= suffix.len;
-    return slice_count(*argument, '/') == request->escaped_slashes;
+/* If it does, *argument is what the part of the pattern called name has matched. */
+static bool path_matches(const char *pattern, const struct request *request, const char *name,
+                         struct slice *argument)
+{
+    struct slice path = request->path;
+
+    while (*pattern == '/' && slice_starts(path, SLICE("/"))) {
+        const struct slice segment = { pattern + 1, strcspn(pattern + 1, "/") };
+        path = slice_skip(path, 1);
+        pattern += segment.len + 1;
+
+        const struct slice part = take_part(segment, request, &path);
+        if (segment.ptr[0] == '{' ? part.len == 0
+                                  : segment.ptr[0] != '*' && !slice_equal(part, segment))
+            return false;
+        if (name && slice_is(segment, name))
+            *argument = part;
+    }
+    return *pattern == '\0' && path.len == 0;
+}
+
+struct slice routes_argument(const struct exchange *x, const char *name)
+{
+    struct slice argument = { 0 };
+
+    path_matches(x->route->path, &x->request, name, &argument);
+    return argument;
 }
 
 enum status routes_refuse_method(struct exchange *x, unsigned allowed)
@@ -47,20 +69,19 @@ enum status routes_refuse_method(struct exchange *x, unsigned allowed)
 enum status routes_match(struct exchange *x)
 {
     unsigned allowed = 0;
-    bool is_claimed = request_is_for_api(&x->request);
+    bool is_claimed = x->protocol->is_api;
     const int initial = x->request.path.len > 1 ? (unsigned char)x->request.path.ptr[1] : '\0';
 
     for (const struct route *route = routes; route < routes + routes_count; route++) {
         const unsigned methods = route->method | (route->method == METHOD_GET ? METHOD_HEAD : 0);
         const bool takes_any = route->path[1] == '*';
-        struct slice argument;
 
         if ((takes_any ? is_claimed : (unsigned char)route->path[1] != initial) ||
-            !path_matches(route->path, &x->request, &argument))
+            !path_matches(route->path, &x->request, NULL, NULL))
             continue;
         if (methods & x->request.method) {
             x->route = route;
-            x->argument = argument;
+            x->operation = &route->operation;
             return ST_OK;
         }
         allowed |= methods;

@@ -114,19 +114,19 @@ static void add_limiter(const struct task *task, json_object *limiter)
 }
 
 /* The row after the last route counts what matched none, and the gate's answers. */
-static void add_requests(const struct metrics *metrics, json_object *list)
+static void add_requests(const struct route_replies *replies, json_object *list)
 {
     for (size_t route = 0; route <= routes_count; route++) {
         const bool is_route = route < routes_count;
 
-        for (size_t status = 0; reply_status_at(status) != 0; status++) {
-            if (metrics->replies[route][status] == 0)
+        for (size_t status = 0; status < REPLY_STATUSES; status++) {
+            if (replies[route].by_status[status] == 0)
                 continue;
             json_object *row = json_add_object(list, NULL);
             json_add_str(row, "method", is_route ? method_name(routes[route].method) : "any");
             json_add_str(row, "route", is_route ? routes[route].path : "other");
             json_add_int(row, "status", reply_status_at(status));
-            json_add_int(row, "count", metrics->replies[route][status]);
+            json_add_int(row, "count", replies[route].by_status[status]);
         }
     }
 }
@@ -177,7 +177,7 @@ json_object *survey_take(const struct task *task)
     add_backends(backends, "memcached", task->settings->memcached, shared->breakers->memcached);
 
     add_limiter(task, json_add_object(survey, "limiter"));
-    add_requests(shared->metrics, json_add_array(survey, "requests"));
+    add_requests(shared->replies, json_add_array(survey, "requests"));
     add_latency(task, json_add_object(survey, "latency"));
     add_counters(shared->metrics, json_add_object(survey, "counters"));
     return survey;

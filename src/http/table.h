@@ -30,8 +30,8 @@
     X(GET,    "/api/v1/buckets",           ADMIN,    API,  0,       handle_list_buckets)      \
     X(DELETE, "/api/v1/buckets",           ADMIN,    SLOW, 0,       handle_reset_buckets)     \
     X(GET,    "/api/v1/buckets/rules",     ADMIN,    LOOP, 0,       handle_list_bucket_rules) \
-    X(GET,    "/yourls-api.php",           PUBLIC,   LOOP, 0,       handle_yourls)            \
-    X(POST,   "/yourls-api.php",           PUBLIC,   LOOP, 0,       handle_yourls)            \
+    X(GET,    "/yourls-api.php",           PUBLIC,   LOOP, 0,       handle_yourls_off)        \
+    X(POST,   "/yourls-api.php",           PUBLIC,   LOOP, 0,       handle_yourls_off)        \
     X(GET,    "/readyz",                   PUBLIC,   LOOP, 0,       handle_ready)             \
     X(GET,    "/metrics",                  OPTIONAL, LOOP, 0,       handle_metrics)           \
     X(GET,    "/admin",                    PUBLIC,   LOOP, 0,       handle_console_folder)    \

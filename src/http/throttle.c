@@ -1,9 +1,8 @@
 #include "http/throttle.h"
 
 #include "http/charges.h"
-#include "http/gate.h"
+#include "http/protocol.h"
 #include "http/proxy.h"
-#include "http/routes.h"
 
 struct throttle {
     struct charges entry, password, own, outcome;
@@ -77,7 +76,7 @@ static enum status charge_entry(struct exchange *x)
 enum status throttle_enter(struct exchange *x)
 {
     proxy_check(x);
-    if (gate_is_warm_up(&x->request))
+    if (x->operation && x->operation->is_unlimited)
         return ST_OK;
 
     struct charges charges = charges_on_entry(x);
@@ -136,7 +135,7 @@ static void add_headers(struct exchange *x)
         add_number(x, "Retry-After", whole_seconds(charge->result.wait_ns));
     else
         charge = tightest(tightest(NULL, throttle->entry), throttle->own);
-    if (!charge || x->request.is_gate || !request_is_for_api(&x->request))
+    if (!charge || !x->protocol->is_api)
         return;
 
     int64_t empty_at_ns = charge->at_ns + charge->result.backlog_ns;
@@ -156,8 +155,6 @@ static enum status finish(struct exchange *x)
             limiter_refund(&x->task, throttle->entry);
     }
     add_headers(x);
-    if (throttle->refusal && x->request.is_gate)
-        gate_refuse(x);
     return status;
 }
 

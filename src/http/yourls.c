@@ -1,104 +1,85 @@
-/* /yourls-api.php, for clients that were written for YOURLS: who is asking, and how it went. */
-#include "http/access.h"
-#include "http/create.h"
+#include "http/yourls.h"
+
 #include "http/input.h"
+#include "http/problem.h"
 #include "http/routes.h"
 #include "http/yourls_actions.h"
-#include "keys/tokens.h"
 
-static int http_status_of(enum status status)
+static bool owns(const struct exchange *x)
 {
-    if (status == ST_UNAUTHORIZED || status == ST_FORBIDDEN)
-        return 403;
-    if (status == ST_NOT_FOUND)
-        return 404;
-    return status == ST_UNAVAILABLE ? 503 : 400;
+    return x->task.settings->yourls_api && slice_is(x->request.path, "/yourls-api.php");
 }
 
-/* A failure gets YOURLS's own reply, and x->status tells the limiter of it. */
-static enum status finish(struct exchange *x, enum status status)
+/* The route's own handler, for when the protocol does not own it. */
+enum status handle_yourls_off(struct exchange *x)
 {
-    struct yourls_answer *answer = &((struct yourls_call *)x->state)->answer;
-    const int code = status == ST_OK ? 200 : http_status_of(status);
-    const struct slice digits = text_format(x->task.arena, "%d", code);
-
-    x->status = status;
-    if (status != ST_OK) {
-        answer->simple = arena_copy(x->task.arena, slice_of(status == ST_UNAVAILABLE
-                                                                ? "unavailable; try again shortly"
-                                                                : x->task.error->detail));
-        json_add_text(answer->fields, "message", answer->simple);
-        json_add_text(answer->fields, "errorCode", digits);
-    } else if (!json_object_object_get(answer->fields, "message")) {
-        json_add_str(answer->fields, "message", "success");
-    }
-    json_add_text(answer->fields, "statusCode", digits);
-    return yourls_answer_send(x, code, answer);
+    return error_set(x->task.error, ST_NOT_FOUND, "the setting yourls_api is off");
 }
 
-static enum status act(struct exchange *x)
+static enum status find_operation(struct exchange *x)
 {
-    struct yourls_call *call = x->state;
-
-    return finish(x, call->action->run(x, call));
-}
-
-static enum status prepare(struct exchange *x)
-{
-    struct yourls_call *call = x->state;
-    const enum status status = call->action->prepare(x, call);
-
-    if (status != ST_OK)
-        return finish(x, status);
-    return call->creation.status == ST_OK ? create_submit(x, &call->creation, act) : act(x);
-}
-
-static enum status identify(struct exchange *x, const struct yourls_action *action)
-{
-    const struct timed_signature claim = { yourls_parameter(x, "timestamp"),
-                                           yourls_parameter(x, "signature"),
-                                           yourls_parameter(x, "hash") };
-    const struct slice secret = yourls_secret(x);
-    const bool has_key = secret.len > 0 || claim.signature.len > 0;
-
-    if (!has_key && action && action->prepare && x->task.settings->anonymous_create)
-        return ST_OK;
-    TRY(access_check_network(x));
-    if (!has_key)
-        return error_set(x->task.error, ST_UNAUTHORIZED,
-                         "this needs a key: send it as signature or as password");
-    return secret.len > 0 ? keys_identify(&x->task, secret, &x->caller)
-                          : tokens_identify(&x->task, claim, &x->caller);
-}
-
-static enum status admit(struct exchange *x)
-{
-    const struct yourls_action *action = ((struct yourls_call *)x->state)->action;
-    enum status status = identify(x, action);
-
-    if (status == ST_NOT_FOUND)
-        return exchange_move(x, LANE_LOOKUP, admit);
-    if (status == ST_OK)
-        status = form_check_whole(input_form(x), x->task.error);
-    if (status == ST_OK)
-        status = form_check_whole(input_parameters(x), x->task.error);
-    if (status != ST_OK)
-        return finish(x, status);
-    if (!action)
-        return finish(x, error_set(x->task.error, ST_INVALID,
-                                   "action: must be shorturl, expand, url-stats, stats, db-stats "
-                                   "or version"));
-    return exchange_move(x, action->lane, action->prepare ? prepare : act);
-}
-
-enum status handle_yourls(struct exchange *x)
-{
-    if (!x->task.settings->yourls_api)
-        return error_set(x->task.error, ST_NOT_FOUND, "the setting yourls_api is off");
+    TRY(routes_match(x));
 
     struct yourls_call *call = x->state = arena_new(x->task.arena, struct yourls_call, 1);
-    call->action = yourls_action_named(yourls_parameter(x, "action"));
-
-    const enum status status = yourls_answer_begin(x, &call->answer);
-    return status == ST_OK ? admit(x) : finish(x, status);
+    x->operation = yourls_operation(yourls_parameter(x, "action"));
+    return yourls_answer_begin(x, &call->answer);
 }
+
+/* A key comes as signature, as password or as a bearer's. With a timestamp, the signature is a
+ * hash. */
+static struct credentials read_credentials(struct exchange *x)
+{
+    const struct slice signature = yourls_parameter(x, "signature");
+    const struct slice timestamp = yourls_parameter(x, "timestamp");
+    const struct slice password = yourls_parameter(x, "password");
+
+    if (signature.len > 0 && timestamp.len > 0)
+        return (
+            struct credentials){ .timed = { timestamp, signature, yourls_parameter(x, "hash") } };
+    if (signature.len > 0 || password.len > 0)
+        return (struct credentials){ .secret = signature.len > 0 ? signature : password };
+    return input_bearer(x);
+}
+
+/* 0 for the failures that YOURLS does not have. */
+static int http_status_of(enum status status)
+{
+    switch (status) {
+    case ST_UNAUTHORIZED:
+    case ST_FORBIDDEN:
+        return 403;
+    case ST_NOT_FOUND:
+        return 404;
+    case ST_UNAVAILABLE:
+        return 503;
+    case ST_INVALID:
+    case ST_CONFLICT:
+        return 400;
+    default:
+        return 0;
+    }
+}
+
+/* An answer can be sent only once, so a failure that comes after it is a problem too. */
+static void write_error(struct exchange *x, enum status status)
+{
+    struct yourls_call *call = x->state;
+    const int code = http_status_of(status);
+
+    if (code == 0 || !call || x->reply.status != 0)
+        return problem_reply_or_page(x, status);
+    call->answer.simple =
+        arena_copy(x->task.arena, slice_of(code == 503 ? "unavailable; try again shortly"
+                                                       : x->task.error->detail));
+    json_add_text(call->answer.fields, "message", call->answer.simple);
+    json_add_text(call->answer.fields, "errorCode", text_format(x->task.arena, "%d", code));
+    yourls_answer_send(x, code, &call->answer);
+}
+
+const struct protocol yourls_protocol = {
+    .owns = owns,
+    .find_operation = find_operation,
+    .read_credentials = read_credentials,
+    .key_advice = "send it as signature or as password",
+    .write_error = write_error,
+};

@@ -4,6 +4,8 @@
 
 #include "base/number.h"
 #include "base/rfc3339.h"
+#include "http/create.h"
+#include "http/input.h"
 #include "links/edit.h"
 #include "links/query.h"
 #include "links/short_url.h"
@@ -88,12 +90,28 @@ static void add_given(json_object *members, const char *name, struct slice value
         json_add_text(members, name, slice_trim(value));
 }
 
-static enum status prepare_link(struct exchange *x, struct yourls_call *call)
+static enum status answer_creation(struct exchange *x)
+{
+    struct yourls_call *call = x->state;
+    const enum status status = create_outcome(&x->task, &call->creation);
+
+    if (status == ST_OK) {
+        write_creation(x, &call->creation, &call->answer);
+        return yourls_answer_send(x, 200, &call->answer);
+    }
+    if (status != ST_UNAUTHORIZED) {
+        json_add_str(call->answer.fields, "status", "fail");
+        json_add_str(call->answer.fields, "code", failure_code(x));
+    }
+    if (strcmp(x->task.error->field, "alias") != 0)
+        return status;
+    return error_set(x->task.error, status, "keyword: %s", error_cause(x->task.error));
+}
+
+static enum status shorten(struct exchange *x, struct yourls_call *call)
 {
     json_object *members = json_root_object(x->task.arena);
 
-    if (x->caller.role == ROLE_READER)
-        return error_set(x->task.error, ST_FORBIDDEN, "this needs an author key");
     add_given(members, "url", yourls_parameter(x, "url"));
     add_given(members, "alias", yourls_parameter(x, "keyword"));
 
@@ -107,23 +125,9 @@ static enum status prepare_link(struct exchange *x, struct yourls_call *call)
         add_given(members, "domain", x->request.domain->name);
         json_add_bool(members, "reuse", x->task.settings->yourls_unique_urls);
     }
-    create_prepare(&x->task, &x->caller, members, SLICE(""), 0, &call->creation);
-    return ST_OK;
-}
-
-static enum status shorten(struct exchange *x, struct yourls_call *call)
-{
-    const enum status status = create_outcome(&x->task, &call->creation);
-
-    if (status == ST_OK) {
-        write_creation(x, &call->creation, &call->answer);
-    } else if (status != ST_UNAUTHORIZED) {
-        json_add_str(call->answer.fields, "status", "fail");
-        json_add_str(call->answer.fields, "code", failure_code(x));
-    }
-    if (status == ST_OK || strcmp(x->task.error->field, "alias") != 0)
-        return status;
-    return error_set(x->task.error, status, "keyword: %s", error_cause(x->task.error));
+    if (create_prepare(&x->task, &x->caller, members, SLICE(""), 0, &call->creation) != ST_OK)
+        return answer_creation(x);
+    return create_submit(x, &call->creation, answer_creation);
 }
 
 /* A keyword of the domain that was called, or a short URL with any scheme or none. */
@@ -226,16 +230,49 @@ static enum status version(struct exchange *x, struct yourls_call *call)
     return ST_OK;
 }
 
-static const struct yourls_action actions[] = {
-    { "shorturl", LANE_LOOP, prepare_link, shorten }, { "expand", LANE_API, .run = expand },
-    { "url-stats", LANE_API, .run = link_stats },     { "stats", LANE_SLOW, .run = stats },
-    { "db-stats", LANE_SLOW, .run = database_stats }, { "version", LANE_LOOP, .run = version },
+static enum status refuse(struct exchange *x, struct yourls_call *call)
+{
+    return error_set(x->task.error, ST_INVALID,
+                     "action: must be shorturl, expand, url-stats, stats, db-stats or version");
+}
+
+struct action {
+    struct operation operation; /* First, so that an operation is its action. */
+    const char *name;
+
+    /* Adds the fields that are particular to it to call->answer, or takes a further step. */
+    enum status (*run)(struct exchange *x, struct yourls_call *call);
 };
 
-const struct yourls_action *yourls_action_named(struct slice name)
+static enum status run_action(struct exchange *x)
 {
-    for (size_t i = 0; i < COUNT_OF(actions); i++)
-        if (slice_is(name, actions[i].name))
-            return &actions[i];
-    return NULL;
+    struct yourls_call *call = x->state;
+
+    TRY(form_check_whole(input_form(x), x->task.error));
+    TRY(form_check_whole(input_parameters(x), x->task.error));
+    TRY(((const struct action *)x->operation)->run(x, call));
+    return x->next.pending ? ST_OK : yourls_answer_send(x, 200, &call->answer);
+}
+
+#define READING_IN(where) .handler = run_action, .access = ACCESS_READ, .lane = LANE_##where
+
+static const struct action actions[] = {
+    { { run_action, ACCESS_CREATE, .also_method = "POST", .also_path = "/api/v1/urls" },
+      "shorturl",
+      shorten },
+    { { READING_IN(API) }, "expand", expand },
+    { { READING_IN(API) }, "url-stats", link_stats },
+    { { READING_IN(SLOW) }, "stats", stats },
+    { { READING_IN(SLOW) }, "db-stats", database_stats },
+    { { READING_IN(LOOP) }, "version", version },
+    { { READING_IN(LOOP) }, NULL, refuse },
+};
+
+const struct operation *yourls_operation(struct slice name)
+{
+    const struct action *action = actions;
+
+    while (action->name && !slice_is(name, action->name))
+        action++;
+    return &action->operation;
 }

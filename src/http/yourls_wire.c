@@ -13,21 +13,6 @@ struct slice yourls_parameter(struct exchange *x, const char *name)
     return posted.ptr ? posted : input_query(x, name);
 }
 
-struct slice yourls_secret(struct exchange *x)
-{
-    const struct slice signature = yourls_parameter(x, "signature");
-    const struct slice password = yourls_parameter(x, "password");
-
-    if (signature.len > 0)
-        return yourls_parameter(x, "timestamp").len > 0 ? SLICE("") : signature;
-    return password.len > 0 ? password : request_bearer(&x->request);
-}
-
-bool yourls_creates(struct exchange *x)
-{
-    return slice_is(yourls_parameter(x, "action"), "shorturl");
-}
-
 static bool is_function_name(struct slice name)
 {
     for (size_t i = 0; i < slice_head(name, CALLBACK_MAX_BYTES).len; i++)
@@ -80,6 +65,9 @@ enum status yourls_answer_send(struct exchange *x, int status, const struct your
 {
     struct text body = text_in(x->task.arena);
 
+    if (!json_object_object_get(answer->fields, "message"))
+        json_add_str(answer->fields, "message", "success");
+    json_add_text(answer->fields, "statusCode", text_format(x->task.arena, "%d", status));
     switch (answer->format) {
     case YOURLS_SIMPLE:
         return reply_bytes(x, status, "text/plain; charset=utf-8", answer->simple);

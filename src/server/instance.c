@@ -8,6 +8,7 @@
 
 #include "base/breaker.h"
 #include "base/metrics.h"
+#include "http/routes.h"
 #include "limit/table.h"
 #include "links/claim.h"
 #include "links/filter.h"
@@ -16,19 +17,20 @@
 #include "visits/buffer.h"
 
 /* Raise this with any change to what a region holds, so that builds do not misread each other. */
-#define LAYOUT "5"
+#define LAYOUT "6"
 
-enum region { CONTROL, METRICS, BREAKERS, VIEW, HOT, FILTER, BUCKETS, VISITS, REFUNDS };
+enum region { CONTROL, METRICS, REPLIES, BREAKERS, VIEW, HOT, FILTER, BUCKETS, VISITS, REFUNDS };
 
 static struct segment_plan plan_of(const struct settings *settings)
 {
     /* Unwritten visits name links by their ids, which mean nothing in another database. */
     return (struct segment_plan){
-        .version = hash_digest(SLICE(PACKAGE_VERSION "/" LAYOUT)).low + METRIC_COUNT +
+        .version = hash_digest(SLICE(PACKAGE_VERSION "/" LAYOUT)).low + METRIC_COUNT + (routes_count << 16) +
                    hash_digest(settings->database_name).low,
         .bytes = {
             [CONTROL] = sizeof(struct control),
             [METRICS] = sizeof(struct metrics),
+            [REPLIES] = (routes_count + 1) * sizeof(struct route_replies),
             [BREAKERS] = sizeof(struct breakers),
             [VIEW] = sizeof(struct view),
             [HOT] = (size_t)settings->hot_cache_size,
@@ -70,6 +72,7 @@ enum status instance_open(const struct settings *settings, enum segment_mode mod
         .secret = segment_secret(found.segment),
         .workers = found.control->workers,
         .metrics = segment_region(found.segment, METRICS),
+        .replies = segment_region(found.segment, REPLIES),
         .breakers = segment_region(found.segment, BREAKERS),
         .view = segment_region(found.segment, VIEW),
         .hot = hot_attach(REGION(found.segment, HOT)),
