@@ -16,7 +16,7 @@ librunnel_a_SOURCES = \
     src/base/address.c src/base/arena.c src/base/bell.c src/base/breaker.c src/base/census.c \
     src/base/clock.c src/base/endpoint.c src/base/field.c src/store/link_fields.c src/base/form.c src/base/hash.c src/base/json.c \
     src/base/json_scan.c src/base/log.c \
-    src/base/number.c src/base/rfc3339.c src/base/segment.c src/base/slice.c src/base/status.c \
+    src/base/number.c src/base/panic.c src/config/load.c src/config/domain_section.c src/config/limit_sections.c src/base/rfc3339.c src/base/segment.c src/base/slice.c src/base/status.c \
     src/base/text.c src/base/url.c src/base/url_host.c src/base/url_path.c \
     src/cache/cache.c src/cache/lock.c \
     src/cli/arguments.c src/cli/buckets.c src/cli/check.c src/cli/command.c src/cli/commands.c \

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/status.h"
-
 /* Under AddressSanitizer every allocation is a block of its own, so that overruns show. */
 #ifdef __SANITIZE_ADDRESS__
 enum { BLOCK_BYTES = 0 };

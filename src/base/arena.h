@@ -6,6 +6,7 @@
 
 #include <stddef.h>
 
+#include "base/panic.h"
 #include "base/slice.h"
 
 /* All zeros is an empty arena. */

@@ -4,7 +4,6 @@
 #include <string.h>
 #include <unistr.h>
 
-#include "base/json_scan.h"
 #include "base/rfc3339.h"
 
 static void release(void *value)

@@ -4,12 +4,9 @@
 #include <json.h>
 
 #include "base/arena.h"
-#include "base/status.h"
+#include "base/json_scan.h"
 
 enum { JSON_DEPTH_MAX = 8 };
-
-/* What one item, such as a link, may hold: values, and objects and arrays among them. */
-enum { JSON_ITEM_VALUES = 100, JSON_ITEM_CONTAINERS = 10 };
 
 /* Strict JSON in UTF-8; a byte order mark is skipped. *out is NULL for the document "null". One
  * that holds more than items_max items could is refused before any of it is built. */

@@ -2,12 +2,9 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unictype.h>
 #include <unistr.h>
-
-#include "base/log.h"
 
 /* Messages quote input, and are cut to size, so any byte may turn up in one. */
 static void make_printable(char *message)
@@ -47,10 +44,4 @@ const char *error_cause(const struct error *error)
 {
     return error->field[0] != '\0' ? error->detail + strlen(error->field) + strlen(": ")
                                    : error->detail;
-}
-
-void panic(const char *file, int line, const char *what)
-{
-    log_fatal("panic", log_str("file", file), log_int("line", line), log_str("failed", what));
-    abort();
 }

@@ -72,7 +72,3 @@ const char *error_cause(const struct error *error);
 
 #define error_bad_cursor(error) \
     error_in(error, "cursor", ST_INVALID, "must be the \"next\" of an earlier page")
-
-/* A broken invariant ends the process, in every build. No input may trip one. */
-#define INSIST(condition) ((condition) ? (void)0 : panic(__FILE__, __LINE__, #condition))
-_Noreturn void panic(const char *file, int line, const char *what);

@@ -5,8 +5,6 @@
 #include <ctype.h>
 #include <unistr.h>
 
-#include "base/url_parts.h"
-
 /* The standard's special schemes, which always have a host. file is left out: it is never served
  * and never a target. */
 static const struct special {

@@ -1,5 +1,6 @@
 /* Hosts: names, international names, and addresses in every spelling that a browser takes. */
-#include "base/url_parts.h"
+#include "base/url_host.h"
+#include "base/url_path.h"
 
 #include <arpa/inet.h>
 #include <ctype.h>

@@ -1,5 +1,4 @@
-/* What follows the host: paths and queries. */
-#include "base/url_parts.h"
+#include "base/url_path.h"
 
 #include <string.h>
 

@@ -8,6 +8,7 @@
 #include "cli/command.h"
 #include "links/terms.h"
 #include "server/instance.h"
+#include "store/hosts.h"
 #include "store/instances.h"
 #include "store/migrate.h"
 #include "store/terms.h"
@@ -118,7 +119,7 @@ static bool check_server(struct checkup *checkup)
                    "`runnel migrate` creates a missing database.");
         return false;
     }
-    if (db_is_read_only(task)) {
+    if (hosts_are_read_only(task)) {
         error_set(task->error, ST_CONFLICT, "the server is read-only, so nothing can be stored");
         fail(checkup, "MariaDB", "Turn read_only off, or add the primary to database_host.");
         return true;

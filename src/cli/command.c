@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "config/load.h"
 #include "links/view.h"
 #include "server/instance.h"
 #include "store/instances.h"

@@ -10,7 +10,7 @@
 
 #include "cli/command.h"
 #include "cli/table.h"
-#include "config/settings.h"
+#include "config/load.h"
 
 enum { BAR_WIDTH = 30 };
 #define REDRAW_NS (100 * NS_PER_MS)

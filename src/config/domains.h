@@ -1,4 +1,4 @@
-/* domains.h: the host names that serve links, and their [domain NAME] sections. */
+/* domains.h: the host names that serve links. */
 #pragma once
 
 #include "config/option.h"
@@ -19,11 +19,6 @@ struct domains {
     struct slice port;      /* Of base_url; empty for the scheme's default. */
     struct domain *sections;
 };
-
-extern const struct section_kind domain_section;
-
-/* Builds settings->served, once everything has been read. */
-MUST_CHECK enum status domains_finish(struct settings *settings, struct error *error);
 
 /* By host name, in any letter case, with or without a port. NULL if it is not served. */
 const struct domain *domains_find(const struct domains *domains, struct slice host);

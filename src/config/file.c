@@ -12,6 +12,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "config/sections.h"
 
 static const struct section_kind *const kinds[] = { &limit_section, &bucket_section,
                                                     &domain_section };

@@ -1,4 +1,4 @@
-/* limits.h: the [limit NAME] and [bucket NAME] sections, and the rules that are built in. */
+/* limits.h: the limiter's rules: those of the file's sections, and those that are built in. */
 #pragma once
 
 #include "config/option.h"
@@ -62,11 +62,6 @@ struct limits {
     size_t count;
     const struct limit_rule *password_by_client, *password_by_link;
 };
-
-extern const struct section_kind limit_section, bucket_section;
-
-/* Completes settings->limits, once everything has been read. */
-MUST_CHECK enum status limits_finish(struct settings *settings, struct error *error);
 
 /* The bucket that is built in, and meant where none is named. */
 #define DEFAULT_BUCKET "requests"

@@ -52,18 +52,3 @@ const struct option_row *option_find(const struct option_row *table, struct slic
 MUST_CHECK enum status option_set(const struct option_row *table, struct slice name,
                                   struct slice text, struct arena *arena, struct error *error,
                                   void *object);
-
-struct settings;
-
-/* One kind of [WORD NAME] section. */
-struct section_kind {
-    const char *word;
-    const struct option_row *options;
-
-    /* Adds a section to settings, and returns the object that its options fill. The reader gives
-     * that its defaults, and has checked that name is not empty and not repeated. */
-    void *(*open)(struct settings *settings, struct slice name);
-
-    /* Checks the section once its last line has been read. */
-    enum status (*close)(void *section, struct error *error);
-};

@@ -25,22 +25,15 @@ struct settings {
 
 extern const struct option_row settings_table[];
 
-/* Reads the file at path, unless that is NULL, then the RUNNEL_* variables of environment.
- * ST_INVALID names file, line and cause. The caller is the first holder of *out. */
-MUST_CHECK enum status settings_load(const char *path, char *const *environment,
-                                     struct error *error, const struct settings **out);
-
-/* The same for a process that runs with former. The settings that need a restart keep its values.
- */
-MUST_CHECK enum status settings_reload(const char *path, char *const *environment,
-                                       const struct settings *former, struct error *error,
-                                       const struct settings **out);
-
-/* Their names, separated by commas. postponed has a bit for each setting that needs a restart. */
+/* The names of the changes that a reload left out, separated by commas. postponed has a bit for
+ * each setting that needs a restart. */
 struct slice settings_name_postponed(uint64_t postponed, struct arena *arena);
 
 const struct settings *settings_hold(const struct settings *settings);
 void settings_release(const struct settings *settings); /* Accepts NULL. */
+
+/* Whether the host of a stored target is in blocked_hosts. */
+bool settings_block_target(const struct settings *settings, struct slice target);
 
 /* Sets one setting, while settings are being loaded. */
 MUST_CHECK enum status settings_set(struct settings *settings, struct slice name, struct slice text,

@@ -2,7 +2,7 @@
  * Both are steps' tails, and take over x->state. */
 #pragma once
 
-#include "http/exchange.h"
+#include "http/reply.h"
 #include "links/record.h"
 
 /* record must last as long as the request. */

@@ -2,7 +2,7 @@
  * the API by relative addresses, so they work under any base_url. */
 #pragma once
 
-#include "http/exchange.h"
+#include "http/reply.h"
 
 /* The simple form, for the root of base_url. */
 enum status console_reply_home(struct exchange *x);

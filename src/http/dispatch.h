@@ -3,7 +3,7 @@
  * ready. */
 #pragma once
 
-#include "http/exchange.h"
+#include "http/reply.h"
 
 /* The server has set the task, and the request's part from FastCGI. The rest is zeros. */
 void dispatch_begin(struct exchange *x);

@@ -12,7 +12,7 @@
 #include <stdatomic.h>
 
 #include "base/form.h"
-#include "http/reply.h"
+#include "base/text.h"
 #include "http/request.h"
 #include "links/caller.h"
 
@@ -27,6 +27,15 @@ enum lane {
     LANE_API,     /* Queries on a caller's behalf. */
     LANE_SLOW,    /* A caller's password hashing and bulk work. Statements may take a minute. */
     LANE_COUNT,
+};
+
+struct reply {
+    int status; /* One of those in reply.c. */
+    struct slice location;
+    struct text headers;
+    const char *content_type; /* NULL: no body, and unless it redirects, no Content-* header. */
+    struct slice body;
+    const char *cache_control; /* NULL: no-store. */
 };
 
 struct exchange;

@@ -1,7 +1,7 @@
 /* page.h: the few small pages that visitors see. */
 #pragma once
 
-#include "http/exchange.h"
+#include "http/reply.h"
 #include "links/record.h"
 
 /* A heading and a paragraph, both plain text. */

@@ -1,7 +1,7 @@
 /* problem.h: how a failure is told to a client. */
 #pragma once
 
-#include "http/exchange.h"
+#include "http/reply.h"
 
 /* Adds "status" and "error", an RFC 9457 problem, to the result of one item of several. */
 void problem_add(struct exchange *x, enum status status, const struct error *error,

@@ -4,7 +4,7 @@
  * same stages for all, and know none of them by name. */
 #pragma once
 
-#include "http/exchange.h"
+#include "http/reply.h"
 #include "keys/credentials.h"
 
 enum access {

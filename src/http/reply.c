@@ -1,7 +1,5 @@
 #include "http/reply.h"
 
-#include "http/exchange.h"
-
 /* The most frequent first. */
 static const struct {
     int status;

@@ -3,18 +3,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "base/text.h"
-
-struct reply {
-    int status; /* One of those in reply.c. */
-    struct slice location;
-    struct text headers;
-    const char *content_type; /* NULL: no body, and unless it redirects, no Content-* header. */
-    struct slice body;
-    const char *cache_control; /* NULL: no-store. */
-};
-
-struct exchange;
+#include "http/exchange.h"
 
 /* Control characters in value become spaces. Headers survive a later failure. */
 void reply_header(struct exchange *x, const char *name, struct slice value);

@@ -6,6 +6,7 @@
 #include "http/routes.h"
 #include "limit/table.h"
 #include "links/view.h"
+#include "store/hosts.h"
 #include "visits/buffer.h"
 
 #define US_PER_S INT64_C(1000000)
@@ -22,7 +23,7 @@ static enum readiness judge(const struct task *task, const char **reason)
         *reason = "the database is failing, so only cached links redirect";
     else if (sight.trust == TRUST_NOTHING)
         *reason = "changes are not being followed, so every lookup asks the database";
-    else if (db_is_read_only(task))
+    else if (hosts_are_read_only(task))
         *reason = "the database is read-only, so nothing can be stored";
     else if (!sight.built)
         *reason = "the filter is being built, so more lookups ask the database";
@@ -170,7 +171,7 @@ json_object *survey_take(const struct task *task)
     add_view(task, survey);
     json_add_int(survey, "visitBacklog", visit_buffer_backlog(shared->visits));
 
-    json_add_bool(survey, "readOnly", db_is_read_only(task));
+    json_add_bool(survey, "readOnly", hosts_are_read_only(task));
 
     json_object *backends = json_add_array(survey, "backends");
     add_backends(backends, "mariadb", task->settings->database_host, shared->breakers->database);

@@ -1,7 +1,7 @@
 /* throttle.h: the limiter's two stages of an exchange. */
 #pragma once
 
-#include "http/exchange.h"
+#include "http/reply.h"
 #include "limit/limiter.h"
 
 /* After routing, even if x->status says that it failed, and before the key is checked. Delays the

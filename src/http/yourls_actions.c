@@ -7,7 +7,7 @@
 #include "http/create.h"
 #include "http/input.h"
 #include "links/edit.h"
-#include "links/query.h"
+#include "links/search.h"
 #include "links/short_url.h"
 #include "links/target.h"
 #include "links/view.h"

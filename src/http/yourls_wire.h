@@ -1,7 +1,7 @@
 /* yourls_wire.h: how YOURLS clients send parameters, and the four formats of an answer. */
 #pragma once
 
-#include "http/exchange.h"
+#include "http/reply.h"
 
 /* From a URL-encoded or multipart body, else from the query; empty if it is absent. */
 struct slice yourls_parameter(struct exchange *x, const char *name);

@@ -4,7 +4,6 @@
 
 #include "links/change.h"
 #include "links/present.h"
-#include "links/query.h"
 #include "links/view.h"
 
 enum {

@@ -5,6 +5,16 @@
 #include "links/short_url.h"
 #include "links/terms.h"
 
+bool search_is_filter(struct slice name)
+{
+    static const char *const names[] = { SEARCH_NAMES };
+
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (slice_is(name, names[i]))
+            return true;
+    return false;
+}
+
 static void add_clue(struct query *query, struct clue clue)
 {
     if (query->clue_count < CLUES_MAX)

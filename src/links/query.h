@@ -1,8 +1,23 @@
 /* query.h: turns a search as a caller wrote it into one that the store can run. */
 #pragma once
 
-#include "links/search.h"
+#include "base/form.h"
+#include "links/caller.h"
 #include "store/search.h"
+
+/* A search's filters are the fields of a form that have these names, as the caller wrote them:
+ *
+ *     q              each word must start the code, or a word of the title or target
+ *     tag            if there are several, a link must have them all
+ *     owner, domain  exactly that one
+ *     host           of the target, subdomains included
+ *     state          active, scheduled, expired, exhausted, disabled or deleted
+ *
+ * Of any other filter that comes twice, the last counts. */
+#define SEARCH_TAG "tag"
+#define SEARCH_NAMES "q", SEARCH_TAG, "owner", "domain", "host", "state"
+
+bool search_is_filter(struct slice name);
 
 enum { QUERY_VALUE_MAX_BYTES = 500 };
 

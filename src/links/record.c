@@ -3,7 +3,7 @@
 #include <endian.h>
 #include <string.h>
 
-#include "links/target.h"
+#include "base/url.h"
 
 /* Hosts share these through memcached. To change the form, change RECORD_VERSION. In order:
  * flags (1 byte), status less 300 (1), read_at (8), link_id (8), the times that flags announce
@@ -113,7 +113,7 @@ enum verdict record_verdict(const struct record *record, const struct settings *
                             int64_t unix_ms)
 {
     if (record->link_id == 0 || record->withdrawn || unix_ms < record->valid_from_ms ||
-        target_is_blocked(settings, record->target))
+        settings_block_target(settings, record->target))
         return VERDICT_UNKNOWN;
     return record->expire_ms != 0 && unix_ms >= record->expire_ms ? VERDICT_EXPIRED : VERDICT_LIVE;
 }

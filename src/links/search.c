@@ -4,18 +4,7 @@
 
 #include "base/number.h"
 #include "links/present.h"
-#include "links/query.h"
 #include "links/view.h"
-
-bool search_is_filter(struct slice name)
-{
-    static const char *const names[] = { SEARCH_NAMES };
-
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (slice_is(name, names[i]))
-            return true;
-    return false;
-}
 
 static enum status read_cursor(struct slice cursor, struct error *error, struct place *out)
 {

@@ -1,24 +1,9 @@
 /* search.h: listing links, newest first. */
 #pragma once
 
-#include "base/form.h"
-#include "links/input.h"
+#include "links/query.h"
 
 enum { SEARCH_PAGE_DEFAULT = 50, SEARCH_PAGE_MAX = 1000 };
-
-/* A search's filters are the fields of a form that have these names, as the caller wrote them:
- *
- *     q              each word must start the code, or a word of the title or target
- *     tag            if there are several, a link must have them all
- *     owner, domain  exactly that one
- *     host           of the target, subdomains included
- *     state          active, scheduled, expired, exhausted, disabled or deleted
- *
- * Of any other filter that comes twice, the last counts. */
-#define SEARCH_TAG "tag"
-#define SEARCH_NAMES "q", SEARCH_TAG, "owner", "domain", "host", "state"
-
-bool search_is_filter(struct slice name);
 
 struct search_page {
     struct links links;

@@ -16,12 +16,6 @@ bool target_scheme_is_dangerous(struct slice scheme)
     return false;
 }
 
-bool target_is_blocked(const struct settings *settings, struct slice target)
-{
-    return settings->blocked_hosts.count > 0 &&
-           url_hosts_cover(settings->blocked_hosts, url_host_of(target));
-}
-
 /* The usual ports of http and https count as one, since a site sends the first to the second. */
 static struct slice unusual_port(struct slice port)
 {
@@ -109,7 +103,7 @@ enum status target_parse(const struct settings *settings, struct slice raw, stru
 
     TRY(url_parse(raw, arena, error, &url));
     TRY(check_scheme(settings->allowed_schemes, url.scheme, arena, error));
-    if (target_is_blocked(settings, url.text))
+    if (settings_block_target(settings, url.text))
         return error_set(error, ST_INVALID, "the host is blocked: '%.*s'", SLICE_ARG(url.host));
     if (target_is_own(settings, &url, arena))
         return error_set(error, ST_INVALID,

@@ -7,9 +7,6 @@
 /* Whether following it would run code in the browser, or read the visitor's own files. */
 bool target_scheme_is_dangerous(struct slice scheme);
 
-/* Whether the host of a stored target is in blocked_hosts. */
-bool target_is_blocked(const struct settings *settings, struct slice target);
-
 /* Whether it could be one of this instance's short links. */
 bool target_is_own(const struct settings *settings, const struct url *url, struct arena *arena);
 

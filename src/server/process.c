@@ -11,6 +11,7 @@
 
 #include "base/log.h"
 #include "base/metrics.h"
+#include "config/load.h"
 #include "store/migrate.h"
 
 static void direct_log(const struct settings *settings)

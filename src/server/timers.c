@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/status.h"
+#include "base/panic.h"
 
 static void put(struct timers *timers, size_t place, struct timer *timer)
 {

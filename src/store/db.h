@@ -27,9 +27,6 @@ int db_set_patience(struct db *db, int patience_ms);
  * That lasts until the first COMMIT, or a call with NULL. */
 void db_stop_when(struct db *db, const atomic_bool *is_unwanted);
 
-/* Whether every host that answers is read-only. It asks shared memory alone. */
-bool db_is_read_only(const struct task *task);
-
 /* ST_CONFLICT if the server is some other kind, such as MySQL. */
 MUST_CHECK enum status db_expect_mariadb(struct task *task);
 

@@ -5,7 +5,7 @@
 #include "base/breaker.h"
 #include "base/log.h"
 #include "base/metrics.h"
-#include "store/db.h"
+#include "store/sql.h"
 
 /* How long a session stays on a later host, or a read-only one, before looking for a better. */
 #define FAILBACK_NS (30 * NS_PER_S)
@@ -55,7 +55,7 @@ void hosts_note_read_only(const struct task *task, size_t host, bool is_read_onl
         log_info("backend_writable", log_text("server", name_of(task, host)));
 }
 
-bool db_is_read_only(const struct task *task)
+bool hosts_are_read_only(const struct task *task)
 {
     const struct breakers *breakers = task->shared->breakers;
     bool has_read_only = false;

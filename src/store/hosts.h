@@ -1,4 +1,4 @@
-/* hosts.h: which server of database_host to use. For db.c alone.
+/* hosts.h: which server of database_host to use.
  *
  * It is the first that answers and takes writes, so on Galera all instances write to one node. If
  * none takes writes, it is the first that answers, so links go on redirecting. */
@@ -11,6 +11,9 @@
  * task's error. database may be NULL. */
 MUST_CHECK enum status hosts_connect(struct task *task, const char *database,
                                      bool (*is_fit)(struct task *), struct session *session);
+
+/* Whether every host that answers is read-only. It asks shared memory alone. */
+bool hosts_are_read_only(const struct task *task);
 
 /* Whether the session is open, and its host still the one to use. */
 bool hosts_session_is_current(const struct task *task, const struct session *session);

@@ -1,7 +1,6 @@
 #include "store/links.h"
 
 #include "base/url.h"
-#include "store/match.h"
 
 enum { REUSE_CANDIDATES = 250, HOST_MAX_BYTES = 255 };
 
@@ -15,30 +14,6 @@ void link_move_to(struct arena *arena, struct link *link)
 bool link_key_equal(struct link_key a, struct link_key b)
 {
     return slice_equal(a.code, b.code) && slice_equal(a.domain, b.domain);
-}
-
-enum link_state link_state(const struct link *link, int64_t unix_ms)
-{
-    if (link->deleted)
-        return LINK_DELETED;
-    if (link->disabled)
-        return LINK_DISABLED;
-    if (link->expire_ms != 0 && unix_ms >= link->expire_ms)
-        return LINK_EXPIRED;
-    if (unix_ms < link->valid_from_ms)
-        return LINK_SCHEDULED;
-    return link->max_visits != 0 && link->used_visits >= link->max_visits ? LINK_EXHAUSTED
-                                                                          : LINK_ACTIVE;
-}
-
-const char *link_state_name(enum link_state state)
-{
-    static const char *const names[LINK_STATES] = {
-        [LINK_DELETED] = "deleted",     [LINK_DISABLED] = "disabled",   [LINK_EXPIRED] = "expired",
-        [LINK_SCHEDULED] = "scheduled", [LINK_EXHAUSTED] = "exhausted", [LINK_ACTIVE] = "active",
-    };
-
-    return names[state];
 }
 
 /* Adds the columns of the fields that have those traits, each after a comma. */

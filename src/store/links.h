@@ -2,21 +2,7 @@
 #pragma once
 
 #include "store/counter.h"
-#include "store/link_fields.h"
-
-/* A link is in the first of these that applies. store/match.c says the same in SQL. */
-enum link_state {
-    LINK_DELETED,
-    LINK_DISABLED,
-    LINK_EXPIRED,
-    LINK_SCHEDULED,
-    LINK_EXHAUSTED,
-    LINK_ACTIVE,
-    LINK_STATES,
-};
-
-enum link_state link_state(const struct link *link, int64_t unix_ms);
-const char *link_state_name(enum link_state state);
+#include "store/match.h"
 
 /* The rows that a statement selected, in the task's arena. */
 struct links {

@@ -1,7 +1,22 @@
 /* match.h: which links a search wants, and the SQL condition that says so. */
 #pragma once
 
-#include "store/links.h"
+#include "base/task.h"
+#include "store/link_fields.h"
+
+/* A link is in the first of these that applies. match_condition says the same in SQL. */
+enum link_state {
+    LINK_DELETED,
+    LINK_DISABLED,
+    LINK_EXPIRED,
+    LINK_SCHEDULED,
+    LINK_EXHAUSTED,
+    LINK_ACTIVE,
+    LINK_STATES,
+};
+
+enum link_state link_state(const struct link *link, int64_t unix_ms);
+const char *link_state_name(enum link_state state);
 
 /* Met if code_start starts the code, or if there are term_starts and each starts a term. */
 struct match_word {

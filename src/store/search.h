@@ -5,7 +5,7 @@
  * newest links is quicker. */
 #pragma once
 
-#include "store/match.h"
+#include "store/links.h"
 
 /* Where a link stands in a list: by time of creation, then by id. */
 struct place {

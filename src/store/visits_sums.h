@@ -2,7 +2,7 @@
 #pragma once
 
 #include "store/days.h"
-#include "store/match.h"
+#include "store/links.h"
 
 struct visit_scope {
     struct match match;

@@ -32,7 +32,7 @@ enum status entry_read_target(struct task *task, struct slice raw, struct entry 
         return error_set(task->error, ST_INVALID, "no link may have the scheme %.*s",
                          SLICE_ARG(url.scheme));
     entry->link.target = url.text;
-    if (target_is_blocked(task->settings, url.text))
+    if (settings_block_target(task->settings, url.text))
         entry_warn(task, entry, "its target is in blocked_hosts, so it answers 404");
     return ST_OK;
 }

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "store/origins.h"
-#include "transfer/import.h"
+#include "transfer/options.h"
+#include "transfer/report.h"
 #include "transfer/source.h"
 
 enum { ROW_ENTRIES_MAX = 32 }; /* A link, and Bitly's custom links to it. */

@@ -8,30 +8,8 @@
 
 #include <stdio.h>
 
-#include "links/caller.h"
-#include "transfer/columns.h"
-#include "transfer/date.h"
+#include "transfer/options.h"
 #include "transfer/report.h"
-
-/* The most that one batch takes of the source. Every other writer waits while it is stored. */
-struct import_batch {
-    size_t rows, bytes;
-};
-
-#define IMPORT_LARGE_BATCH ((struct import_batch){ 2000, 400 << 10 })
-#define IMPORT_SMALL_BATCH ((struct import_batch){ 40, 4 << 10 })
-
-struct import_options {
-    const struct caller *caller;
-    struct import_batch batch;
-    bool dry_run;
-    bool sync;           /* Also take over the source's edits and new clicks. */
-    bool verify;         /* Only compare. */
-    struct slice owner;  /* Of every link. Empty: as the source says, or nobody. */
-    struct slice domain; /* For rows that name none. Empty: the default one. */
-    enum date_order date_order;
-    struct column_map map;
-};
 
 /* CSV, Kutt's JSON or a backup, told apart by their content. size_bytes may be 0 for unknown. */
 MUST_CHECK enum status import_file(struct task *task, const struct import_options *options,

@@ -12,7 +12,7 @@
 enum { CODE_ATTEMPTS_MAX = 100 };
 
 struct batch {
-    struct run *run;
+    const struct import_options *options;
     struct entry **open;
     size_t count;
     bool looks; /* If not, every link is taken to be new, and the unique keys say if it is not. */
@@ -135,7 +135,7 @@ static enum status synchronise(struct placing *p, struct entry *entry, struct li
     if (!merged.link_changed || !p->change)
         return ST_OK;
     *link = merged.link;
-    return change_update(p->task, p->change, p->batch->run->options->caller, "sync", stored, link);
+    return change_update(p->task, p->change, p->batch->options->caller, "sync", stored, link);
 }
 
 static void conflict(struct placing *p, struct entry *entry, const struct link *stored,
@@ -181,7 +181,7 @@ static void leave(struct placing *p, struct entry *entry, const struct link *sto
 
 static enum status place(struct placing *p, struct entry *entry, struct link *link)
 {
-    const struct import_options *options = p->batch->run->options;
+    const struct import_options *options = p->batch->options;
     const struct link *stored = entry->link.key.code.len > 0
                                     ? stock_by_key(&p->stock, link->key)
                                     : stock_by_request(&p->stock, link->request_key);
@@ -252,27 +252,27 @@ static enum status attempt(struct task *task, struct change *change, void *conte
     return write_rest(&p);
 }
 
-enum status place_entries(struct run *run, struct entry *entries, size_t count)
+enum status place_entries(struct task *task, const struct import_options *options,
+                          bool *expects_new, struct entry *entries, size_t count)
 {
-    struct task *task = &run->task;
-    struct batch batch = { run, arena_new(task->arena, struct entry *, count), 0, true };
+    struct batch batch = { options, arena_new(task->arena, struct entry *, count), 0, true };
 
     for (size_t i = 0; i < count; i++)
         if (entries[i].outcome == OUTCOME_OPEN)
             batch.open[batch.count++] = &entries[i];
     if (batch.count == 0)
         return ST_OK;
-    if (run->options->dry_run || run->options->verify)
+    if (options->dry_run || options->verify)
         return attempt(task, NULL, &batch);
 
-    batch.looks = !run->expects_new;
+    batch.looks = !*expects_new;
     enum status status = change_run(task, attempt, &batch);
     if (status == ST_CONFLICT && !batch.looks) {
         batch.looks = true;
         status = change_run(task, attempt, &batch);
     }
-    run->expects_new = true;
+    *expects_new = true;
     for (size_t i = 0; i < batch.count; i++)
-        run->expects_new &= batch.open[i]->outcome == OUTCOME_CREATED;
+        *expects_new &= batch.open[i]->outcome == OUTCOME_CREATED;
     return status;
 }

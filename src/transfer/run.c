@@ -137,7 +137,7 @@ enum status run_settle(struct run *run, struct entry *entries, size_t count)
     for (size_t i = 0; i < count; i++)
         if (entries[i].outcome == OUTCOME_OPEN)
             TRY(claim(run, &entries[i]));
-    TRY(place_entries(run, entries, count));
+    TRY(place_entries(&run->task, run->options, &run->expects_new, entries, count));
     for (const struct entry *entry = entries; entry < entries + count; entry++) {
         tell(run, entry);
         if (entry->is_moved && !slice_equal(entry->host, noted)) {

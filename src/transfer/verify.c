@@ -30,7 +30,7 @@ static const char *refusal(const struct task *task, const struct link *link)
         return "does not serve its domain";
 
     const enum link_state state = link_state(link, task->now.unix_ms);
-    if (state == LINK_ACTIVE && target_is_blocked(task->settings, link->target))
+    if (state == LINK_ACTIVE && settings_block_target(task->settings, link->target))
         return "blocks its target's host";
     return by_state[state];
 }

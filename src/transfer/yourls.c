@@ -10,6 +10,7 @@
 #include "links/short_url.h"
 #include "store/days.h"
 #include "transfer/feed.h"
+#include "transfer/import.h"
 #include "transfer/merge.h"
 #include "transfer/stock.h"
 #include "visits/visit.h"

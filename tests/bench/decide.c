@@ -8,7 +8,7 @@
 
 #include "base/log.h"
 #include "base/metrics.h"
-#include "config/settings.h"
+#include "config/load.h"
 #include "limit/limiter.h"
 #include "limit/match.h"
 

@@ -2,6 +2,7 @@
 #include <sodium.h>
 #include <stdio.h>
 
+#include "config/load.h"
 #include "links/record.h"
 #include "server/instance.h"
 

@@ -7,7 +7,7 @@
 #include "base/endpoint.h"
 #include "base/rfc3339.h"
 #include "config/limit_options.h"
-#include "config/settings.h"
+#include "config/load.h"
 #include "fuzz.h"
 
 void fuzz_time(struct slice input, struct arena *arena)

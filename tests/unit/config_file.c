@@ -1,4 +1,5 @@
 #include "config/file.h"
+#include "config/load.h"
 #include "configured.h"
 
 /* What is said of the file, after its name. */

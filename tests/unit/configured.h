@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "config/settings.h"
+#include "config/load.h"
 #include "unit.h"
 
 /* Settings with the given "RUNNEL_NAME=value" strings, which must be valid. */

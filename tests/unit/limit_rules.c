@@ -1,4 +1,5 @@
 #include "buckets.h"
+#include "config/load.h"
 #include "limit/match.h"
 
 static const struct limit_rule *rule_of(const char *lines)

@@ -1,4 +1,5 @@
 /* Settings and the readers of their values. */
+#include "config/load.h"
 #include "configured.h"
 
 static const char *refusal(const char *variable)

@@ -66,8 +66,8 @@ TEST(a_blocked_host_is_blocked_in_every_spelling)
         assert_refused(settings, urls[i], "blocked");
     assert_accepted(settings, "https://notbad.example/bad.example");
     assert_accepted(settings, "https://bad.example@ok.example/");
-    assert_true(target_is_blocked(settings, SLICE("https://a.bad.example/")));
-    assert_false(target_is_blocked(configured(), SLICE("https://a.bad.example/")));
+    assert_true(settings_block_target(settings, SLICE("https://a.bad.example/")));
+    assert_false(settings_block_target(configured(), SLICE("https://a.bad.example/")));
 }
 
 TEST(an_own_short_link_is_refused_in_every_spelling)
