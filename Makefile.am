@@ -13,62 +13,70 @@ runnel_SOURCES = src/cli/main.c
 
 noinst_LIBRARIES = librunnel.a
 librunnel_a_SOURCES = \
-    src/base/address.c src/base/arena.c src/base/bell.c src/base/breaker.c src/base/census.c \
-    src/base/clock.c src/base/endpoint.c src/base/field.c src/store/link_fields.c src/base/form.c src/base/hash.c src/base/json.c \
-    src/base/json_scan.c src/base/log.c \
-    src/base/number.c src/base/panic.c src/config/load.c src/config/domain_section.c src/config/limit_sections.c src/base/rfc3339.c src/base/segment.c src/base/slice.c src/base/status.c \
-    src/base/text.c src/base/url.c src/base/url_host.c src/base/url_path.c \
+    src/auth/key_cache.c src/auth/keys.c src/auth/timed_signature.c \
+    src/base/address.c src/base/arena.c src/base/breaker.c src/base/clock.c src/base/endpoint.c \
+    src/base/field.c src/base/form.c src/base/hash.c src/base/json.c src/base/json_scan.c \
+    src/base/log.c src/base/number.c src/base/panic.c src/base/rfc3339.c src/base/segment.c \
+    src/base/slice.c src/base/status.c src/base/text.c src/base/wakeup.c src/base/worker_stats.c \
     src/cache/cache.c src/cache/lock.c \
     src/cli/arguments.c src/cli/buckets.c src/cli/check.c src/cli/command.c src/cli/commands.c \
     src/cli/export.c src/cli/help.c src/cli/import.c src/cli/key.c src/cli/link.c \
     src/cli/link_search.c src/cli/link_stats.c src/cli/manual.c src/cli/migrate.c \
-    src/cli/reference.c src/cli/serve.c src/cli/status.c src/cli/table.c \
-    src/config/countries.c src/config/domains.c src/config/file.c src/config/limit_options.c \
-    src/config/limits.c src/config/option.c src/config/settings.c \
-    src/http/access.c src/http/arrive.c src/http/buckets.c src/http/charges.c src/http/console.c \
-    src/http/create.c src/http/dispatch.c src/http/follow.c src/http/gate.c src/http/input.c \
-    src/http/keys.c src/http/links.c src/http/observe.c src/http/openapi.c src/http/page.c \
-    src/http/problem.c src/http/prometheus.c src/http/proxy.c src/http/protocols.c \
-    src/http/qr.c src/http/reply.c src/http/request.c \
-    src/http/routes.c src/http/site.c src/http/stats.c src/http/survey.c src/http/throttle.c \
-    src/http/transfer.c src/http/visit.c src/http/yourls.c src/http/yourls_actions.c \
-    src/http/yourls_wire.c \
-    src/keys/answers.c src/keys/keys.c src/keys/tokens.c \
-    src/limit/bucket.c src/limit/cluster.c src/limit/inspect.c src/limit/key.c src/limit/ledger.c \
-    src/limit/limiter.c src/limit/match.c src/limit/table.c \
-    src/links/ban.c src/links/caller.c src/links/change.c src/links/claim.c \
-    src/links/code.c src/links/create.c \
-    src/links/edit.c src/links/input.c src/links/filter.c src/links/follower.c src/links/hot.c \
-    src/links/lookup.c src/links/password.c src/links/present.c src/links/qr.c src/links/query.c \
-    src/links/record.c src/links/search.c src/links/short_url.c src/links/target.c \
-    src/links/terms.c src/links/view.c \
-    src/server/announce.c src/server/connection.c src/server/fair_queue.c \
-    src/server/fcgi.c src/server/frame.c src/server/scheduler.c \
-    src/server/instance.c src/server/intake.c src/server/keeper.c src/server/listener.c \
-    src/server/master.c src/server/pool.c src/server/process.c src/server/timers.c \
-    src/server/upgrade.c src/server/worker.c \
-    src/store/bulk.c src/store/claims.c \
-    src/store/connect.c src/store/counter.c src/store/days.c src/store/db.c \
-    src/store/history.c src/store/hosts.c \
-    src/store/instances.c src/store/keys.c src/store/links.c src/store/match.c \
-    src/store/migrate.c src/store/origins.c src/store/rollups.c src/store/search.c src/store/sql.c \
-    src/store/terms.c src/store/visits.c src/store/visits_sums.c src/store/yourls.c \
-    src/store/tls.c \
-    src/transfer/backup_form.c src/transfer/backup_read.c src/transfer/backup_write.c \
-    src/transfer/cell.c src/transfer/columns.c src/transfer/date.c src/transfer/entry.c \
-    src/transfer/entry_address.c src/transfer/entry_read.c src/transfer/export.c \
-    src/transfer/feed.c src/transfer/feed_rows.c src/transfer/import.c src/transfer/layout.c \
-    src/transfer/merge.c src/transfer/place.c src/transfer/report.c src/transfer/restore.c \
-    src/transfer/restore_parts.c src/transfer/run.c src/transfer/seen.c src/transfer/sheet.c \
-    src/transfer/source_csv.c src/transfer/source_kutt.c src/transfer/stock.c \
-    src/transfer/verify.c src/transfer/window.c src/transfer/yourls.c \
+    src/cli/reference.c src/cli/serve.c src/cli/status.c src/cli/text_table.c \
+    src/config/countries.c src/config/domain_section.c src/config/domains.c src/config/file.c \
+    src/config/limit_options.c src/config/limit_sections.c src/config/limits.c src/config/load.c \
+    src/config/option.c src/config/settings.c \
+    src/http/input.c src/http/page.c src/http/problem.c src/http/reply.c src/http/request.c \
+    src/http/routes.c \
+    src/http/api/buckets.c src/http/api/create.c src/http/api/keys.c src/http/api/links.c \
+    src/http/api/openapi.c src/http/api/qr.c src/http/api/stats.c src/http/api/transfer.c \
+    src/http/ops/monitoring.c src/http/ops/prometheus.c src/http/ops/status_report.c \
+    src/http/redirect/count_visit.c src/http/redirect/find_link.c src/http/redirect/redirect.c \
+    src/http/site/common_paths.c src/http/site/console.c \
+    src/http/stages/access.c src/http/stages/dispatch.c src/http/stages/gate.c \
+    src/http/stages/matching_rules.c src/http/stages/protocols.c src/http/stages/proxy_warnings.c \
+    src/http/stages/throttle.c \
+    src/http/yourls/actions.c src/http/yourls/wire.c src/http/yourls/yourls.c \
+    src/limit/bucket.c src/limit/bucket_table.c src/limit/cluster.c src/limit/inspect.c \
+    src/limit/key.c src/limit/limiter.c src/limit/limiter_stats.c src/limit/match.c \
+    src/links/ban.c src/links/caller.c src/links/change.c src/links/code.c src/links/create.c \
+    src/links/edit.c src/links/input.c src/links/password.c src/links/present.c src/links/qr.c \
+    src/links/query.c src/links/search.c src/links/short_url.c src/links/target.c \
+    src/links/terms.c \
+    src/resolve/bloom.c src/resolve/cache_state.c src/resolve/change_poller.c src/resolve/claim.c \
+    src/resolve/hot_cache.c src/resolve/lookup.c src/resolve/record.c \
+    src/server/connection.c src/server/fair_queue.c src/server/fcgi.c src/server/frame.c \
+    src/server/instance.c src/server/keeper.c src/server/listener.c src/server/master.c \
+    src/server/pool.c src/server/process.c src/server/request_reader.c src/server/scheduler.c \
+    src/server/service_notify.c src/server/timers.c src/server/upgrade.c src/server/worker.c \
+    src/store/claims.c src/store/counter.c src/store/days.c src/store/history.c \
+    src/store/instances.c src/store/keys.c src/store/link_fields.c src/store/links.c \
+    src/store/match.c src/store/migrate.c src/store/origins.c src/store/rollups.c \
+    src/store/search.c src/store/terms.c src/store/visits.c src/store/visits_sums.c \
+    src/store/yourls.c \
+    src/store/db/bulk.c src/store/db/connect.c src/store/db/db.c src/store/db/hosts.c \
+    src/store/db/sql.c src/store/db/tls.c \
+    src/transfer/export.c \
+    src/transfer/backup/backup_form.c src/transfer/backup/backup_read.c \
+    src/transfer/backup/backup_write.c src/transfer/backup/restore.c \
+    src/transfer/backup/restore_parts.c \
+    src/transfer/formats/cell.c src/transfer/formats/columns.c src/transfer/formats/csv.c \
+    src/transfer/formats/date.c src/transfer/formats/layout.c src/transfer/formats/read_buffer.c \
+    src/transfer/formats/source_csv.c src/transfer/formats/source_kutt.c \
+    src/transfer/import/batch_writer.c src/transfer/import/duplicate_index.c \
+    src/transfer/import/entry.c src/transfer/import/entry_address.c \
+    src/transfer/import/entry_read.c src/transfer/import/existing_links.c \
+    src/transfer/import/import.c src/transfer/import/merge.c src/transfer/import/pipeline.c \
+    src/transfer/import/report.c src/transfer/import/run.c src/transfer/import/table_rows.c \
+    src/transfer/import/verify.c src/transfer/import/yourls_database.c \
+    src/url/host.c src/url/path.c src/url/url.c \
     src/visits/buffer.c src/visits/classify.c src/visits/flush.c src/visits/period.c \
     src/visits/referrers.c src/visits/stats.c src/visits/tally.c src/visits/visit.c
 
 # What base/embed.h compiles in.
 src/store/migrate.$(OBJEXT): $(srcdir)/src/store/schema/*.sql
-src/http/openapi.$(OBJEXT): $(srcdir)/src/http/openapi.json
-src/http/console.$(OBJEXT): $(srcdir)/src/console/*
+src/http/api/openapi.$(OBJEXT): $(srcdir)/src/http/api/openapi.json
+src/http/site/console.$(OBJEXT): $(srcdir)/src/console/*
 
 # Installing.
 
@@ -122,9 +130,9 @@ installcheck-local:
 
 EXTRA_DIST = quickstart conf/install-packages conf/packages .pytest.ini tests/run tests/coverage \
     docs/reference tests/bench/run tests/bench/paths.lua tests/bench/flood.lua \
-    tests/fuzz/run src/http/openapi.json \
-    $(wildcard $(addprefix $(srcdir)/,src/*/*.h src/store/schema/*.sql src/console/* \
-        tests/*/*.h tests/*/*.py tests/e2e/harness/*.py tests/fuzz/inputs/*.txt))
+    tests/fuzz/run src/http/api/openapi.json \
+    $(wildcard $(addprefix $(srcdir)/,src/*/*.h src/*/*/*.h src/store/schema/*.sql src/console/* \
+        tests/*/*.h tests/*/*.py tests/e2e/*/*.py tests/fuzz/inputs/*.txt))
 EXTRA_DIST += conf/systemd .dockerignore docker tests/install \
     $(addprefix debian/,changelog control copyright rules source/format) \
     $(addprefix debian/runnel.,lintian-overrides postinst postrm prerm)
@@ -139,16 +147,22 @@ AM_DISTCHECK_CONFIGURE_FLAGS = --enable-werror
 TESTS = $(check_PROGRAMS)
 check_PROGRAMS = \
     tests/fuzz/replay \
-    tests/unit/address tests/unit/arena tests/unit/breaker tests/unit/bucket \
-    tests/unit/bucket_table tests/unit/cache tests/unit/cell tests/unit/classify \
-    tests/unit/cli_table tests/unit/code tests/unit/config_file tests/unit/domains \
-    tests/unit/endpoint tests/unit/entry tests/unit/fcgi tests/unit/filter \
-    tests/unit/form tests/unit/hot \
-    tests/unit/json tests/unit/limit_rules tests/unit/limiter tests/unit/log tests/unit/record \
-    tests/unit/rfc3339 tests/unit/scheduler \
-    tests/unit/settings tests/unit/sheet tests/unit/slice tests/unit/sql \
-    tests/unit/status tests/unit/tally tests/unit/target tests/unit/terms tests/unit/text \
-    tests/unit/timers tests/unit/url tests/unit/view tests/unit/visit_buffer
+    tests/unit/base/address tests/unit/base/arena tests/unit/base/breaker tests/unit/base/endpoint \
+    tests/unit/base/form tests/unit/base/json tests/unit/base/log tests/unit/base/rfc3339 \
+    tests/unit/base/slice tests/unit/base/status tests/unit/base/text \
+    tests/unit/cache/cache \
+    tests/unit/cli/text_table \
+    tests/unit/config/config_file tests/unit/config/domains tests/unit/config/settings \
+    tests/unit/limit/bucket tests/unit/limit/bucket_table tests/unit/limit/limit_rules \
+    tests/unit/limit/limiter \
+    tests/unit/links/code tests/unit/links/target tests/unit/links/terms \
+    tests/unit/resolve/bloom tests/unit/resolve/cache_state tests/unit/resolve/hot_cache \
+    tests/unit/resolve/record \
+    tests/unit/server/fcgi tests/unit/server/scheduler tests/unit/server/timers \
+    tests/unit/store/sql \
+    tests/unit/transfer/cell tests/unit/transfer/csv tests/unit/transfer/entry \
+    tests/unit/url/url \
+    tests/unit/visits/classify tests/unit/visits/tally tests/unit/visits/visit_buffer
 
 # `make check` replays the fuzz targets' kept inputs; tests/fuzz/run builds the fuzzer with clang.
 FUZZ_TARGETS = tests/fuzz/imports.c tests/fuzz/urls.c tests/fuzz/values.c tests/fuzz/wire.c
@@ -173,7 +187,8 @@ check-local: runnel
 	$(srcdir)/docs/reference --check ./runnel
 
 # `make tidy` runs clang-tidy on every C file, and `make tidy/src/base/url.c` on one.
-C_FILES = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/src/*/*.c $(srcdir)/tests/*/*.c))
+C_FILES = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,src/*/*.c src/*/*/*.c \
+    tests/*/*.c tests/*/*/*.c)))
 
 .PHONY: tidy
 tidy: $(C_FILES:%=tidy/%)

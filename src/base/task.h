@@ -15,9 +15,9 @@ struct shared {
     struct metrics *metrics;
     struct route_replies *replies;
     struct breakers *breakers;
-    struct view *view;
-    struct hot *hot;
-    struct filter *filter; /* NULL in a command that has no instance to join. */
+    struct cache_state *cache_state;
+    struct hot_cache *hot;
+    struct bloom *bloom; /* NULL in a command that has no instance to join. */
     struct bucket_table *buckets;
     struct visit_buffer *visits;
     struct refunds *refunds;

@@ -1,6 +1,6 @@
 /* The command that shows and resets the limiter's buckets. */
 #include "cli/command.h"
-#include "cli/table.h"
+#include "cli/text_table.h"
 #include "limit/inspect.h"
 
 static void print_rules(struct arena *arena, json_object *result)

@@ -8,12 +8,12 @@
 #include "cli/command.h"
 #include "links/terms.h"
 #include "server/instance.h"
-#include "store/hosts.h"
+#include "store/db/hosts.h"
 #include "store/instances.h"
 #include "store/migrate.h"
 #include "store/terms.h"
 
-enum { PATIENCE_MS = 5000 };
+enum { TIMEOUT_MS = 5000 };
 
 struct checkup {
     struct invocation *invocation;
@@ -88,7 +88,7 @@ static void check_contents(struct checkup *checkup)
     struct slice peer;
     bool too_many;
 
-    db_set_patience(task->db, DB_PATIENT_MS);
+    db_set_timeout(task->db, DB_UNLIMITED_MS);
     if (store_links_exceed(task, task->settings->expected_links, &too_many) != ST_OK ||
         check_domains(task) != ST_OK ||
         store_instance_peer(task, instance_full_name(instance, task->arena), &peer) != ST_OK) {
@@ -136,7 +136,7 @@ static void check_database(struct checkup *checkup)
 {
     struct task *task = checkup->task;
 
-    db_set_patience(task->db, PATIENCE_MS);
+    db_set_timeout(task->db, TIMEOUT_MS);
     if (!check_server(checkup))
         return;
 

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "config/load.h"
-#include "links/view.h"
+#include "resolve/cache_state.h"
 #include "server/instance.h"
 #include "store/instances.h"
 
@@ -60,7 +60,7 @@ enum status command_load_settings(struct invocation *invocation)
     return settings_load(invocation->config_path, environ, task->error, &task->settings);
 }
 
-/* An instance that this process could not tell directly either polls within VIEW_FRESH_NS, or
+/* An instance that this process could not tell directly either polls within CACHE_FRESH_NS, or
  * stops trusting its caches. */
 void command_settle(struct invocation *invocation)
 {
@@ -70,7 +70,7 @@ void command_settle(struct invocation *invocation)
 
     struct slice told = instance->is_shared ? instance_full_name(instance, task.arena) : SLICE("");
     if (store_instance_peer(&task, told, &peer) != ST_OK || peer.len > 0)
-        clock_sleep(VIEW_FRESH_NS);
+        clock_sleep(CACHE_FRESH_NS);
 }
 
 void command_print_json(json_object *document)

@@ -1,4 +1,4 @@
-#include "transfer/import.h"
+#include "transfer/import/import.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "cli/table.h"
+#include "cli/text_table.h"
 #include "config/load.h"
 
 enum { BAR_WIDTH = 30 };

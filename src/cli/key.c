@@ -1,7 +1,7 @@
 /* The commands that manage API keys. */
+#include "auth/keys.h"
 #include "cli/command.h"
-#include "cli/table.h"
-#include "keys/keys.h"
+#include "cli/text_table.h"
 
 static enum status run_create(struct invocation *invocation)
 {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "cli/arguments.h"
-#include "cli/table.h"
+#include "cli/text_table.h"
 #include "config/settings.h"
 #include "links/create.h"
 #include "links/edit.h"

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "cli/link.h"
-#include "cli/table.h"
+#include "cli/text_table.h"
 #include "links/ban.h"
 #include "links/search.h"
 

@@ -1,7 +1,7 @@
 /* The command that reports visits. */
 #include "cli/command.h"
 #include "cli/link.h"
-#include "cli/table.h"
+#include "cli/text_table.h"
 #include "visits/stats.h"
 
 static json_object *member(json_object *object, const char *name)

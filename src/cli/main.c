@@ -35,7 +35,7 @@ static struct caller operator(struct arena *arena)
 static bool is_running(const struct instance *instance)
 {
     return segment_leader(instance->segment) != 0 ||
-           census_take(instance->shared.workers, clock_ns()).workers > 0;
+           worker_stats_sum(instance->shared.workers, clock_ns()).workers > 0;
 }
 
 static enum status join_instance(struct invocation *invocation, bool is_needed)
@@ -68,11 +68,11 @@ static enum status provide(struct invocation *invocation, enum needs needs)
     invocation->caller = operator(task->arena);
     invocation->shared = invocation->instance->shared;
     if (!invocation->instance->is_shared)
-        invocation->shared.filter = NULL; /* Nobody would ask it, and filling it takes memory. */
+        invocation->shared.bloom = NULL; /* Nobody would ask it, and filling it takes memory. */
     task->shared = &invocation->shared;
     task->db = db_new();
     task->cache = cache_new();
-    db_set_patience(task->db, DB_PATIENT_MS);
+    db_set_timeout(task->db, DB_UNLIMITED_MS);
 
     /* A person wants to hear what is wrong now, not that it was wrong a moment ago. */
     if (needs != NEEDS_INSTANCE)

@@ -4,21 +4,22 @@
 #include <stdio.h>
 
 #include "cli/command.h"
-#include "links/view.h"
+#include "resolve/cache_state.h"
 
 static enum status renew_epoch(struct invocation *invocation)
 {
     struct task *task = &invocation->task;
-    struct view *view = task->shared->view;
+    struct cache_state *cache_state = task->shared->cache_state;
     struct counter counter;
 
     TRY(store_counter_read(task, &counter));
     TRY(store_counter_renew(task, counter.epoch,
-                            view->epoch > counter.epoch ? view->epoch : counter.epoch));
+                            cache_state->epoch > counter.epoch ? cache_state->epoch
+                                                               : counter.epoch));
 
     /* Not command_settle: the restored database knows nothing of who is running. */
-    view_doubt(view);
-    clock_sleep(VIEW_FRESH_NS);
+    cache_mark_stale(cache_state);
+    clock_sleep(CACHE_FRESH_NS);
     puts("everything cached from before the restore is void");
     return ST_OK;
 }

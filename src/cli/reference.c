@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "config/settings.h"
-#include "http/openapi.h"
+#include "http/api/openapi.h"
 #include "http/routes.h"
 
 enum { SAMPLE_COLUMNS = 98 };

@@ -6,7 +6,7 @@
 #include "server/master.h"
 #include "server/worker.h"
 
-#define RELOAD_PATIENCE_NS (5 * NS_PER_S)
+#define RELOAD_TIMEOUT_NS (5 * NS_PER_S)
 
 static struct process process_of(const struct invocation *invocation)
 {
@@ -22,7 +22,7 @@ static enum status serve(struct invocation *invocation)
     struct process process = process_of(invocation);
     struct error *error = invocation->task.error;
     enum status status = command_has(invocation, "dry-run")
-                             ? process_rehearse(&process, error)
+                             ? process_dry_run(&process, error)
                              : master_run(&process, command_value(invocation, "inherit"), error);
 
     process_release(&process);
@@ -60,7 +60,7 @@ const struct command worker_command = { .needs = NEEDS_SETTINGS, .run = work };
 static enum status reload(struct invocation *invocation)
 {
     struct control *control = invocation->instance->control;
-    const int64_t wanted = ++control->reloads, deadline_ns = clock_ns() + RELOAD_PATIENCE_NS;
+    const int64_t wanted = ++control->reloads, deadline_ns = clock_ns() + RELOAD_TIMEOUT_NS;
 
     /* The master makes no report, but looks more often than this. */
     do {
@@ -68,7 +68,7 @@ static enum status reload(struct invocation *invocation)
             return error_set(invocation->task.error, ST_UNAVAILABLE,
                              "not every worker took up the settings: see the log");
         clock_sleep(SEGMENT_CHECK_NS);
-    } while (census_take(control->workers, clock_ns()).reload < wanted);
+    } while (worker_stats_sum(control->workers, clock_ns()).reload < wanted);
 
     const struct slice left = settings_name_postponed(control->postponed, invocation->task.arena);
     printf("reloaded%s%s\n", left.len > 0 ? ", except for what needs a restart: " : "", left.ptr);

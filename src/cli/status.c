@@ -3,20 +3,20 @@
 
 #include "base/text.h"
 #include "cli/command.h"
-#include "cli/table.h"
-#include "http/survey.h"
+#include "cli/text_table.h"
+#include "http/ops/status_report.h"
 #include "server/instance.h"
 
 /* NULL if there is nothing there. */
-static json_object *part(json_object *survey, const char *pointer)
+static json_object *part(json_object *report, const char *pointer)
 {
     json_object *value = NULL;
 
-    json_pointer_get(survey, pointer, &value);
+    json_pointer_get(report, pointer, &value);
     return value;
 }
 
-static void print_summary(struct arena *arena, json_object *survey)
+static void print_summary(struct arena *arena, json_object *report)
 {
     static const struct {
         const char *label, *pointer;
@@ -41,7 +41,7 @@ static void print_summary(struct arena *arena, json_object *survey)
 
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         json_object_object_add(summary, lines[i].label,
-                               json_object_get(part(survey, lines[i].pointer)));
+                               json_object_get(part(report, lines[i].pointer)));
     table_print_members(arena, summary);
 }
 
@@ -92,31 +92,31 @@ static void print_counters(struct arena *arena, json_object *counters)
     print_rows(arena, rows, (const char *[]){ "counter", "count", NULL });
 }
 
-static void print_survey(struct arena *arena, json_object *survey)
+static void print_report(struct arena *arena, json_object *report)
 {
-    print_summary(arena, survey);
-    print_rows(arena, part(survey, "/backends"), (const char *[]){ "kind", "server", "up", NULL });
-    print_rows(arena, part(survey, "/requests"),
+    print_summary(arena, report);
+    print_rows(arena, part(report, "/backends"), (const char *[]){ "kind", "server", "up", NULL });
+    print_rows(arena, part(report, "/requests"),
                (const char *[]){ "method", "route", "status", "count", NULL });
-    print_latency(arena, part(survey, "/latency/buckets"),
-                  json_object_get_int64(part(survey, "/latency/count")));
-    print_rows(arena, part(survey, "/limiter/decisions"),
+    print_latency(arena, part(report, "/latency/buckets"),
+                  json_object_get_int64(part(report, "/latency/count")));
+    print_rows(arena, part(report, "/limiter/decisions"),
                (const char *[]){ "kind", "rule", "decision", "count", NULL });
-    print_counters(arena, part(survey, "/counters"));
+    print_counters(arena, part(report, "/counters"));
 }
 
 static enum status run(struct invocation *invocation)
 {
     const struct instance *instance = invocation->instance;
     struct arena *arena = invocation->task.arena;
-    json_object *survey = survey_take(&invocation->task);
+    json_object *report = status_report_build(&invocation->task);
 
-    json_add_text(survey, "segment", text_format(arena, "/dev/shm%s", instance->name));
-    json_add_int(survey, "keeper", segment_leader(instance->segment));
+    json_add_text(report, "segment", text_format(arena, "/dev/shm%s", instance->name));
+    json_add_int(report, "keeper", segment_leader(instance->segment));
     if (command_has(invocation, "json"))
-        command_print_json(survey);
+        command_print_json(report);
     else
-        print_survey(arena, survey);
+        print_report(arena, report);
     return ST_OK;
 }
 

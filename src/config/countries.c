@@ -51,13 +51,13 @@ static MMDB_lookup_result_s look_up(option_countries_t file, struct address addr
 struct slice countries_find(option_countries_t file, struct address address)
 {
     /* MaxMind and DB-IP put the code in the first place, IPinfo in the second. */
-    static const char *const places[][3] = { { "country", "iso_code" }, { "country_code" } };
+    static const char *const positions[][3] = { { "country", "iso_code" }, { "country_code" } };
     MMDB_lookup_result_s result = look_up(file, address);
 
-    for (size_t i = 0; result.found_entry && i < COUNT_OF(places); i++) {
+    for (size_t i = 0; result.found_entry && i < COUNT_OF(positions); i++) {
         MMDB_entry_data_s value;
-        if (MMDB_aget_value(&result.entry, &value, places[i]) == MMDB_SUCCESS && value.has_data &&
-            value.type == MMDB_DATA_TYPE_UTF8_STRING)
+        if (MMDB_aget_value(&result.entry, &value, positions[i]) == MMDB_SUCCESS &&
+            value.has_data && value.type == MMDB_DATA_TYPE_UTF8_STRING)
             return (struct slice){ value.utf8_string, value.data_size };
     }
     return SLICE("");

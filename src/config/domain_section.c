@@ -1,6 +1,6 @@
 /* [domain NAME], and the list of the domains that are served. */
-#include "base/url.h"
 #include "config/sections.h"
+#include "url/url.h"
 
 static void *open_section(struct settings *settings, struct slice name)
 {

@@ -1,6 +1,6 @@
 #include "config/domains.h"
 
-#include "base/url.h"
+#include "url/url.h"
 
 const struct domain *domains_find(const struct domains *domains, struct slice host)
 {

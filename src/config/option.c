@@ -8,7 +8,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "base/url.h"
+#include "url/url.h"
 
 enum { SECRET_MAX_BYTES = 4096 };
 

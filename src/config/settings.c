@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "base/endpoint.h"
 #include "base/text.h"
-#include "base/url.h"
+#include "url/url.h"
 
 /* clang-format off */
 #define IS_LIST(type) \

@@ -6,7 +6,7 @@
 
 #include "config/domains.h"
 #include "config/limits.h"
-#include "config/table.h"
+#include "config/settings_table.h"
 
 struct settings {
 #define AS_FIELD(type, name, initial, min, max, help) option_##type##_t name;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "http/reply.h"
-#include "links/record.h"
+#include "resolve/record.h"
 
 /* A heading and a paragraph, both plain text. */
 enum status page_reply_text(struct exchange *x, int status, const char *heading, const char *text);

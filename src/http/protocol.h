@@ -4,8 +4,8 @@
  * same stages for all, and know none of them by name. */
 #pragma once
 
+#include "auth/credentials.h"
 #include "http/reply.h"
-#include "keys/credentials.h"
 
 enum access {
     ACCESS_PUBLIC,   /* No key is looked at. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "http/protocol.h"
-#include "http/table.h"
+#include "http/route_table.h"
 
 /* In a path, {name} matches one segment, and a final * matches the rest. {id} is a code, and so may
  * also hold slashes, which a caller sends escaped. */

@@ -57,27 +57,27 @@ static enum status attempt(struct task *task, const struct limit_rule *rule,
     return exists ? cache_swap(task, &item) : cache_add(task, &item);
 }
 
-static void note_failure(const struct task *task, struct ledger *ledger)
+static void note_failure(const struct task *task, struct limiter_stats *stats)
 {
-    if (atomic_exchange(&ledger->cluster_failed_ns, task->now.ns) == 0)
+    if (atomic_exchange(&stats->cluster_failed_ns, task->now.ns) == 0)
         log_warning("cluster_limits_local",
                     log_str("detail", "memcached is away, so this host enforces the rules with "
                                       "scope = cluster by itself"));
 }
 
-static void note_success(const struct task *task, struct ledger *ledger)
+static void note_success(const struct task *task, struct limiter_stats *stats)
 {
-    int64_t failed_ns = ledger->cluster_failed_ns;
+    int64_t failed_ns = stats->cluster_failed_ns;
 
     if (failed_ns != 0 && task->now.ns - failed_ns > OUTAGE_ENDS_AFTER_NS &&
-        atomic_compare_exchange_strong(&ledger->cluster_failed_ns, &failed_ns, 0))
+        atomic_compare_exchange_strong(&stats->cluster_failed_ns, &failed_ns, 0))
         log_info("cluster_limits_shared");
 }
 
 struct pour_result cluster_pour(struct task *task, const struct limit_rule *rule,
                                 const struct bucket_key *key, struct pour pour)
 {
-    struct ledger *ledger = bucket_table_ledger(task->shared->buckets);
+    struct limiter_stats *stats = bucket_table_stats(task->shared->buckets);
     enum status status = ST_CONFLICT;
     struct pour_result result = { 0 };
     const struct error callers_error = *task->error;
@@ -89,11 +89,11 @@ struct pour_result cluster_pour(struct task *task, const struct limit_rule *rule
         return (struct pour_result){ true, rule->shape.drip_ns, result.backlog_ns };
     if (status != ST_OK) {
         task->now = clock_now();
-        note_failure(task, ledger);
+        note_failure(task, stats);
         return bucket_table_pour(task, rule, key, pour);
     }
 
-    note_success(task, ledger);
+    note_success(task, stats);
     bucket_table_pour(task, rule, key,
                       (struct pour){ .kind = POUR_SET, .volume_ns = result.backlog_ns });
     if (result.is_refused) { /* So that the copy, too, is known to be refusing. */

@@ -4,7 +4,7 @@
  * over while memcached is away, and is the starting point when memcached has lost a bucket. */
 #pragma once
 
-#include "limit/table.h"
+#include "limit/bucket_table.h"
 
 /* As bucket_table_pour, but never on the event loop. Brings task->now up to date.
  * It does not fail, and leaves task->error as it was. */

@@ -30,13 +30,13 @@ static void add_rule(json_object *item, const struct limit_rule *rule,
 
 void inspect_rules(const struct task *task, json_object *result)
 {
-    struct ledger *ledger = bucket_table_ledger(task->shared->buckets);
+    struct limiter_stats *stats = bucket_table_stats(task->shared->buckets);
     json_object *items = json_add_array(result, "items");
 
     for (const struct limit_rule *rule = task->settings->limits.rules; rule; rule = rule->next)
-        add_rule(json_add_object(items, NULL), rule, ledger_decisions(ledger, rule));
+        add_rule(json_add_object(items, NULL), rule, limiter_stats_decisions(stats, rule));
     json_add_int(result, "slots", (int64_t)bucket_table_slots(task->shared->buckets));
-    json_add_int(result, "evictions", ledger->evictions);
+    json_add_int(result, "evictions", stats->evictions);
 }
 
 /* A walk over the table's buckets that pass a filter. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "limit/table.h"
+#include "limit/bucket_table.h"
 
 enum { INSPECT_PAGE_DEFAULT = 100, INSPECT_PAGE_MAX = 1000 };
 

@@ -78,7 +78,7 @@ static void log_refusal(const struct task *task, const struct charge *charge,
 static void record(const struct task *task, const struct charge *charge)
 {
     struct decisions *decisions =
-        ledger_decisions(bucket_table_ledger(task->shared->buckets), charge->rule);
+        limiter_stats_decisions(bucket_table_stats(task->shared->buckets), charge->rule);
     bool is_dry = charge->rule->dry_run;
     enum decision decision = DECISION_PASSED;
 

@@ -3,7 +3,7 @@
  * A charge on a rule with scope = cluster waits for memcached, so not on the event loop. */
 #pragma once
 
-#include "limit/table.h"
+#include "limit/bucket_table.h"
 
 struct charge {
     const struct limit_rule *rule;

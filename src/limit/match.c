@@ -1,6 +1,6 @@
 #include "limit/match.h"
 
-#include "base/url.h"
+#include "url/url.h"
 
 static bool names_host(struct slice sent, struct slice host)
 {

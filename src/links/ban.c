@@ -4,7 +4,7 @@
 
 #include "links/change.h"
 #include "links/present.h"
-#include "links/view.h"
+#include "resolve/cache_state.h"
 
 enum {
     BAN_STEP_LINKS = 8, /* In one change, for which other writers wait. */
@@ -15,17 +15,17 @@ struct ban {
     const struct caller *caller;
     struct query query;
     bool dry_run;
-    struct places places; /* Of the change at hand. */
+    struct list_positions positions; /* Of the change at hand. */
     int64_t matched;
 };
 
-static enum status ban_places(struct task *task, struct change *change, void *context)
+static enum status ban_positions(struct task *task, struct change *change, void *context)
 {
     const struct ban *ban = context;
     struct links links;
 
-    TRY(store_search_fetch(task, &ban->query, ban->places, &links));
-    view_note_links(task->shared, links);
+    TRY(store_search_fetch(task, &ban->query, ban->positions, &links));
+    cache_apply_links(task->shared, links);
     struct link *banned = arena_new(task->arena, struct link, links.count);
     for (size_t i = 0; i < links.count; i++) {
         banned[i] = links.items[i];
@@ -35,14 +35,15 @@ static enum status ban_places(struct task *task, struct change *change, void *co
     return ST_OK;
 }
 
-static enum status ban_page(struct task *task, struct ban *ban, struct places page)
+static enum status ban_page(struct task *task, struct ban *ban, struct list_positions page)
 {
     struct task step = task_with_scratch(task);
 
     for (size_t done = 0; done < page.count; done += BAN_STEP_LINKS) {
-        ban->places = (struct places){ page.items + done, MIN(page.count - done, BAN_STEP_LINKS) };
+        ban->positions =
+            (struct list_positions){ page.items + done, MIN(page.count - done, BAN_STEP_LINKS) };
         arena_reset(step.arena);
-        TRY(change_run(&step, ban_places, ban));
+        TRY(change_run(&step, ban_positions, ban));
     }
     return ST_OK;
 }
@@ -51,8 +52,8 @@ static enum status ban_all(struct task *task, struct ban *ban)
 {
     struct task step = task_with_scratch(task);
 
-    for (struct place after = PLACE_TOP;; arena_reset(step.arena)) {
-        struct places page;
+    for (struct list_position after = POSITION_TOP;; arena_reset(step.arena)) {
+        struct list_positions page;
 
         TRY(store_search(&step, &ban->query, after, SEARCH_PAGE_MAX, &page));
         if (page.count == 0)
@@ -90,12 +91,12 @@ enum status ban_links(struct task *task, const struct caller *caller, struct for
     TRY(expect_filters(task->error, filters));
 
     struct ban ban = { .caller = caller, .dry_run = dry_run };
-    struct places newest;
+    struct list_positions newest;
     struct links sample;
     TRY(query_read(task, caller, filters, &ban.query));
-    TRY(store_search(task, &ban.query, PLACE_TOP, BAN_SAMPLE_LINKS, &newest));
+    TRY(store_search(task, &ban.query, POSITION_TOP, BAN_SAMPLE_LINKS, &newest));
     TRY(store_search_fetch(task, &ban.query, newest, &sample));
-    view_note_links(task->shared, sample);
+    cache_apply_links(task->shared, sample);
     TRY(ban_all(task, &ban));
 
     json_add_int(result, "matched", ban.matched);

@@ -3,7 +3,7 @@
 #include "base/metrics.h"
 #include "links/present.h"
 #include "links/terms.h"
-#include "links/view.h"
+#include "resolve/cache_state.h"
 #include "store/history.h"
 #include "store/terms.h"
 
@@ -130,15 +130,15 @@ static enum status attempt(struct task *task, void *context)
     return ST_OK;
 }
 
-static void note_in_view(const struct task *task, const struct change *change)
+static void apply_to_caches(const struct task *task, const struct change *change)
 {
-    struct view *view = task->shared->view;
+    struct cache_state *cache_state = task->shared->cache_state;
 
-    if (view->epoch != change->counter.epoch)
-        view_doubt(view);
-    view_note_keys(view, change->counter.keys_change);
+    if (cache_state->epoch != change->counter.epoch)
+        cache_mark_stale(cache_state);
+    cache_apply_key_change(cache_state, change->counter.keys_change);
     for (const struct touched *t = change->touched; t; t = t->next)
-        view_note_link(task->shared, t->link);
+        cache_apply_link(task->shared, t->link);
 }
 
 static void warm_cache(struct task *task, const struct change *change)
@@ -161,14 +161,14 @@ enum status change_run(struct task *task,
 
     /* A COMMIT that seems to fail may have worked. If it has not, this costs some cache misses. */
     if (change.is_complete)
-        note_in_view(task, &change);
+        apply_to_caches(task, &change);
     TRY(status);
     metrics_count(task, METRIC_COMMITS);
     if (change.warms_cache && change.touched_count > 0)
         warm_cache(task, &change);
 
     /* The workers that have taken over cannot be told, and must be given time to poll. */
-    if (task->shared->view->abandoned)
-        clock_sleep(VIEW_FRESH_NS);
+    if (task->shared->cache_state->abandoned)
+        clock_sleep(CACHE_FRESH_NS);
     return ST_OK;
 }

@@ -6,7 +6,7 @@
 #include <unistr.h>
 
 #include "base/text.h"
-#include "base/url.h"
+#include "url/url.h"
 
 enum { DIGITS_OF_64_BITS = 11 }; /* In base 62. */
 

@@ -3,7 +3,7 @@
 #include "base/metrics.h"
 #include "links/change.h"
 #include "links/code.h"
-#include "links/view.h"
+#include "resolve/cache_state.h"
 
 enum { IDEMPOTENCY_KEY_MAX_BYTES = 255, CODE_ATTEMPTS = 32 };
 
@@ -32,7 +32,7 @@ static int64_t digest_of_request(struct arena *arena, json_object *members)
 }
 
 static enum status read_idempotency_key(struct task *task, const struct caller *caller,
-                                        json_object *members, struct slice key, size_t place,
+                                        json_object *members, struct slice key, size_t index,
                                         struct link *link)
 {
     if (key.len > IDEMPOTENCY_KEY_MAX_BYTES || !slice_is_printable(key))
@@ -43,24 +43,24 @@ static enum status read_idempotency_key(struct task *task, const struct caller *
     link->request_digest = digest_of_request(task->arena, members);
     link->request_key = digest_of(
         text_format(task->arena, "%.*s\n%.*s\n%zu\n%lld", SLICE_ARG(caller->owner), SLICE_ARG(key),
-                    place, caller->role == ROLE_ANONYMOUS ? (long long)link->request_digest : 0));
+                    index, caller->role == ROLE_ANONYMOUS ? (long long)link->request_digest : 0));
     return ST_OK;
 }
 
 static enum status prepare(struct task *task, json_object *members, struct slice idempotency_key,
-                           size_t place, struct creation *creation)
+                           size_t index, struct creation *creation)
 {
-    TRY(fields_read(task, creation->caller, FIELDS_CREATE, members, &creation->link));
+    TRY(link_input_read(task, creation->caller, FOR_CREATION, members, &creation->link));
     creation->reuse = json_object_get_boolean(json_object_object_get(members, "reuse"));
     if (idempotency_key.len == 0)
         return ST_OK;
     return error_blame(task->error, "Idempotency-Key",
-                       read_idempotency_key(task, creation->caller, members, idempotency_key, place,
+                       read_idempotency_key(task, creation->caller, members, idempotency_key, index,
                                             &creation->link));
 }
 
 enum status create_prepare(struct task *task, const struct caller *caller, json_object *members,
-                           struct slice idempotency_key, size_t place, struct creation *out)
+                           struct slice idempotency_key, size_t index, struct creation *out)
 {
     *out = (struct creation){
         .link = { .owner = caller->owner,
@@ -70,7 +70,7 @@ enum status create_prepare(struct task *task, const struct caller *caller, json_
         .caller = caller,
         .arena = task->arena,
     };
-    out->status = prepare(task, members, idempotency_key, place, out);
+    out->status = prepare(task, members, idempotency_key, index, out);
     if (out->status != ST_OK)
         out->error = *task->error;
     else
@@ -120,7 +120,7 @@ static enum status settle_retries(struct task *task, struct draft **drafts, size
         if (drafts[i]->result.link.request_key != 0)
             keys[key_count++] = drafts[i]->result.link.request_key;
     TRY(store_links_by_request(task, keys, key_count, &earlier));
-    view_note_links(task->shared, earlier);
+    cache_apply_links(task->shared, earlier);
 
     for (const struct link *first = earlier.items; earlier.count > 0; earlier.count--, first++) {
         for (size_t i = 0; i < count; i++) {
@@ -160,7 +160,7 @@ static enum status settle_reuse(struct task *task, struct draft *draft)
     struct links found;
 
     TRY(store_link_find_like(task, &draft->asked->link, &found));
-    view_note_links(task->shared, found);
+    cache_apply_links(task->shared, found);
     if (found.count > 0 && can_stand_in(task, draft, found.items)) {
         settle_on(draft, found.items);
         draft->result.reused = true;
@@ -212,7 +212,7 @@ static enum status run_pass(struct task *task, struct change *change, struct dra
         keys[i] = drafts[i]->result.link.key;
     }
     TRY(store_links_by_key(task, keys, count, &taken));
-    view_note_links(task->shared, taken);
+    cache_apply_links(task->shared, taken);
     TRY(settle_retries(task, drafts, count));
 
     for (size_t i = 0; i < count; i++) {

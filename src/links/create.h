@@ -22,7 +22,7 @@ struct creation {
  * link. *out is filled in either case, and keeps the status. It can block only if there is a
  * password to hash. */
 enum status create_prepare(struct task *task, const struct caller *caller, json_object *members,
-                           struct slice idempotency_key, size_t place, struct creation *out);
+                           struct slice idempotency_key, size_t index, struct creation *out);
 
 /* Commits them in order, in as many changes as their costs take, and gives each its own status.
  * Once a change fails, all that are left are ST_UNAVAILABLE. */

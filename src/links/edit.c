@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "links/change.h"
-#include "links/view.h"
+#include "resolve/cache_state.h"
 #include "store/history.h"
 
 enum { HISTORY_PAGE = 100 };
@@ -20,7 +20,7 @@ static enum status find(struct task *task, const struct caller *caller, struct l
     const enum status status = store_link_get(task, key, out);
 
     if (status == ST_OK)
-        view_note_link(task->shared, out);
+        cache_apply_link(task->shared, out);
     if (status == ST_NOT_FOUND || (status == ST_OK && !caller_sees(caller, out)))
         return no_such_link(task);
     return status;
@@ -60,7 +60,7 @@ static enum status take_password(struct task *task, struct edit *edit)
     struct link draft;
 
     TRY(edit_get(task, edit->caller, edit->key, &draft));
-    TRY(fields_read(task, edit->caller, FIELDS_EDIT, edit->members, &draft));
+    TRY(link_input_read(task, edit->caller, FOR_EDIT, edit->members, &draft));
     edit->password_hash = draft.password_hash;
     json_object_object_del(edit->members, "password");
     return ST_OK;
@@ -72,7 +72,7 @@ static enum status apply_patch(struct task *task, struct change *change, void *c
 
     TRY(edit_get(task, edit->caller, edit->key, &edit->before));
     edit->after = edit->before;
-    TRY(fields_read(task, edit->caller, FIELDS_EDIT, edit->members, &edit->after));
+    TRY(link_input_read(task, edit->caller, FOR_EDIT, edit->members, &edit->after));
     if (edit->sets_password)
         edit->after.password_hash = edit->password_hash;
     return change_update(task, change, edit->caller, "edit", &edit->before, &edit->after);

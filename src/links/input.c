@@ -93,7 +93,7 @@ static enum status read_tags(struct reading *r, json_object *value)
         struct slice tag;
         if (json_as_text(json_object_array_get_idx(value, i), r->error, &tag) != ST_OK)
             return error_set(r->error, ST_INVALID, "must be an array of strings");
-        TRY(fields_add_tag(r->task, tag, r->link));
+        TRY(link_add_tag(r->task, tag, r->link));
     }
     return ST_OK;
 }
@@ -166,7 +166,7 @@ static enum status (*const readers[FIELD_COUNT])(struct reading *, json_object *
     [INPUT_PASSWORD] = read_password,
 };
 
-static enum status read_field(struct reading *r, enum fields_use use, json_object *value)
+static enum status read_field(struct reading *r, enum link_input_use use, json_object *value)
 {
     const unsigned traits = r->field->traits;
     const enum role least = traits & BY_ADMIN ? ROLE_ADMIN : ROLE_AUTHOR;
@@ -176,20 +176,20 @@ static enum status read_field(struct reading *r, enum fields_use use, json_objec
                    ? error_set(r->error, ST_UNAUTHORIZED,
                                "needs a key; without one, send only url and expireAt")
                    : error_set(r->error, ST_FORBIDDEN, "needs an %s key", role_name(least));
-    if (traits & AT_CREATION && use != FIELDS_CREATE)
+    if (traits & AT_CREATION && use != FOR_CREATION)
         return error_set(r->error, ST_INVALID, "can be given only when the link is created");
     return (readers[r->field - link_fields] ?: read_by_kind)(r, value);
 }
 
-enum status fields_read(struct task *task, const struct caller *caller, enum fields_use use,
-                        json_object *members, struct link *link)
+enum status link_input_read(struct task *task, const struct caller *caller, enum link_input_use use,
+                            json_object *members, struct link *link)
 {
     const char *names[FIELD_COUNT + 1] = { 0 }, **name = names;
 
     FOR_LINK_FIELDS (field, SETTABLE)
         *name++ = field->name;
     TRY(json_expect_members(members, names, task->error));
-    if (use == FIELDS_CREATE && !json_object_object_get(members, "url"))
+    if (use == FOR_CREATION && !json_object_object_get(members, "url"))
         return error_in(task->error, "url", ST_INVALID, "is required");
 
     FOR_LINK_FIELDS (field, SETTABLE) {
@@ -204,7 +204,7 @@ enum status fields_read(struct task *task, const struct caller *caller, enum fie
     return ST_OK;
 }
 
-enum status fields_add_tag(struct task *task, struct slice tag, struct link *link)
+enum status link_add_tag(struct task *task, struct slice tag, struct link *link)
 {
     struct slice rest = link->tags;
     size_t count = 0;

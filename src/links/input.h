@@ -4,12 +4,13 @@
 #include "base/json.h"
 #include "links/caller.h"
 
-enum fields_use { FIELDS_CREATE, FIELDS_EDIT };
+enum link_input_use { FOR_CREATION, FOR_EDIT };
 
 /* Sets the fields that members names; null clears one. A failure names its field. A password is
  * hashed here, which takes a while. */
-MUST_CHECK enum status fields_read(struct task *task, const struct caller *caller,
-                                   enum fields_use use, json_object *members, struct link *link);
+MUST_CHECK enum status link_input_read(struct task *task, const struct caller *caller,
+                                       enum link_input_use use, json_object *members,
+                                       struct link *link);
 
 /* Adds a tag to link->tags, unless it is there already. */
-MUST_CHECK enum status fields_add_tag(struct task *task, struct slice tag, struct link *link);
+MUST_CHECK enum status link_add_tag(struct task *task, struct slice tag, struct link *link);

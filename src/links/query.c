@@ -1,9 +1,9 @@
 #include "links/query.h"
 
-#include "base/url.h"
 #include "config/settings.h"
 #include "links/short_url.h"
 #include "links/terms.h"
+#include "url/url.h"
 
 bool search_is_filter(struct slice name)
 {
@@ -15,22 +15,22 @@ bool search_is_filter(struct slice name)
     return false;
 }
 
-static void add_clue(struct query *query, struct clue clue)
+static void add_hint(struct query *query, struct index_hint hint)
 {
-    if (query->clue_count < CLUES_MAX)
-        query->clues[query->clue_count++] = clue;
+    if (query->hint_count < HINTS_MAX)
+        query->hints[query->hint_count++] = hint;
 }
 
-static void add_term_clue(struct query *query, struct slice term)
+static void add_term_hint(struct query *query, struct slice term)
 {
-    add_clue(query, (struct clue){ .low = term, .is_exact = true });
+    add_hint(query, (struct index_hint){ .low = term, .is_exact = true });
 }
 
-static void add_time_clue(struct task *task, struct query *query, const char *marker,
+static void add_time_hint(struct task *task, struct query *query, const char *marker,
                           int64_t from_ms, int64_t until_ms)
 {
-    add_clue(query, (struct clue){ .low = terms_timed(marker, from_ms, task->arena),
-                                   .high = terms_timed(marker, until_ms, task->arena) });
+    add_hint(query, (struct index_hint){ .low = terms_timed(marker, from_ms, task->arena),
+                                         .high = terms_timed(marker, until_ms, task->arena) });
 }
 
 static enum status read_state(struct task *task, struct slice name, struct query *query)
@@ -49,15 +49,15 @@ static enum status read_state(struct task *task, struct slice name, struct query
     query->match.has_state = true;
     query->match.state = state;
     if (state == LINK_DELETED)
-        add_term_clue(query, SLICE(TERM_DELETED));
+        add_term_hint(query, SLICE(TERM_DELETED));
     else if (state == LINK_DISABLED)
-        add_term_clue(query, SLICE(TERM_DISABLED));
+        add_term_hint(query, SLICE(TERM_DISABLED));
     else if (state == LINK_EXHAUSTED)
-        add_term_clue(query, SLICE(TERM_MAX_VISITS));
+        add_term_hint(query, SLICE(TERM_MAX_VISITS));
     else if (state == LINK_EXPIRED)
-        add_time_clue(task, query, TERM_EXPIRES, 0, next_ms);
+        add_time_hint(task, query, TERM_EXPIRES, 0, next_ms);
     else if (state == LINK_SCHEDULED)
-        add_time_clue(task, query, TERM_VALID_FROM, next_ms, TERM_TIME_MAX);
+        add_time_hint(task, query, TERM_VALID_FROM, next_ms, TERM_TIME_MAX);
     return ST_OK;
 }
 
@@ -71,7 +71,7 @@ static void read_tags(struct task *task, struct form filters, struct query *quer
 
         if (slice_is(filters.fields[i].name, SEARCH_TAG) && tag.len > 0) {
             terms->items[terms->count] = text_format(task->arena, TERM_TAG "%.*s", SLICE_ARG(tag));
-            add_term_clue(query, terms->items[terms->count++]);
+            add_term_hint(query, terms->items[terms->count++]);
         }
     }
 }
@@ -83,7 +83,7 @@ static enum status read_domain(struct task *task, struct slice host, struct quer
     match->has_domain = host.len > 0;
     TRY(short_url_domain(task, host, &match->domain));
     if (match->domain.len > 0)
-        add_term_clue(query,
+        add_term_hint(query,
                       text_format(task->arena, TERM_DOMAIN "%.*s", SLICE_ARG(match->domain)));
     return ST_OK;
 }
@@ -99,7 +99,7 @@ static enum status read_host(struct task *task, struct slice raw, struct query *
 
     const struct slices words = terms_words(host, task->arena);
     for (size_t i = 0; i < words.count; i++)
-        add_term_clue(query, words.items[i]);
+        add_term_hint(query, words.items[i]);
     return ST_OK;
 }
 
@@ -136,12 +136,12 @@ static void add_word(struct task *task, struct query *query, struct match_word w
 {
     query->match.words[query->match.word_count++] = word;
     if (word.term_starts.count == 0)
-        add_clue(query, (struct clue){ .code_start = word.code_start });
+        add_hint(query, (struct index_hint){ .code_start = word.code_start });
     for (size_t i = 0; i < word.term_starts.count; i++) {
         const struct slice start = word.term_starts.items[i];
         const struct slice end = text_format(task->arena, "%.*s\xff", SLICE_ARG(start));
 
-        add_clue(query, (struct clue){ start, end, .is_start = true, word.code_start });
+        add_hint(query, (struct index_hint){ start, end, .is_start = true, word.code_start });
     }
 }
 

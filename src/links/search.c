@@ -4,11 +4,11 @@
 
 #include "base/number.h"
 #include "links/present.h"
-#include "links/view.h"
+#include "resolve/cache_state.h"
 
-static enum status read_cursor(struct slice cursor, struct error *error, struct place *out)
+static enum status read_cursor(struct slice cursor, struct error *error, struct list_position *out)
 {
-    *out = PLACE_TOP;
+    *out = POSITION_TOP;
     if (cursor.len == 0 ||
         (slice_to_int(slice_cut(&cursor, '_'), &out->created_ms) && slice_to_int(cursor, &out->id)))
         return ST_OK;
@@ -19,23 +19,23 @@ enum status search_links(struct task *task, const struct caller *caller, struct 
                          struct slice cursor, struct slice limit, struct search_page *out)
 {
     struct query query;
-    struct place after;
+    struct list_position after;
     int64_t wanted = SEARCH_PAGE_DEFAULT;
     TRY(query_read(task, caller, filters, &query));
     TRY(read_cursor(cursor, task->error, &after));
     TRY(number_read("limit", limit, 1, SEARCH_PAGE_MAX, task->error, &wanted));
 
     const size_t size = (size_t)wanted;
-    struct places places;
+    struct list_positions positions;
     struct search_page page = { 0 };
-    TRY(store_search(task, &query, after, size + 1, &places));
-    if (places.count > size) {
-        const struct place last = places.items[size - 1];
+    TRY(store_search(task, &query, after, size + 1, &positions));
+    if (positions.count > size) {
+        const struct list_position last = positions.items[size - 1];
         page.next = text_format(task->arena, "%" PRId64 "_%" PRId64, last.created_ms, last.id);
-        places.count = size;
+        positions.count = size;
     }
-    TRY(store_search_fetch(task, &query, places, &page.links));
-    view_note_links(task->shared, page.links);
+    TRY(store_search_fetch(task, &query, positions, &page.links));
+    cache_apply_links(task->shared, page.links);
     *out = page;
     return ST_OK;
 }

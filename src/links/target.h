@@ -1,8 +1,8 @@
 /* target.h: where a link may lead. */
 #pragma once
 
-#include "base/url.h"
 #include "config/settings.h"
+#include "url/url.h"
 
 /* Whether following it would run code in the browser, or read the visitor's own files. */
 bool target_scheme_is_dangerous(struct slice scheme);

@@ -9,7 +9,7 @@
 #include <uninorm.h>
 #include <unistr.h>
 
-#include "base/url.h"
+#include "url/url.h"
 
 struct word {
     char bytes[WORD_MAX_BYTES];

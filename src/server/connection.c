@@ -7,10 +7,10 @@
 #include <unistd.h>
 
 #include "base/metrics.h"
-#include "http/dispatch.h"
+#include "http/stages/dispatch.h"
 
 /* How long a peer may take to send a request, or go without reading its reply. */
-#define PEER_PATIENCE_NS (30 * NS_PER_S)
+#define PEER_TIMEOUT_NS (30 * NS_PER_S)
 
 /* A peer that has closed only its own half may still want the reply, and gets it if that is quick.
  * lighttpd passes on a client's close in this way, and over TCP any close looks like it. */
@@ -62,7 +62,7 @@ static void watch(struct connection *c, uint32_t events)
 
 static void set_deadline(struct connection *c)
 {
-    timers_set(&c->all->timers, &c->timer, clock_ns() + PEER_PATIENCE_NS);
+    timers_set(&c->all->timers, &c->timer, clock_ns() + PEER_TIMEOUT_NS);
 }
 
 static void enter(struct connection *c, enum phase phase)
@@ -93,7 +93,7 @@ static void set_large(struct connection *c, bool is_large)
 static void forget_request(struct connection *c)
 {
     set_buffered(c, 0);
-    intake_drop(&c->job.intake);
+    request_reader_drop(&c->job.reader);
     settings_release(c->job.exchange.task.settings);
     c->job.exchange.task.settings = NULL;
     arena_free(&c->arena);
@@ -126,7 +126,7 @@ static void reject(struct connection *c)
 
 static void linger(struct connection *c)
 {
-    if (intake_discard(c->fd))
+    if (request_reader_discard(c->fd))
         hang_up(c);
     else
         watch(c, 0);
@@ -134,12 +134,12 @@ static void linger(struct connection *c)
 
 static void after_reply(struct connection *c)
 {
-    if (c->job.intake.frame.is_authorizer || c->job.intake.frame.state == FRAME_OVERSIZED) {
+    if (c->job.reader.frame.is_authorizer || c->job.reader.frame.state == FRAME_OVERSIZED) {
         enter(c, LINGERING);
         set_deadline(c);
         shutdown(c->fd, SHUT_WR);
         linger(c);
-    } else if (c->job.intake.frame.keeps_connection && !c->hung_up && !c->all->draining) {
+    } else if (c->job.reader.frame.keeps_connection && !c->hung_up && !c->all->draining) {
         enter(c, RECEIVING);
         forget_request(c);
         watch(c, 0);
@@ -161,7 +161,7 @@ static void send_rest(struct connection *c)
         after_reply(c);
         return;
     }
-    if (sent > 0 || c->timer.place == 0)
+    if (sent > 0 || c->timer.heap_index == 0)
         set_deadline(c);
     watch(c, EPOLLOUT);
 }
@@ -177,7 +177,7 @@ static void send_reply(struct connection *c)
     }
     enter(c, SENDING);
     c->unsent =
-        frame_reply(c->job.intake.frame.request_id, reply_head(x),
+        frame_reply(c->job.reader.frame.request_id, reply_head(x),
                     x->request.method == METHOD_HEAD ? SLICE("") : x->reply.body, &c->arena);
     set_buffered(c, c->unsent.len);
     send_rest(c);
@@ -203,7 +203,7 @@ static bool may_park(const struct connection *c)
 
 static void allow_for_half_close(struct connection *c)
 {
-    if (c->hung_up && c->timer.place == 0)
+    if (c->hung_up && c->timer.heap_index == 0)
         timers_set(&c->all->timers, &c->timer, clock_ns() + HALF_CLOSED_NS);
 }
 
@@ -270,26 +270,26 @@ static void begin(struct connection *c, const struct request *request)
 static void receive_up_to(struct connection *c, size_t spool_limit)
 {
     struct request request = { 0 };
-    const enum intake_result result =
-        intake_take(&c->job.intake, &c->fd, spool_limit, &c->arena, &request);
+    const enum read_result result =
+        request_reader_read(&c->job.reader, &c->fd, spool_limit, &c->arena, &request);
 
-    const size_t partial_bytes = result == INTAKE_WHOLE ? 0 : c->job.intake.spooled_bytes;
+    const size_t partial_bytes = result == READ_WHOLE ? 0 : c->job.reader.spooled_bytes;
     if (c->buffered_bytes == 0 && partial_bytes > 0)
         set_deadline(c);
     set_buffered(c, partial_bytes);
-    set_large(c, result == INTAKE_PAUSED);
+    set_large(c, result == READ_PAUSED);
     switch (result) {
-    case INTAKE_NOTHING:
-    case INTAKE_PAUSED:
+    case READ_NOTHING:
+    case READ_PAUSED:
         watch(c, 0);
         break;
-    case INTAKE_WHOLE:
+    case READ_WHOLE:
         begin(c, &request);
         break;
-    case INTAKE_CLOSED:
+    case READ_CLOSED:
         hang_up(c);
         break;
-    case INTAKE_BAD:
+    case READ_BAD:
         reject(c);
         break;
     }
@@ -306,7 +306,7 @@ void connections_read_large(struct connections *all)
 
     if (c) {
         set_large(c, false);
-        receive_up_to(c, c->job.intake.spooled_bytes + TURN_READ_BYTES);
+        receive_up_to(c, c->job.reader.spooled_bytes + TURN_READ_BYTES);
     }
 }
 
@@ -316,7 +316,7 @@ void connection_open(struct connections *all, int fd)
 
     c->all = all;
     c->fd = fd;
-    c->job.intake = (struct intake){ .spool_fd = -1 };
+    c->job.reader = (struct request_reader){ .spool_fd = -1 };
     all->count++;
     LIST_INSERT_HEAD(&all->open, c, link);
     set_deadline(c);
@@ -420,7 +420,7 @@ void connections_drain(struct connections *all)
         if (c->phase == RECEIVING)
             receive(c);
         /* One with a deadline is new, or has begun a request. */
-        if (c->phase == RECEIVING && c->timer.place == 0)
+        if (c->phase == RECEIVING && c->timer.heap_index == 0)
             hang_up(c);
     }
 }

@@ -1,6 +1,6 @@
 /* fcgi.h: has libfcgi parse a request that has wholly arrived. This is the only file that knows
- * the library, and it sets two fields that the library calls private: tests/unit/fcgi.c pins what
- * it relies on. */
+ * the library, and it sets two fields that the library calls private: tests/unit/server/fcgi.c pins
+ * what it relies on. */
 #pragma once
 
 #include "http/request.h"

@@ -9,17 +9,28 @@
 #include "base/breaker.h"
 #include "base/metrics.h"
 #include "http/routes.h"
-#include "limit/table.h"
-#include "links/claim.h"
-#include "links/filter.h"
-#include "links/hot.h"
-#include "links/view.h"
+#include "limit/bucket_table.h"
+#include "resolve/bloom.h"
+#include "resolve/cache_state.h"
+#include "resolve/claim.h"
+#include "resolve/hot_cache.h"
 #include "visits/buffer.h"
 
 /* Raise this with any change to what a region holds, so that builds do not misread each other. */
 #define LAYOUT "6"
 
-enum region { CONTROL, METRICS, REPLIES, BREAKERS, VIEW, HOT, FILTER, BUCKETS, VISITS, REFUNDS };
+enum region {
+    CONTROL,
+    METRICS,
+    REPLIES,
+    BREAKERS,
+    CACHE_STATE,
+    HOT,
+    BLOOM,
+    BUCKETS,
+    VISITS,
+    REFUNDS
+};
 
 static struct segment_plan plan_of(const struct settings *settings)
 {
@@ -32,9 +43,9 @@ static struct segment_plan plan_of(const struct settings *settings)
             [METRICS] = sizeof(struct metrics),
             [REPLIES] = (routes_count + 1) * sizeof(struct route_replies),
             [BREAKERS] = sizeof(struct breakers),
-            [VIEW] = sizeof(struct view),
+            [CACHE_STATE] = sizeof(struct cache_state),
             [HOT] = (size_t)settings->hot_cache_size,
-            [FILTER] = filter_bytes(settings->expected_links),
+            [BLOOM] = bloom_bytes(settings->expected_links),
             [BUCKETS] = bucket_table_bytes(settings),
             [VISITS] = visit_buffer_bytes(settings),
             [REFUNDS] = sizeof(struct refunds),
@@ -74,9 +85,9 @@ enum status instance_open(const struct settings *settings, enum segment_mode mod
         .metrics = segment_region(found.segment, METRICS),
         .replies = segment_region(found.segment, REPLIES),
         .breakers = segment_region(found.segment, BREAKERS),
-        .view = segment_region(found.segment, VIEW),
-        .hot = hot_attach(REGION(found.segment, HOT)),
-        .filter = filter_attach(REGION(found.segment, FILTER)),
+        .cache_state = segment_region(found.segment, CACHE_STATE),
+        .hot = hot_cache_attach(REGION(found.segment, HOT)),
+        .bloom = bloom_attach(REGION(found.segment, BLOOM)),
         .buckets = bucket_table_attach(REGION(found.segment, BUCKETS)),
         .visits = visit_buffer_attach(REGION(found.segment, VISITS)),
         .refunds = segment_region(found.segment, REFUNDS),

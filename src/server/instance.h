@@ -1,9 +1,9 @@
 /* instance.h: one Runnel on one host: the processes that share a segment, and its layout. */
 #pragma once
 
-#include "base/census.h"
 #include "base/segment.h"
 #include "base/task.h"
+#include "base/worker_stats.h"
 #include "config/settings.h"
 
 struct control {

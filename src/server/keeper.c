@@ -7,13 +7,13 @@
 #include "base/breaker.h"
 #include "base/log.h"
 #include "cache/cache.h"
-#include "links/claim.h"
-#include "links/follower.h"
+#include "resolve/change_poller.h"
+#include "resolve/claim.h"
 #include "store/instances.h"
 #include "store/migrate.h"
 #include "visits/flush.h"
 
-enum { DUTY_COUNT = 4, OVERDUE_CALLS_MAX = 10 };
+enum { CHORE_COUNT = 4, OVERDUE_CALLS_MAX = 10 };
 
 #define SILENCE_MAX_NS (5 * NS_PER_S)
 #define LAST_ROUND_MAX_NS (20 * NS_PER_S)
@@ -22,11 +22,11 @@ enum { DUTY_COUNT = 4, OVERDUE_CALLS_MAX = 10 };
 #define POLL_SPACING_NS NS_PER_MS
 #define COMPLAINT_INTERVAL_NS (60 * NS_PER_S)
 
-struct shift {
+struct keeper_thread {
     struct keeper *keeper;
-    const struct duty *duty;
+    const struct chore *chore;
     pthread_t thread;
-    struct bell own_bell, *bell;
+    struct wakeup own_wakeup, *wakeup;
     int64_t next_complaint_ns;
 };
 
@@ -35,24 +35,24 @@ struct keeper {
     pthread_mutex_t mutex; /* Guards settings. */
     const struct settings *settings;
     _Atomic bool stopping;
-    struct shift shifts[DUTY_COUNT];
+    struct keeper_thread threads[CHORE_COUNT];
 };
 
-static int64_t follow_changes(struct shift *shift, struct task *task)
+static int64_t follow_changes(struct keeper_thread *self, struct task *task)
 {
-    int64_t pause_ns = follower_poll(task);
+    int64_t pause_ns = change_poller_poll(task);
 
     if (pause_ns > 0)
         clock_sleep(POLL_SPACING_NS);
     return pause_ns;
 }
 
-static int64_t build_filter(struct shift *shift, struct task *task)
+static int64_t build_filter(struct keeper_thread *self, struct task *task)
 {
-    return follower_scan(task);
+    return change_poller_scan(task);
 }
 
-static int64_t write_visits(struct shift *shift, struct task *task)
+static int64_t write_visits(struct keeper_thread *self, struct task *task)
 {
     const int64_t pause_ns = visits_flush(task);
 
@@ -60,23 +60,23 @@ static int64_t write_visits(struct shift *shift, struct task *task)
     return pause_ns;
 }
 
-static void write_last_visits(struct shift *shift, struct task *task)
+static void write_last_visits(struct keeper_thread *self, struct task *task)
 {
     visits_flush_all(task);
     claims_tidy(task);
 }
 
 /* An instance that finds company acts as one of a cluster, whatever its settings say. */
-static int64_t look_for_peers(struct shift *shift, struct task *task)
+static int64_t look_for_peers(struct keeper_thread *self, struct task *task)
 {
-    const struct slice name = instance_full_name(shift->keeper->instance, task->arena);
+    const struct slice name = instance_full_name(self->keeper->instance, task->arena);
     struct slice peer;
 
     if (store_instance_report(task, name) == ST_OK &&
         store_instance_peer(task, name, &peer) == ST_OK) {
-        task->shared->view->has_peers = peer.len > 0;
-        if (peer.len > 0 && !task->settings->cluster && task->now.ns >= shift->next_complaint_ns) {
-            shift->next_complaint_ns = task->now.ns + COMPLAINT_INTERVAL_NS;
+        task->shared->cache_state->has_peers = peer.len > 0;
+        if (peer.len > 0 && !task->settings->cluster && task->now.ns >= self->next_complaint_ns) {
+            self->next_complaint_ns = task->now.ns + COMPLAINT_INTERVAL_NS;
             log_error("cluster_not_set", log_text("peer", peer),
                       log_str("advice",
                               "another instance uses this database: set cluster = true on "
@@ -86,20 +86,21 @@ static int64_t look_for_peers(struct shift *shift, struct task *task)
     return INSTANCE_REPORT_MS * NS_PER_MS;
 }
 
-static void take_leave(struct shift *shift, struct task *task)
+static void deregister(struct keeper_thread *self, struct task *task)
 {
     /* If this fails, the report lapses by itself. */
-    (void)!store_instance_leave(task, instance_full_name(shift->keeper->instance, task->arena));
+    (void)!store_instance_leave(task, instance_full_name(self->keeper->instance, task->arena));
 }
 
-static const struct duty {
-    int64_t (*round)(struct shift *, struct task *); /* Returns the pause before the next. */
-    void (*last_round)(struct shift *, struct task *);
-} duties[DUTY_COUNT] = {
+static const struct chore {
+    int64_t (*round)(struct keeper_thread *,
+                     struct task *); /* Returns the pause before the next. */
+    void (*last_round)(struct keeper_thread *, struct task *);
+} chores[CHORE_COUNT] = {
     { follow_changes, NULL },
     { build_filter, NULL },
     { write_visits, write_last_visits },
-    { look_for_peers, take_leave },
+    { look_for_peers, deregister },
 };
 
 static void begin_round(struct keeper *keeper, struct task *task)
@@ -111,10 +112,10 @@ static void begin_round(struct keeper *keeper, struct task *task)
     task->now = clock_now();
 }
 
-static void *work_shift(void *context)
+static void *run_thread(void *context)
 {
-    struct shift *shift = context;
-    struct keeper *keeper = shift->keeper;
+    struct keeper_thread *self = context;
+    struct keeper *keeper = self->keeper;
     struct arena arena = { 0 };
     struct error error;
     struct task task = { .shared = &keeper->instance->shared,
@@ -125,14 +126,14 @@ static void *work_shift(void *context)
 
     while (!keeper->stopping) {
         begin_round(keeper, &task);
-        int64_t pause_ns = shift->duty->round(shift, &task);
+        int64_t pause_ns = self->chore->round(self, &task);
         arena_reset(&arena);
         if (pause_ns > 0 && !keeper->stopping)
-            bell_wait(shift->bell, pause_ns);
+            wakeup_wait(self->wakeup, pause_ns);
     }
-    if (shift->duty->last_round) {
+    if (self->chore->last_round) {
         begin_round(keeper, &task);
-        shift->duty->last_round(shift, &task);
+        self->chore->last_round(self, &task);
     }
     settings_release(task.settings);
     db_free(task.db);
@@ -152,12 +153,14 @@ struct keeper *keeper_try_start(struct instance *instance, const struct settings
     breakers_retry_now(instance->shared.breakers);
     keeper->settings = settings_hold(settings);
     pthread_mutex_init(&keeper->mutex, NULL);
-    for (size_t i = 0; i < DUTY_COUNT; i++) {
-        struct shift *shift = &keeper->shifts[i];
-        *shift = (struct shift){ .keeper = keeper, .duty = &duties[i], .bell = &shift->own_bell };
-        if (shift->duty->round == follow_changes)
-            shift->bell = &instance->shared.view->poll_wanted;
-        INSIST(pthread_create(&shift->thread, NULL, work_shift, shift) == 0);
+    for (size_t i = 0; i < CHORE_COUNT; i++) {
+        struct keeper_thread *self = &keeper->threads[i];
+        *self = (struct keeper_thread){ .keeper = keeper,
+                                        .chore = &chores[i],
+                                        .wakeup = &self->own_wakeup };
+        if (self->chore->round == follow_changes)
+            self->wakeup = &instance->shared.cache_state->poll_wanted;
+        INSIST(pthread_create(&self->thread, NULL, run_thread, self) == 0);
     }
     log_info("keeper_started");
     return keeper;
@@ -195,10 +198,10 @@ void keeper_stop(struct keeper *keeper)
 {
     keeper->instance->control->keeper_due_ns = clock_ns() + LAST_ROUND_MAX_NS;
     keeper->stopping = true;
-    for (size_t i = 0; i < DUTY_COUNT; i++)
-        bell_ring(keeper->shifts[i].bell);
-    for (size_t i = 0; i < DUTY_COUNT; i++)
-        pthread_join(keeper->shifts[i].thread, NULL);
+    for (size_t i = 0; i < CHORE_COUNT; i++)
+        wakeup_signal(keeper->threads[i].wakeup);
+    for (size_t i = 0; i < CHORE_COUNT; i++)
+        pthread_join(keeper->threads[i].thread, NULL);
     settings_release(keeper->settings);
     free(keeper);
 }

@@ -9,9 +9,9 @@
 
 #include "base/log.h"
 #include "base/metrics.h"
-#include "links/view.h"
-#include "server/announce.h"
+#include "resolve/cache_state.h"
 #include "server/listener.h"
+#include "server/service_notify.h"
 #include "server/upgrade.h"
 #include "server/worker.h"
 
@@ -20,7 +20,7 @@
 #define BACKOFF_MIN_NS (50 * NS_PER_MS)
 #define BACKOFF_MAX_NS (5 * NS_PER_S)
 
-#define DISMISSAL_NS (WORKER_DRAIN_NS + 10 * NS_PER_S)
+#define STOP_TIMEOUT_NS (WORKER_DRAIN_NS + 10 * NS_PER_S)
 
 #define TICK_NS (SEGMENT_CHECK_NS / 2)
 
@@ -44,18 +44,18 @@ struct master {
     bool stopping, is_worker, has_missed_segment;
 };
 
-static void dismiss(struct child *child)
+static void stop_worker(struct child *child)
 {
     if (child->kill_at_ns == 0) {
-        child->kill_at_ns = clock_ns() + DISMISSAL_NS;
+        child->kill_at_ns = clock_ns() + STOP_TIMEOUT_NS;
         kill(child->pid, SIGTERM);
     }
 }
 
-static void dismiss_all(struct master *master)
+static void stop_all_workers(struct master *master)
 {
     for (size_t i = 0; i < master->child_count; i++)
-        dismiss(&master->children[i]);
+        stop_worker(&master->children[i]);
 }
 
 static int64_t workers_wanted(const struct master *master)
@@ -89,31 +89,31 @@ static bool fork_worker(struct master *master, int64_t now_ns)
     return pid > 0;
 }
 
-static void staff(struct master *master, int64_t now_ns)
+static void spawn_workers(struct master *master, int64_t now_ns)
 {
-    int64_t vacancies = workers_wanted(master);
+    int64_t missing = workers_wanted(master);
 
     for (size_t i = 0; i < master->child_count; i++) {
         struct child *child = &master->children[i];
-        if (child->kill_at_ns == 0 && vacancies > 0)
-            vacancies--;
+        if (child->kill_at_ns == 0 && missing > 0)
+            missing--;
         else if (child->kill_at_ns == 0)
-            dismiss(child);
+            stop_worker(child);
         else if (now_ns > child->kill_at_ns)
             kill(child->pid, SIGKILL);
     }
-    while (master->process->instance && vacancies-- > 0 && now_ns >= master->next_fork_ns &&
+    while (master->process->instance && missing-- > 0 && now_ns >= master->next_fork_ns &&
            master->child_count < INSTANCE_WORKERS_MAX && fork_worker(master, now_ns))
         continue;
 }
 
-static void call_roll(struct master *master, int64_t now_ns)
+static void kill_stuck_workers(struct master *master, int64_t now_ns)
 {
     for (size_t i = 0; i < master->child_count; i++) {
         struct child *child = &master->children[i];
 
         if (child->kill_at_ns != 0 ||
-            census_includes(master->process->instance->shared.workers, child->pid, now_ns)) {
+            worker_stats_include(master->process->instance->shared.workers, child->pid, now_ns)) {
             child->silent_ticks = 0;
         } else if (++child->silent_ticks == SILENT_TICKS_MAX) {
             log_error("worker_stuck", log_int("worker", child->pid));
@@ -122,7 +122,8 @@ static void call_roll(struct master *master, int64_t now_ns)
     }
 }
 
-static void mourn(struct master *master, const struct child *child, int status, int64_t now_ns)
+static void handle_worker_exit(struct master *master, const struct child *child, int status,
+                               int64_t now_ns)
 {
     if (now_ns - child->started_ns > SETTLED_NS)
         master->backoff_ns = 0;
@@ -146,7 +147,7 @@ static void reap(struct master *master, int64_t now_ns)
             if (master->children[i].pid != pid)
                 continue;
             if (status != 0)
-                mourn(master, &master->children[i], status, now_ns);
+                handle_worker_exit(master, &master->children[i], status, now_ns);
             master->children[i] = master->children[--master->child_count];
         }
     }
@@ -158,13 +159,13 @@ static void leave_segment(struct master *master)
     struct process *process = master->process;
 
     log_warning("segment_replaced", log_str("name", process->instance->name));
-    process->instance->shared.view->abandoned = true;
-    dismiss_all(master);
+    process->instance->shared.cache_state->abandoned = true;
+    stop_all_workers(master);
     instance_close(process->instance);
     process->instance = NULL;
 }
 
-static void seek_segment(struct master *master)
+static void attach_segment(struct master *master)
 {
     struct error error;
     const bool is_missing = process_attach(master->process, &error) != ST_OK;
@@ -176,14 +177,14 @@ static void seek_segment(struct master *master)
     master->has_missed_segment = is_missing;
 }
 
-static void tend_segment(struct master *master)
+static void check_segment(struct master *master)
 {
     struct process *process = master->process;
 
     if (process->instance && segment_is_abandoned(process->instance->segment))
         leave_segment(master);
     if (!process->instance && clock_ns() >= master->next_fork_ns)
-        seek_segment(master);
+        attach_segment(master);
     if (process->instance) {
         process_reload(process);
         process_count_dropped_lines(process);
@@ -192,11 +193,11 @@ static void tend_segment(struct master *master)
 
 static void upgrade(const struct master *master)
 {
-    struct legacy legacy = { master->process->listener, .worker_count = master->child_count };
+    struct handover handover = { master->process->listener, .worker_count = master->child_count };
 
     for (size_t i = 0; i < master->child_count; i++)
-        legacy.workers[i] = master->children[i].pid;
-    upgrade_attempt(&master->program, master->process->config_path, &legacy);
+        handover.workers[i] = master->children[i].pid;
+    upgrade_attempt(&master->program, master->process->config_path, &handover);
 }
 
 static void await_signal(struct master *master)
@@ -208,14 +209,14 @@ static void await_signal(struct master *master)
     if (master->stopping)
         return;
     if (signal < 0) {
-        call_roll(master, clock_ns());
+        kill_stuck_workers(master, clock_ns());
     } else if (signal == SIGHUP) {
         process_request_reload(master->process);
     } else if (signal == SIGUSR2) {
         upgrade(master);
     } else if (signal == SIGTERM || signal == SIGINT) {
         log_info("stopping");
-        announce("STOPPING=1");
+        service_notify("STOPPING=1");
         master->stopping = true;
         close(master->process->listener);
     }
@@ -223,45 +224,45 @@ static void await_signal(struct master *master)
 
 static void supervise(struct master *master)
 {
-    staff(master, clock_ns());
+    spawn_workers(master, clock_ns());
     if (!master->is_worker) {
         log_info("started", log_str("version", PACKAGE_VERSION),
                  log_text("listen", master->process->settings->listen),
                  log_int("workers", workers_wanted(master)));
-        announce("READY=1");
+        service_notify("READY=1");
     }
     while (!master->is_worker && !(master->stopping && master->child_count == 0)) {
         await_signal(master);
         reap(master, clock_ns());
         if (!master->stopping)
-            tend_segment(master);
-        staff(master, clock_ns());
+            check_segment(master);
+        spawn_workers(master, clock_ns());
     }
 }
 
 static enum status start_afresh(struct process *process, struct error *error)
 {
     TRY(listener_open(process->settings, error, &process->listener));
-    TRY(announce_pid(process->settings->pid_file, error));
+    TRY(service_write_pid(process->settings->pid_file, error));
 
     const enum status status = process_start(process, START_AFRESH, error);
     if (status != ST_OK)
-        announce_end(process->settings->pid_file);
+        service_remove_pid(process->settings->pid_file);
     return status;
 }
 
-static enum status start_as_heir(struct master *master, struct slice inheritance,
-                                 struct error *error)
+static enum status start_from_handover(struct master *master, struct slice inheritance,
+                                       struct error *error)
 {
-    struct legacy legacy;
+    struct handover handover;
 
-    TRY(upgrade_inherit(inheritance, error, &legacy));
-    master->process->listener = legacy.listener;
-    for (size_t i = 0; i < legacy.worker_count; i++)
-        master->children[master->child_count++] = (struct child){ .pid = legacy.workers[i] };
-    TRY(process_start(master->process, START_AS_HEIR, error));
-    dismiss_all(master);
-    seek_segment(master);
+    TRY(upgrade_inherit(inheritance, error, &handover));
+    master->process->listener = handover.listener;
+    for (size_t i = 0; i < handover.worker_count; i++)
+        master->children[master->child_count++] = (struct child){ .pid = handover.workers[i] };
+    TRY(process_start(master->process, START_FROM_HANDOVER, error));
+    stop_all_workers(master);
+    attach_segment(master);
     return ST_OK;
 }
 
@@ -269,13 +270,13 @@ enum status master_run(struct process *process, struct slice inheritance, struct
 {
     struct master master = { .process = process, .program = upgrade_find_program() };
 
-    TRY(inheritance.len > 0 ? start_as_heir(&master, inheritance, error)
+    TRY(inheritance.len > 0 ? start_from_handover(&master, inheritance, error)
                             : start_afresh(process, error));
 
     const struct settings *at_start = settings_hold(process->settings);
     supervise(&master);
     if (!master.is_worker)
-        announce_end(at_start->pid_file);
+        service_remove_pid(at_start->pid_file);
     settings_release(at_start);
     if (master.is_worker)
         worker_run(process);

@@ -9,10 +9,10 @@
 #include <unistd.h>
 
 #include "cache/cache.h"
-#include "http/dispatch.h"
+#include "http/stages/dispatch.h"
 #include "store/migrate.h"
 
-enum { IDLE_S = 60, SLOW_PATIENCE_MS = 60000 };
+enum { IDLE_S = 60, SLOW_TIMEOUT_MS = 60000 };
 
 /* What a waiting request holds beside its text, roughly. */
 enum { JOB_BYTES = 2048 };
@@ -62,14 +62,14 @@ struct pool *pool_new(void)
 }
 
 /* is_unwanted may be NULL. */
-static void lend(struct handler *handler, enum lane lane, const atomic_bool *is_unwanted,
-                 struct task *task)
+static void attach_connections(struct handler *handler, enum lane lane,
+                               const atomic_bool *is_unwanted, struct task *task)
 {
     if (!handler->db) {
         handler->db = db_new_checked(store_check_schema);
         handler->cache = cache_new();
     }
-    db_set_patience(handler->db, lane == LANE_SLOW ? SLOW_PATIENCE_MS : 0);
+    db_set_timeout(handler->db, lane == LANE_SLOW ? SLOW_TIMEOUT_MS : 0);
     db_stop_when(handler->db, is_unwanted);
     task->db = handler->db;
     task->cache = handler->cache;
@@ -92,9 +92,10 @@ static void run_step(struct handler *handler, enum lane lane, struct job *job)
     if (x->is_unwanted)
         return;
     if (lane == LANE_SLOW)
-        intake_copy_body(&job->intake, x->task.arena, &x->request);
-    lend(handler, lane, lane == LANE_LOOKUP || lane == LANE_CLAIM ? NULL : &x->is_unwanted,
-         &x->task);
+        request_reader_copy_body(&job->reader, x->task.arena, &x->request);
+    attach_connections(handler, lane,
+                       lane == LANE_LOOKUP || lane == LANE_CLAIM ? NULL : &x->is_unwanted,
+                       &x->task);
     dispatch_step(x);
     x->task.db = NULL;
     x->task.cache = NULL;
@@ -112,7 +113,7 @@ static void run_gather(struct handler *handler, const struct work *work)
         items[i] = x->next.item;
         exchange_move(x, LANE_LOOP, x->next.step);
     }
-    lend(handler, work->lane, NULL, &task);
+    attach_connections(handler, work->lane, NULL, &task);
     task.arena = &handler->arena;
     task.error = &error;
     gather(&task, items, work->count);
@@ -122,7 +123,7 @@ static void run_gather(struct handler *handler, const struct work *work)
 static void *handle_jobs(void *context);
 
 /* Expects the mutex held. Each thread that takes work calls this in turn. */
-static void recruit(struct group *group)
+static void wake_or_start_thread(struct group *group)
 {
     const struct scheduler *scheduler = &group->pool->scheduler;
 
@@ -149,7 +150,7 @@ static void do_work(struct group *group, struct handler *handler, struct work *w
 {
     struct pool *pool = group->pool;
 
-    recruit(group);
+    wake_or_start_thread(group);
     pthread_mutex_unlock(&pool->mutex);
     set_policy(handler, work->lane);
     if (work->jobs[0]->exchange.next.gather)
@@ -173,7 +174,7 @@ static void do_work(struct group *group, struct handler *handler, struct work *w
 }
 
 /* Expects the mutex held. MariaDB allows few connections, so an idle thread gives its own back. */
-static void rest(struct group *group, struct handler *handler)
+static void wait_for_work(struct group *group, struct handler *handler)
 {
     const struct timespec until = { .tv_sec = clock_ns() / NS_PER_S + IDLE_S };
     pthread_mutex_t *mutex = &group->pool->mutex;
@@ -200,7 +201,7 @@ static void *handle_jobs(void *context)
         if (scheduler_take(&pool->scheduler, group->id, &work))
             do_work(group, &handler, &work);
         else
-            rest(group, &handler);
+            wait_for_work(group, &handler);
     }
     pthread_mutex_unlock(&pool->mutex);
     disconnect(&handler);
@@ -229,7 +230,7 @@ void pool_flush(struct pool *pool, size_t database_threads)
     if (!loop_knows && !STAILQ_EMPTY(&pool->done))
         eventfd_write(pool->wake_fd, 1);
     for (enum thread_group id = 0; id < GROUP_COUNT; id++)
-        recruit(&pool->groups[id]);
+        wake_or_start_thread(&pool->groups[id]);
     pthread_mutex_unlock(&pool->mutex);
 }
 

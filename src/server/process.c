@@ -96,13 +96,13 @@ enum status process_start(struct process *process, enum start start, struct erro
     set_limits();
     direct_log(process->settings);
     TRY(drop_root(process->settings->user.ptr, error));
-    if (start == START_AS_HEIR)
+    if (start == START_FROM_HANDOVER)
         return ST_OK;
     TRY(process_attach(process, error));
     return check_schema(process, error);
 }
 
-enum status process_rehearse(struct process *process, struct error *error)
+enum status process_dry_run(struct process *process, struct error *error)
 {
     log_send_to(LOG_TO_STDERR);
     TRY(instance_check_room(process->settings, error));
@@ -125,7 +125,7 @@ static const struct settings *read_settings(const struct process *process)
     return NULL;
 }
 
-static void take_up(struct process *process, const struct settings *settings)
+static void apply_settings(struct process *process, const struct settings *settings)
 {
     struct arena arena = { 0 };
 
@@ -148,7 +148,7 @@ void process_request_reload(struct process *process)
         process->instance->control->reloads++;
         settings_release(settings);
     } else if (settings) {
-        take_up(process, settings);
+        apply_settings(process, settings);
     }
 }
 
@@ -163,7 +163,7 @@ bool process_reload(struct process *process)
     const struct settings *settings = read_settings(process);
     if (!settings)
         return false;
-    take_up(process, settings);
+    apply_settings(process, settings);
     process->reload_taken = wanted;
     process->instance->control->postponed = settings->postponed;
     process->instance->shared.metrics->count[METRIC_RELOADS]++;

@@ -15,7 +15,8 @@ struct process {
 
 enum start {
     START_AFRESH,
-    START_AS_HEIR, /* Has rehearsed, and must attach by itself once its forerunner has made room. */
+    START_FROM_HANDOVER, /* Has rehearsed, and must attach by itself once its forerunner has made
+                            room. */
 };
 
 /* Sets the process up to serve: limits, the log, the user, and the instance's shared memory. A
@@ -26,7 +27,7 @@ MUST_CHECK enum status process_start(struct process *process, enum start start,
 
 /* Whether the schema and the room in shared memory would allow a start. It changes nothing that
  * another process could see, and logs to stderr. */
-MUST_CHECK enum status process_rehearse(struct process *process, struct error *error);
+MUST_CHECK enum status process_dry_run(struct process *process, struct error *error);
 
 /* For a process without an instance: joins or makes the shared memory. */
 MUST_CHECK enum status process_attach(struct process *process, struct error *error);

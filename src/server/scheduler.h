@@ -9,7 +9,7 @@
 
 #include "http/exchange.h"
 #include "server/fair_queue.h"
-#include "server/intake.h"
+#include "server/request_reader.h"
 
 enum { DATABASE_THREADS_MAX = 64, GATHER_MAX = 256 };
 
@@ -18,7 +18,7 @@ enum thread_group { GROUP_CACHE, GROUP_COMPUTE, GROUP_DATABASE, GROUP_COUNT };
 struct job {
     struct fair_item item; /* First, so that an item is its job. */
     struct exchange exchange;
-    struct intake intake;
+    struct request_reader reader;
     uint64_t arrival; /* Tells which of two jobs came first. */
     bool is_shed;     /* Its queue was full, and its step has not been run. */
     STAILQ_ENTRY(job) link;

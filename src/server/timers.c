@@ -4,27 +4,27 @@
 
 #include "base/panic.h"
 
-static void put(struct timers *timers, size_t place, struct timer *timer)
+static void put(struct timers *timers, size_t heap_index, struct timer *timer)
 {
-    timers->heap[place] = timer;
-    timer->place = place;
+    timers->heap[heap_index] = timer;
+    timer->heap_index = heap_index;
 }
 
 /* Moves the vacancy at place up or down to where timer belongs, and fills it. */
-static void settle(struct timers *timers, size_t place, struct timer *timer)
+static void sift(struct timers *timers, size_t heap_index, struct timer *timer)
 {
     struct timer **heap = timers->heap;
 
-    for (; place > 1 && heap[place / 2]->due_ns > timer->due_ns; place /= 2)
-        put(timers, place, heap[place / 2]);
-    for (size_t child; (child = place * 2) <= timers->count; place = child) {
+    for (; heap_index > 1 && heap[heap_index / 2]->due_ns > timer->due_ns; heap_index /= 2)
+        put(timers, heap_index, heap[heap_index / 2]);
+    for (size_t child; (child = heap_index * 2) <= timers->count; heap_index = child) {
         if (child < timers->count && heap[child + 1]->due_ns < heap[child]->due_ns)
             child++;
         if (heap[child]->due_ns >= timer->due_ns)
             break;
-        put(timers, place, heap[child]);
+        put(timers, heap_index, heap[child]);
     }
-    put(timers, place, timer);
+    put(timers, heap_index, timer);
 }
 
 void timers_set(struct timers *timers, struct timer *timer, int64_t due_ns)
@@ -35,18 +35,18 @@ void timers_set(struct timers *timers, struct timer *timer, int64_t due_ns)
         INSIST(timers->heap != NULL);
     }
     timer->due_ns = due_ns;
-    settle(timers, timer->place != 0 ? timer->place : ++timers->count, timer);
+    sift(timers, timer->heap_index != 0 ? timer->heap_index : ++timers->count, timer);
 }
 
 void timers_cancel(struct timers *timers, struct timer *timer)
 {
-    if (timer->place == 0)
+    if (timer->heap_index == 0)
         return;
 
     struct timer *last = timers->heap[timers->count--];
     if (last != timer)
-        settle(timers, timer->place, last);
-    timer->place = 0;
+        sift(timers, timer->heap_index, last);
+    timer->heap_index = 0;
 }
 
 struct timer *timers_first(const struct timers *timers)

@@ -7,7 +7,7 @@
 /* All zeros is a timer that is not set. */
 struct timer {
     int64_t due_ns;
-    size_t place; /* In the heap, from 1. */
+    size_t heap_index; /* In the heap, from 1. */
 };
 
 /* All zeros is an empty heap. */

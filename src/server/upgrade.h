@@ -4,9 +4,9 @@
 #include <limits.h>
 #include <sys/types.h>
 
-#include "base/census.h"
 #include "base/slice.h"
 #include "base/status.h"
+#include "base/worker_stats.h"
 
 struct program {
     char path[PATH_MAX]; /* Empty if it is unknown. */
@@ -16,7 +16,7 @@ struct program {
 struct program upgrade_find_program(void);
 
 /* What a master leaves to its successor. */
-struct legacy {
+struct handover {
     int listener;
     size_t worker_count;
     pid_t workers[INSTANCE_WORKERS_MAX];
@@ -24,8 +24,8 @@ struct legacy {
 
 /* Returns only if the program would not start, and logs that. config_path may be NULL. */
 void upgrade_attempt(const struct program *program, const char *config_path,
-                     const struct legacy *legacy);
+                     const struct handover *handover);
 
 /* In the successor: reads the value of --inherit. Workers that have ended are left out. */
 MUST_CHECK enum status upgrade_inherit(struct slice inheritance, struct error *error,
-                                       struct legacy *out);
+                                       struct handover *out);

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
-#include "links/view.h"
+#include "resolve/cache_state.h"
 #include "server/connection.h"
 #include "server/fcgi.h"
 #include "server/keeper.h"
@@ -118,7 +118,7 @@ static void tick(struct worker *worker, int64_t now_ns)
 
     worker->tick_ns = now_ns + TICK_NS;
     if (segment_is_abandoned(process->instance->segment)) {
-        process->instance->shared.view->abandoned = true;
+        process->instance->shared.cache_state->abandoned = true;
         begin_draining(worker);
     }
     if (process_reload(process)) {

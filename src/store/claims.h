@@ -1,8 +1,8 @@
 /* claims.h: the table of recent visits to links with max_visits. To write it, go through
- * links/claim.h. */
+ * resolve/claim.h. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 
 struct claim_row {
     int64_t id, ticket; /* A ticket of 0 is nobody's. */

@@ -1,7 +1,7 @@
 /* counter.h: the row that numbers all changes. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 
 struct counter {
     int64_t epoch; /* Numbers compare only within one epoch. */

@@ -2,7 +2,7 @@
  * (store/visits.h): an imported total has no rollups, and rollups expire. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 #include "store/rollups.h"
 
 /* Adds to what is stored; in a transaction. Rearranges rollups, which may repeat.

@@ -24,17 +24,17 @@ struct history_entry history_creation(const struct link *link)
 }
 
 enum status store_history_inherit(struct task *task, const struct link *tombstone,
-                                  const struct link *heir, struct slice previous)
+                                  const struct link *successor, struct slice previous)
 {
-    struct history_entry creations[] = { history_creation(heir), history_creation(tombstone) };
+    struct history_entry creations[] = { history_creation(successor), history_creation(tombstone) };
 
     creations[0].previous = previous;
     TRY(db_query(task, "SELECT 1 FROM link_history WHERE link_id = ? AND action = ? LIMIT 1",
                  sql_int(tombstone->id), sql_bytes(SLICE(HISTORY_CREATE))));
-    const bool was_heir = db_row_count(task) > 0;
-    TRY(store_history_add(task, creations, was_heir ? 1 : 2));
+    const bool was_successor = db_row_count(task) > 0;
+    TRY(store_history_add(task, creations, was_successor ? 1 : 2));
     return db_query(task, "UPDATE link_history SET link_id = ? WHERE link_id = ?",
-                    sql_int(heir->id), sql_int(tombstone->id));
+                    sql_int(successor->id), sql_int(tombstone->id));
 }
 
 static struct history read_entries(struct task *task)

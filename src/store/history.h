@@ -25,7 +25,7 @@ struct history_entry history_creation(const struct link *link);
 /* Gives heir the history of the tombstone that it replaces, and enters both creations. previous
  * is what the tombstone held. */
 MUST_CHECK enum status store_history_inherit(struct task *task, const struct link *tombstone,
-                                             const struct link *heir, struct slice previous);
+                                             const struct link *successor, struct slice previous);
 
 /* A link's entries from before that change, newest first. */
 MUST_CHECK enum status store_history_of(struct task *task, int64_t link_id, int64_t before_change,

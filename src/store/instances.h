@@ -1,7 +1,7 @@
 /* instances.h: the table in which running instances learn of each other. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 
 enum { INSTANCE_REPORT_MS = 1000, INSTANCE_ALIVE_MS = 5000 };
 

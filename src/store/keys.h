@@ -1,4 +1,4 @@
-/* keys.h: the table of API keys. To write it, go through keys/keys.h. */
+/* keys.h: the table of API keys. To write it, go through auth/keys.h. */
 #pragma once
 
 #include "store/counter.h"

@@ -1,6 +1,6 @@
 #include "store/links.h"
 
-#include "base/url.h"
+#include "url/url.h"
 
 enum { REUSE_CANDIDATES = 250, HOST_MAX_BYTES = 255 };
 

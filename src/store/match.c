@@ -1,6 +1,6 @@
 #include "store/match.h"
 
-#include "store/sql.h"
+#include "store/db/sql.h"
 
 enum link_state link_state(const struct link *link, int64_t unix_ms)
 {

@@ -1,7 +1,7 @@
 /* migrate.h: the schema. Migrations only add, so the previous release serves a newer schema. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 
 /* The version that this program needs. */
 int64_t store_schema_version(void);

@@ -5,7 +5,7 @@
 
 struct origin {
     int64_t link_id;
-    struct slice digests; /* See transfer/merge.h. */
+    struct slice digests; /* See transfer/import/merge.h. */
     int64_t visits, bot_visits;
     int64_t log_end;  /* The last row of the source's visit log that visits includes, */
     int64_t log_read; /* and the last that has been brought in. */

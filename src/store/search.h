@@ -8,38 +8,39 @@
 #include "store/links.h"
 
 /* Where a link stands in a list: by time of creation, then by id. */
-struct place {
+struct list_position {
     int64_t created_ms, id;
 };
 
-#define PLACE_TOP ((struct place){ INT64_MAX, INT64_MAX })
+#define POSITION_TOP ((struct list_position){ INT64_MAX, INT64_MAX })
 
-struct places {
-    struct place *items;
+struct list_positions {
+    struct list_position *items;
     size_t count;
 };
 
 /* Something true of every match: it has a term from low up to but excluding high, or its code
  * starts with code_start, if that is set. An exact clue has low alone. */
-struct clue {
+struct index_hint {
     struct slice low, high;
     bool is_exact; /* The term is low itself. A volume holds its rows in order of age. */
     bool is_start; /* The terms are those that start with low, and a link may have several. */
     struct slice code_start;
 };
 
-enum { CLUES_MAX = 16 };
+enum { HINTS_MAX = 16 };
 
 struct query {
     struct match match;
-    struct clue clues[CLUES_MAX];
-    size_t clue_count;
+    struct index_hint hints[HINTS_MAX];
+    size_t hint_count;
 };
 
 /* The first matches, up to limit, that stand below after. Newest first. */
 MUST_CHECK enum status store_search(struct task *task, const struct query *query,
-                                    struct place after, size_t limit, struct places *out);
+                                    struct list_position after, size_t limit,
+                                    struct list_positions *out);
 
 /* The links at those places that still match, newest first. */
 MUST_CHECK enum status store_search_fetch(struct task *task, const struct query *query,
-                                          struct places places, struct links *out);
+                                          struct list_positions positions, struct links *out);

@@ -1,7 +1,7 @@
 /* visits.h: the links' all-time totals, and the record of which batches they include. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 
 struct visit_total {
     int64_t link_id, visits, bot_visits;

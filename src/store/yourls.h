@@ -2,7 +2,7 @@
  * database. Nothing here writes. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 
 struct yourls_tables {
     struct slice prefix;

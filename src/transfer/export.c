@@ -4,9 +4,9 @@
 #include "config/settings.h"
 #include "links/input.h"
 #include "links/short_url.h"
-#include "transfer/backup.h"
-#include "transfer/columns.h"
-#include "transfer/sheet.h"
+#include "transfer/backup/backup.h"
+#include "transfer/formats/columns.h"
+#include "transfer/formats/csv.h"
 
 enum { LINKS_PER_PAGE = 500, EDITS_PER_PAGE = 200, DAYS_PER_PAGE = 200 };
 
@@ -54,7 +54,7 @@ static void add_row(struct exporting *e, const struct link *link)
 
     FOR_LINK_FIELDS (field, IN_CSV)
         cells[count++] = link ? cell_of(link, field, e->task.arena) : slice_of(field->name);
-    sheet_write(&e->page, (struct slices){ cells, count });
+    csv_record_write(&e->page, (struct slices){ cells, count });
 }
 
 static enum status add_rows(struct exporting *e, const struct links *links)
@@ -196,11 +196,11 @@ static enum status write_backup(struct task *task, void *context)
     return flush(e);
 }
 
-static enum status write_sheet(struct task *task, void *context)
+static enum status write_csv(struct task *task, void *context)
 {
     struct exporting *e = context;
 
-    text_add(&e->page, SHEET_START);
+    text_add(&e->page, CSV_FILE_START);
     add_row(e, NULL);
     return write_links(e, add_rows);
 }
@@ -222,5 +222,5 @@ enum status export_all(struct task *task, enum export_format format, export_sink
     struct exporting e = { .task = task_with_scratch(task), .sink = sink, .context = context };
 
     e.page = text_in(e.task.arena);
-    return db_snapshot(task, format == EXPORT_CSV ? write_sheet : write_backup, &e);
+    return db_snapshot(task, format == EXPORT_CSV ? write_csv : write_backup, &e);
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/url.h"
+#include "url/url.h"
 
 static bool is_letter(char c)
 {

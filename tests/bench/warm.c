@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "config/load.h"
-#include "links/record.h"
+#include "resolve/record.h"
 #include "server/instance.h"
 
 enum { LINKS_PER_ROUND = 5000 };
@@ -43,7 +43,7 @@ int main(int argc, char **argv)
         task.shared = &instance->shared;
         task.db = db_new();
         task.cache = cache_new();
-        db_set_patience(task.db, DB_PATIENT_MS);
+        db_set_timeout(task.db, DB_UNLIMITED_MS);
         if (warm(&task) == ST_OK)
             return 0;
     }

@@ -1,13 +1,13 @@
 /* What the importer reads: dates, single records, and whole files down to their links. */
 #include <stdio.h>
 
-#include "base/url.h"
 #include "fuzz.h"
 #include "links/code.h"
 #include "links/input.h"
 #include "links/target.h"
-#include "transfer/entry.h"
-#include "transfer/sheet.h"
+#include "transfer/formats/csv.h"
+#include "transfer/import/entry.h"
+#include "url/url.h"
 
 void fuzz_date(struct slice input, struct arena *arena)
 {
@@ -27,15 +27,15 @@ void fuzz_date(struct slice input, struct arena *arena)
 
 void fuzz_sheet(struct slice input, struct arena *arena)
 {
-    const struct sheet_record first = sheet_read(input, ',', arena);
+    const struct csv_record first = csv_record_read(input, ',', arena);
     struct slice cells[] = { input, SLICE("end"), input };
     struct text written = text_in(arena);
 
     INSIST(first.bytes <= input.len && (first.bytes > 0 || input.len == 0));
-    sheet_write(&written, (struct slices){ cells, COUNT_OF(cells) });
+    csv_record_write(&written, (struct slices){ cells, COUNT_OF(cells) });
     INSIST(!slice_has(SLICE("=+-@\t\r"), written.ptr[written.ptr[0] == '"']));
 
-    const struct sheet_record again = sheet_read(text_slice(&written), ',', arena);
+    const struct csv_record again = csv_record_read(text_slice(&written), ',', arena);
     INSIST(again.bytes == written.len && again.cells.count == COUNT_OF(cells));
     for (size_t i = 0; i < COUNT_OF(cells); i++)
         INSIST(slice_equal(again.cells.items[i], cells[i]));
@@ -85,12 +85,12 @@ void fuzz_import(struct slice input, struct arena *arena)
     FILE *file = fmemopen((void *)input.ptr, input.len, "r");
     struct error error = { 0 };
     struct source *source = NULL;
-    struct window window;
+    struct read_buffer input;
 
-    INSIST(file && window_open(file, arena, &error, &window) == ST_OK);
+    INSIST(file && read_buffer_open(file, arena, &error, &input) == ST_OK);
     if (slice_starts(input, SLICE("{")) || slice_starts(input, SLICE("[")))
-        read_rows(source_from_kutt(&window, &options.map, arena), &options, input.len, arena);
-    else if (accepted(source_from_csv(&window, &options.map, arena, &error, &source), &error))
+        read_rows(source_from_kutt(&input, &options.map, arena), &options, input.len, arena);
+    else if (accepted(source_from_csv(&input, &options.map, arena, &error, &source), &error))
         read_rows(source, &options, input.len, arena);
     fclose(file);
 }

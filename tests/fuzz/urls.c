@@ -1,9 +1,9 @@
 /* Targets, paths and forms. */
 #include "base/form.h"
-#include "base/url.h"
 #include "fuzz.h"
 #include "links/code.h"
 #include "links/target.h"
+#include "url/url.h"
 
 static void check_stable(const struct url *url, struct arena *arena)
 {

@@ -2,10 +2,10 @@
 #include <fastcgi.h>
 #include <string.h>
 
-#include "base/url.h"
 #include "fuzz.h"
-#include "links/record.h"
+#include "resolve/record.h"
 #include "server/frame.h"
+#include "url/url.h"
 
 enum { BODY_MAX_BYTES = 20 };
 

@@ -4,7 +4,7 @@
 #include "base/log.h"
 #include "base/metrics.h"
 #include "configured.h"
-#include "limit/table.h"
+#include "limit/bucket_table.h"
 #include "shared_memory.h"
 
 #define START_NS (1000 * NS_PER_S)

@@ -17,7 +17,7 @@ static struct slice next_sql(void)
 # before the library, so the linker leaves the library's own out.
 RULE = """next-release:
 \t$(COMPILE) -w -UPACKAGE_VERSION -DPACKAGE_VERSION='"{version}"' $(LDFLAGS) -o {program} \
-    {migrate} $(srcdir)/src/server/instance.c $(srcdir)/src/http/survey.c \
+    {migrate} $(srcdir)/src/server/instance.c $(srcdir)/src/http/ops/status_report.c \
     $(runnel_OBJECTS) $(LDADD) $(LIBS)
 """
 

@@ -1,0 +1,26 @@
+/* worker_stats.h: what the workers say of themselves, in shared memory, and the sum of it. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/clock.h"
+
+enum { INSTANCE_WORKERS_MAX = 1024 };
+
+/* What a worker last said. One that has been silent for a second is gone. */
+struct worker_report {
+    _Atomic int64_t seen_ns;
+    _Atomic int64_t reload; /* The number of the last reload that it took up. */
+    _Atomic int pid, connections, parked;
+};
+
+bool worker_report_is_current(const struct worker_report *report, int64_t now_ns);
+
+struct worker_stats {
+    int workers, connections, parked;
+    int64_t reload; /* The last that all of them have taken up. */
+};
+
+/* Both read INSTANCE_WORKERS_MAX reports. */
+struct worker_stats worker_stats_sum(const struct worker_report *reports, int64_t now_ns);
+bool worker_stats_include(const struct worker_report *reports, int pid, int64_t now_ns);

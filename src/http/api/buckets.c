@@ -1,0 +1,178 @@
+/* The bucket API, and the admin's view of the limiter. */
+#include "http/input.h"
+#include "http/routes.h"
+#include "http/stages/throttle.h"
+#include "limit/inspect.h"
+
+enum { KEY_MAX_BYTES = 255 };
+
+/* The charges that a request makes or reads, with the key as its caller wrote it. */
+struct order {
+    struct charges charges;
+    struct slice key;
+};
+
+static enum status find_bucket(struct exchange *x, struct slice name, enum role needed,
+                               const struct limit_rule **out)
+{
+    struct error *error = x->task.error;
+
+    *out = limits_find(&x->task.settings->limits, RULE_BUCKET, name);
+    if (!*out)
+        return error_set(error, ST_NOT_FOUND, "no bucket is named '%.*s'", SLICE_BRIEF(name));
+    if ((*out)->is_public || x->caller.role >= needed)
+        return ST_OK;
+    return error_set(error, x->caller.role == ROLE_ANONYMOUS ? ST_UNAUTHORIZED : ST_FORBIDDEN,
+                     "'%.*s' is not public: this takes %s key", SLICE_ARG(name),
+                     needed == ROLE_ADMIN ? "an admin's" : "an author's or an admin's");
+}
+
+static enum status check_key(struct slice key, struct error *error)
+{
+    if (key.len > KEY_MAX_BYTES || (key.len > 0 && !slice_is_printable(key)))
+        return error_set(error, ST_INVALID,
+                         "must be text of up to %d bytes, without control characters",
+                         KEY_MAX_BYTES);
+    return ST_OK;
+}
+
+static struct order *new_order(struct exchange *x, size_t capacity, struct slice key)
+{
+    struct order *order = arena_new(x->task.arena, struct order, 1);
+
+    *order = (struct order){ { arena_new(x->task.arena, struct charge, capacity), 0 }, key };
+    return x->state = order;
+}
+
+static void add_charge(struct order *order, const struct limit_rule *rule, int64_t cost)
+{
+    order->charges.items[order->charges.count++] =
+        (struct charge){ rule, bucket_key_text(rule, order->key), .cost = cost };
+}
+
+/* Runs step where the order's buckets can be reached. */
+static enum status carry_out(struct exchange *x, const struct order *order, step_fn *step)
+{
+    return limiter_needs_cluster(order->charges) ? exchange_move(x, LANE_LOOKUP, step) : step(x);
+}
+
+static void write_counters(struct exchange *x, const struct order *order, json_object *array)
+{
+    for (size_t i = 0; i < order->charges.count; i++) {
+        const struct charge *charge = &order->charges.items[i];
+        json_object *counter = json_add_object(array, NULL);
+
+        json_add_text(counter, "key",
+                      text_format(x->task.arena, "LeakyBucket:%.*s%s%.*s",
+                                  SLICE_ARG(charge->rule->name), order->key.len > 0 ? ":" : "",
+                                  SLICE_ARG(order->key)));
+        json_add_int(counter, "requestCount",
+                     bucket_level(&charge->rule->shape, charge->result.backlog_ns));
+    }
+}
+
+static enum status fill(struct exchange *x)
+{
+    const struct order *order = x->state;
+
+    TRY(throttle_charge(x, order->charges.items));
+
+    json_object *document = json_root_object(x->task.arena);
+    write_counters(x, order, json_add_array(document, "counters"));
+    return reply_json(x, 201, document);
+}
+
+enum status handle_fill_bucket(struct exchange *x)
+{
+    struct error *error = x->task.error;
+    struct slice name = SLICE(DEFAULT_BUCKET), key = { 0 };
+    const struct limit_rule *rule;
+    json_object *body = NULL;
+    int64_t cost = 1;
+
+    TRY(input_expect(x, (const char *const[]){ NULL }));
+    if (slice_trim(x->request.body).len > 0) {
+        TRY(input_json(x, &body));
+        TRY(json_expect_members(body, (const char *const[]){ "bucket", "key", "cost", NULL },
+                                error));
+    }
+    TRY(json_member_text(body, "bucket", error, &name));
+    TRY(json_member_text(body, "key", error, &key));
+    TRY(error_blame(error, "key", check_key(key, error)));
+    TRY(error_blame(error, "bucket", find_bucket(x, name, ROLE_AUTHOR, &rule)));
+
+    json_object *given = json_object_object_get(body, "cost");
+    if (given)
+        TRY(error_blame(error, "cost", json_as_int(given, 1, rule->shape.burst, error, &cost)));
+
+    struct order *order = new_order(x, 1, key);
+    add_charge(order, rule, cost);
+    return carry_out(x, order, fill);
+}
+
+static enum status read_levels(struct exchange *x)
+{
+    const struct order *order = x->state;
+    json_object *document = json_root_array(x->task.arena);
+
+    for (size_t i = 0; i < order->charges.count; i++) {
+        struct charge *charge = &order->charges.items[i];
+        charge->result =
+            limiter_pour(&x->task, charge->rule, &charge->key, (struct pour){ .kind = POUR_TRIAL });
+    }
+    write_counters(x, order, document);
+    return reply_json(x, 200, document);
+}
+
+enum status handle_public_buckets(struct exchange *x)
+{
+    const struct limits *limits = &x->task.settings->limits;
+    struct error *error = x->task.error;
+    struct slice name = input_query(x, "bucket");
+    struct order *order = new_order(x, limits->count, input_query(x, "key"));
+    const struct limit_rule *named = NULL;
+
+    TRY(input_expect(x, (const char *const[]){ "bucket", "key", NULL }));
+    TRY(error_blame(error, "key", check_key(order->key, error)));
+    if (name.len > 0)
+        TRY(error_blame(error, "bucket", find_bucket(x, name, ROLE_ADMIN, &named)));
+    for (const struct limit_rule *rule = limits->rules; rule; rule = rule->next)
+        if (named ? rule == named : rule->is_public)
+            add_charge(order, rule, 0);
+    return carry_out(x, order, read_levels);
+}
+
+static struct bucket_filter read_filter(struct exchange *x)
+{
+    return (struct bucket_filter){ input_query(x, "rule"), input_query(x, "key") };
+}
+
+enum status handle_list_buckets(struct exchange *x)
+{
+    json_object *document = json_root_object(x->task.arena);
+
+    TRY(input_expect(x, (const char *const[]){ "rule", "key", "cursor", "limit", NULL }));
+    TRY(inspect_buckets(&x->task, read_filter(x), input_query(x, "cursor"), input_query(x, "limit"),
+                        document));
+    return reply_json(x, 200, document);
+}
+
+enum status handle_list_bucket_rules(struct exchange *x)
+{
+    json_object *document = json_root_object(x->task.arena);
+
+    TRY(input_expect(x, (const char *const[]){ NULL }));
+    inspect_rules(&x->task, document);
+    return reply_json(x, 200, document);
+}
+
+enum status handle_reset_buckets(struct exchange *x)
+{
+    json_object *document = json_root_object(x->task.arena);
+    bool all;
+
+    TRY(input_expect(x, (const char *const[]){ "rule", "key", "all", NULL }));
+    TRY(input_flag(x, "all", &all));
+    TRY(inspect_reset(&x->task, read_filter(x), all, document));
+    return reply_json(x, 200, document);
+}

@@ -1,0 +1,47 @@
+/* The API's routes for keys, and for asking whose a key is. */
+#include "auth/keys.h"
+#include "http/input.h"
+#include "http/routes.h"
+
+static const char *const no_parameters[] = { NULL };
+
+enum status handle_list_keys(struct exchange *x)
+{
+    json_object *result = json_root_object(x->task.arena);
+
+    TRY(input_expect(x, no_parameters));
+    TRY(keys_list(&x->task, result));
+    return reply_json(x, 200, result);
+}
+
+enum status handle_create_key(struct exchange *x)
+{
+    json_object *members, *result = json_root_object(x->task.arena);
+
+    TRY(input_expect(x, no_parameters));
+    TRY(input_json(x, &members));
+    TRY(keys_create(&x->task, members, SLICE(""), result));
+    return reply_json(x, 201, result);
+}
+
+enum status handle_revoke_key(struct exchange *x)
+{
+    TRY(input_expect(x, no_parameters));
+    TRY(keys_revoke(&x->task, routes_argument(x, "{id}")));
+    return reply_empty(x, 204);
+}
+
+enum status handle_me(struct exchange *x)
+{
+    const struct domain *first = x->task.settings->served.first;
+    json_object *me = json_root_object(x->task.arena);
+
+    TRY(input_expect(x, no_parameters));
+    json_add_str(me, "role", role_name(x->caller.role));
+    json_add_text(me, "owner", x->caller.owner);
+    json_add_text(me, "baseUrl", slice_head(first->prefix, first->prefix.len - 1));
+    json_object *domains = json_add_array(me, "domains");
+    for (const struct domain *domain = first; domain; domain = domain->next)
+        json_add_text(domains, NULL, domain->host);
+    return reply_json(x, 200, me);
+}

@@ -1,0 +1,9 @@
+/* count_visit.h: counts a redirect as a visit. */
+#pragma once
+
+#include "http/exchange.h"
+
+/* Neither touches more than shared memory, or can fail. The second counts what the first has noted,
+ * if anything, in a later step. */
+void count_visit_prepare(struct exchange *x, int64_t link_id);
+void count_visit(const struct exchange *x);

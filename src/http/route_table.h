@@ -1,0 +1,41 @@
+/* route_table.h: every route. routes.h says what the columns mean. */
+#pragma once
+
+/* clang-format off */
+#define ROUTES(X)                                                                             \
+    X(GET,    "/",                         PUBLIC,   LOOP, 0,       handle_root)              \
+    X(GET,    "/healthz",                  PUBLIC,   LOOP, 0,       handle_health)            \
+    X(GET,    "/robots.txt",               PUBLIC,   LOOP, 0,       handle_robots)            \
+    X(GET,    "/favicon.ico",              PUBLIC,   LOOP, 0,       handle_favicon)           \
+    X(POST,   "/api/v1/urls",              CREATE,   LOOP, 0,       handle_create)            \
+    X(POST,   "/api/v1/urls/batch",        WRITE,    SLOW, 1 << 20, handle_batch)             \
+    X(GET,    "/api/v1/urls",              READ,     API,  0,       handle_list_links)        \
+    X(GET,    "/api/v1/urls/{id}",         READ,     API,  0,       handle_get_link)          \
+    X(PATCH,  "/api/v1/urls/{id}",         WRITE,    API,  0,       handle_patch_link)        \
+    X(DELETE, "/api/v1/urls/{id}",         WRITE,    API,  0,       handle_delete_link)       \
+    X(GET,    "/api/v1/urls/{id}/history", READ,     API,  0,       handle_link_history)      \
+    X(POST,   "/api/v1/bans",              ADMIN,    SLOW, 0,       handle_ban)               \
+    X(GET,    "/api/v1/keys",              ADMIN,    API,  0,       handle_list_keys)         \
+    X(POST,   "/api/v1/keys",              ADMIN,    API,  0,       handle_create_key)        \
+    X(DELETE, "/api/v1/keys/{id}",         ADMIN,    API,  0,       handle_revoke_key)        \
+    X(GET,    "/api/v1/me",                READ,     LOOP, 0,       handle_me)                \
+    X(GET,    "/api/v1/openapi.json",      PUBLIC,   LOOP, 0,       handle_openapi)           \
+    X(GET,    "/api/v1/urls/{id}/stats",   READ,     API,  0,       handle_link_stats)        \
+    X(GET,    "/api/v1/urls/{id}/qr",      READ,     API,  0,       handle_link_qr)           \
+    X(GET,    "/api/v1/stats",             READ,     SLOW, 0,       handle_stats)             \
+    X(POST,   "/api/v1/import",            ADMIN,    SLOW, 8 << 20, handle_import)            \
+    X(GET,    "/api/v1/export",            ADMIN,    SLOW, 0,       handle_export)            \
+    X(GET,    "/leaky-bucket",             OPTIONAL, LOOP, 0,       handle_public_buckets)    \
+    X(POST,   "/leaky-bucket",             OPTIONAL, LOOP, 0,       handle_fill_bucket)       \
+    X(GET,    "/api/v1/buckets",           ADMIN,    API,  0,       handle_list_buckets)      \
+    X(DELETE, "/api/v1/buckets",           ADMIN,    SLOW, 0,       handle_reset_buckets)     \
+    X(GET,    "/api/v1/buckets/rules",     ADMIN,    LOOP, 0,       handle_list_bucket_rules) \
+    X(GET,    "/yourls-api.php",           PUBLIC,   LOOP, 0,       handle_yourls_off)        \
+    X(POST,   "/yourls-api.php",           PUBLIC,   LOOP, 0,       handle_yourls_off)        \
+    X(GET,    "/readyz",                   PUBLIC,   LOOP, 0,       handle_ready)             \
+    X(GET,    "/metrics",                  OPTIONAL, LOOP, 0,       handle_metrics)           \
+    X(GET,    "/admin",                    PUBLIC,   LOOP, 0,       handle_console_folder)    \
+    X(GET,    "/admin/*",                  PUBLIC,   LOOP, 0,       handle_console)           \
+    X(GET,    "/*",                        PUBLIC,   LOOP, 0,       handle_follow)            \
+    X(POST,   "/*",                        PUBLIC,   LOOP, 0,       handle_follow)
+/* clang-format on */

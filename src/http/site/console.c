@@ -1,0 +1,127 @@
+#include "http/site/console.h"
+
+#include <string.h>
+
+#include "base/embed.h"
+#include "base/hash.h"
+#include "http/routes.h"
+#include "http/stages/access.h"
+
+/* clang-format off */
+/*    symbol          name              type  whether the simple form needs it */
+#define FILES(X)                                       \
+    X(base,           "base",           css,  true)    \
+    X(controls,       "controls",       css,  true)    \
+    X(dom,            "dom",            js,   true)    \
+    X(form,           "form",           js,   true)    \
+    X(home,           "home",           js,   true)    \
+    X(http,           "http",           js,   true)    \
+    X(icon,           "icon",           svg,  true)    \
+    X(icons,          "icons",          js,   true)    \
+    X(shorten,        "shorten",        js,   true)    \
+    X(widgets,        "widgets",        js,   true)    \
+    X(address,        "address",        js,   false)   \
+    X(api,            "api",            js,   false)   \
+    X(ban,            "ban",            js,   false)   \
+    X(chart,          "chart",          js,   false)   \
+    X(dialog,         "dialog",         js,   false)   \
+    X(format,         "format",         js,   false)   \
+    X(history,        "history",        js,   false)   \
+    X(index,          "index",          html, false)   \
+    X(link_actions,   "link-actions",   js,   false)   \
+    X(link_fields,    "link-fields",    js,   false)   \
+    X(link_filter,    "link-filter",    js,   false)   \
+    X(link_parts,     "link-parts",     js,   false)   \
+    X(main,           "main",           js,   false)   \
+    X(region,         "region",         js,   false)   \
+    X(screen_buckets, "screen-buckets", js,   false)   \
+    X(screen_keys,    "screen-keys",    js,   false)   \
+    X(screen_link,    "screen-link",    js,   false)   \
+    X(screen_links,   "screen-links",   js,   false)   \
+    X(screen_sign_in, "screen-sign-in", js,   false)   \
+    X(screen_transfer,"screen-transfer",js,   false)   \
+    X(screen_visits,  "screen-visits",  js,   false)   \
+    X(screens,        "screens",        css,  false)   \
+    X(session,        "session",        js,   false)   \
+    X(visits,         "visits",         css,  false)   \
+    X(visits,         "visits",         js,   false)
+/* clang-format on */
+
+#define TYPE_css "text/css; charset=utf-8"
+#define TYPE_html "text/html; charset=utf-8"
+#define TYPE_js "text/javascript; charset=utf-8"
+#define TYPE_svg "image/svg+xml"
+
+#define AS_EMBED(symbol, name, type, is_public) EMBED(symbol##_##type, "console/" name "." #type)
+FILES(AS_EMBED)
+EMBED(home_html, "console/home.html")
+
+#define AS_ROW(symbol, name, type, is_public) \
+    { name "." #type, TYPE_##type, symbol##_##type, is_public },
+static const struct file {
+    const char *name, *content_type;
+    struct slice (*content)(void);
+    bool is_public;
+} files[] = { FILES(AS_ROW) };
+
+/* Trusted Types without a policy make the browser refuse any string as HTML or script. */
+static const char policy[] =
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'; trusted-types 'none'";
+
+/* Browsers ask again each time, so that an upgrade shows at once. */
+static enum status reply_file(struct exchange *x, const char *content_type, struct slice content)
+{
+    const struct slice known = request_param(&x->request, SLICE("HTTP_IF_NONE_MATCH"));
+    const struct hash digest = hash_digest(content);
+    struct text hex = text_in(x->task.arena);
+
+    text_hex(&hex, BYTES_OF(digest));
+    x->reply.cache_control = "private, no-cache";
+    reply_header(x, "ETag", text_format(x->task.arena, "\"%s\"", text_slice(&hex).ptr));
+    reply_header(x, "Content-Security-Policy", slice_of(policy));
+    reply_header(x, "Referrer-Policy", SLICE("no-referrer"));
+
+    /* A web server that compresses adds to the tag: W/ before it, or -gzip within the quotes. */
+    if (memmem(known.ptr, known.len, hex.ptr, hex.len))
+        return reply_empty(x, 304);
+    return reply_bytes(x, 200, content_type, content);
+}
+
+/* Only the files of the simple form are served outside management_networks. */
+enum status handle_console(struct exchange *x)
+{
+    const struct slice given = routes_argument(x, "*");
+    const struct slice name = given.len > 0 ? given : SLICE("index.html");
+
+    for (const struct file *file = files; file < files + COUNT_OF(files); file++) {
+        if (!slice_is(name, file->name))
+            continue;
+        if (!file->is_public)
+            TRY(access_check_network(x));
+        return reply_file(x, file->content_type, file->content());
+    }
+    return error_set(x->task.error, ST_NOT_FOUND, "the console has no such file");
+}
+
+/* Adds the final slash, which relative addresses depend on. This one is relative too, since an
+ * admin may have come by a host name that is not base_url's. */
+enum status handle_console_folder(struct exchange *x)
+{
+    struct slice folder = x->request.full_path;
+    struct text location = text_in(x->task.arena);
+
+    while (slice_has(folder, '/'))
+        slice_cut(&folder, '/');
+    text_percent_encode(&location, folder, "-._~");
+    text_char(&location, '/');
+    return reply_redirect(x, 302, text_slice(&location));
+}
+
+enum status console_reply_home(struct exchange *x)
+{
+    if (!slice_ends(x->request.full_path, SLICE("/")))
+        return handle_console_folder(x);
+    return reply_file(x, TYPE_html, home_html());
+}

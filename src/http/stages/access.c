@@ -1,0 +1,80 @@
+#include "http/stages/access.h"
+
+#include "http/protocol.h"
+
+enum status access_check_network(struct exchange *x)
+{
+    const struct networks allowed = x->task.settings->management_networks;
+
+    if (allowed.count > 0 && !networks_contain(allowed, x->request.client))
+        return error_set(x->task.error, ST_FORBIDDEN,
+                         "management is not allowed from this address");
+    return ST_OK;
+}
+
+enum status access_check(struct exchange *x)
+{
+    static const enum role least_roles[] = {
+        [ACCESS_CREATE] = ROLE_AUTHOR, [ACCESS_WRITE] = ROLE_AUTHOR, [ACCESS_ADMIN] = ROLE_ADMIN
+    };
+    const enum access access = x->operation->access;
+
+    if (access == ACCESS_PUBLIC)
+        return ST_OK;
+
+    const struct credentials credentials = x->protocol->read_credentials(x);
+    const bool has_key = credentials_are_given(credentials);
+    if (!has_key && (access == ACCESS_OPTIONAL ||
+                     (access == ACCESS_CREATE && x->task.settings->anonymous_create)))
+        return ST_OK;
+    TRY(access_check_network(x));
+    if (!has_key)
+        return error_set(x->task.error, ST_UNAUTHORIZED, "this needs a key: %s",
+                         x->protocol->key_advice);
+
+    const enum status status = credentials_identify(&x->task, credentials, &x->caller);
+    if (status == ST_NOT_FOUND)
+        return exchange_move(x, LANE_LOOKUP, access_check);
+    if (status == ST_OK && x->caller.role < least_roles[access])
+        return error_set(x->task.error, ST_FORBIDDEN, "this needs an %s key",
+                         role_name(least_roles[access]));
+    return status;
+}
+
+/* What to answer in Access-Control-Allow-Origin; empty if the origin is not allowed. */
+static struct slice allowed_origin(struct slices allowed, struct slice origin)
+{
+    for (size_t i = 0; origin.len > 0 && i < allowed.count; i++) {
+        if (slice_is(allowed.items[i], "*"))
+            return allowed.items[i];
+        if (slice_equal_nocase(allowed.items[i], origin))
+            return origin;
+    }
+    return SLICE("");
+}
+
+bool access_answer_cors(struct exchange *x)
+{
+    const struct slices allowed = x->task.settings->cors_origins;
+
+    if (allowed.count == 0 || !x->protocol->is_api)
+        return false;
+    reply_header(x, "Vary", SLICE("Origin"));
+
+    struct slice origin = allowed_origin(allowed, request_param(&x->request, SLICE("HTTP_ORIGIN")));
+    if (origin.len == 0)
+        return false;
+    reply_header(x, "Access-Control-Allow-Origin", origin);
+    if (x->request.method != METHOD_OPTIONS) {
+        reply_header(x, "Access-Control-Expose-Headers",
+                     SLICE("Location, Retry-After, RateLimit-Limit, RateLimit-Remaining, "
+                           "RateLimit-Reset"));
+        return false;
+    }
+    reply_header(x, "Access-Control-Allow-Methods", SLICE("GET, POST, PATCH, DELETE"));
+    reply_header(x, "Access-Control-Allow-Headers",
+                 SLICE("Authorization, Content-Type, Idempotency-Key"));
+    reply_header(x, "Access-Control-Max-Age", SLICE("600"));
+    reply_empty(x, 204);
+    return true;
+}

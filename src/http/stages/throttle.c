@@ -1,0 +1,181 @@
+#include "http/stages/throttle.h"
+
+#include "http/protocol.h"
+#include "http/stages/matching_rules.h"
+#include "http/stages/proxy_warnings.h"
+
+struct throttle {
+    struct charges entry, password, own, outcome;
+    const struct charge *refusal;
+};
+
+static struct throttle *throttle_of(struct exchange *x)
+{
+    if (!x->throttle)
+        x->throttle = arena_new(x->task.arena, struct throttle, 1);
+    return x->throttle;
+}
+
+static int64_t room_left(const struct charge *charge)
+{
+    const struct bucket_shape *shape = &charge->rule->shape;
+
+    return charge->result.is_refused
+               ? 0
+               : shape->burst - bucket_level(shape, charge->result.backlog_ns);
+}
+
+/* Rounded up, so that a client who waits this long has waited enough. */
+static int64_t whole_seconds(int64_t duration_ns)
+{
+    return (duration_ns + NS_PER_S - 1) / NS_PER_S;
+}
+
+static enum status refusal(struct exchange *x)
+{
+    const struct charge *charge = x->throttle->refusal;
+    struct error *error = x->task.error;
+    struct text detail = text_in(x->task.arena);
+
+    text_add(&detail, charge->rule->refusal);
+    text_int(&detail, whole_seconds(charge->result.wait_ns));
+    text_str(&detail, " s");
+    INSIST(detail.len < sizeof error->detail);
+    return error_plain(error, ST_LIMITED, text_slice(&detail).ptr);
+}
+
+static enum status decide(struct exchange *x, struct charges charges, int64_t *until_ns)
+{
+    /* The body of a request that has already failed may be of any size, and is not to be held. */
+    const bool may_wait = x->may_park && (x->status == ST_OK || x->request.body_bytes == 0);
+    struct ruling ruling = limiter_charge(&x->task, charges, may_wait);
+
+    /* Another process may have charged by a clock read later than task.now, and then a bucket
+     * looks fuller than it is. If the refusal rests on no more than that, its time is up. */
+    if (ruling.refusal && clock_ns() >= ruling.until_ns) {
+        x->task.now = clock_now();
+        ruling = limiter_charge(&x->task, charges, may_wait);
+    }
+    limiter_record(&x->task, charges, ruling);
+    if (until_ns)
+        *until_ns = ruling.until_ns;
+    if (!ruling.refusal)
+        return ST_OK;
+    throttle_of(x)->refusal = ruling.refusal;
+    return refusal(x);
+}
+
+static enum status charge_entry(struct exchange *x)
+{
+    int64_t until_ns;
+
+    TRY(decide(x, x->throttle->entry, &until_ns));
+    return until_ns > 0 ? exchange_wait(x, until_ns, NULL) : ST_OK;
+}
+
+enum status throttle_enter(struct exchange *x)
+{
+    proxy_warnings_check(x);
+    if (x->operation && x->operation->is_unlimited)
+        return ST_OK;
+
+    struct charges charges = matching_rules_on_entry(x);
+    if (charges.count == 0)
+        return ST_OK;
+    throttle_of(x)->entry = charges;
+    return limiter_needs_cluster(charges) ? exchange_move(x, LANE_LOOKUP, charge_entry)
+                                          : charge_entry(x);
+}
+
+enum status throttle_password(struct exchange *x, int64_t link_id)
+{
+    const struct limit_rule *by_client = x->task.settings->limits.password_by_client;
+    const struct limit_rule *by_link = x->task.settings->limits.password_by_link;
+    struct charge *items = arena_new(x->task.arena, struct charge, 2);
+
+    items[0] = (struct charge){ by_client, bucket_key_link(by_client, link_id, &x->request.client),
+                                .cost = 1 };
+    items[1] = (struct charge){ by_link, bucket_key_link(by_link, link_id, NULL), .cost = 1 };
+    throttle_of(x)->password = (struct charges){ items, 2 };
+    return decide(x, x->throttle->password, NULL);
+}
+
+enum status throttle_charge(struct exchange *x, struct charge *charge)
+{
+    throttle_of(x)->own = (struct charges){ charge, 1 };
+    return decide(x, x->throttle->own, NULL);
+}
+
+/* Of least and the charges that were made, the one whose bucket has the least room left. */
+static const struct charge *tightest(const struct charge *least, struct charges charges)
+{
+    for (size_t i = 0; i < charges.count; i++) {
+        const struct charge *charge = &charges.items[i];
+        if (charge->is_made && !charge->rule->dry_run &&
+            (!least || room_left(charge) < room_left(least)))
+            least = charge;
+    }
+    return least;
+}
+
+static void add_number(struct exchange *x, const char *name, int64_t number)
+{
+    struct text text = text_in(x->task.arena);
+
+    text_int(&text, number);
+    reply_header(x, name, text_slice(&text));
+}
+
+static void add_headers(struct exchange *x)
+{
+    const struct throttle *throttle = x->throttle;
+    const struct charge *charge = throttle->refusal;
+
+    if (charge)
+        add_number(x, "Retry-After", whole_seconds(charge->result.wait_ns));
+    else
+        charge = tightest(tightest(NULL, throttle->entry), throttle->own);
+    if (!charge || !x->protocol->is_api)
+        return;
+
+    int64_t empty_at_ns = charge->at_ns + charge->result.backlog_ns;
+    add_number(x, "RateLimit-Limit", charge->rule->shape.burst);
+    add_number(x, "RateLimit-Remaining", room_left(charge));
+    add_number(x, "RateLimit-Reset", whole_seconds(bucket_backlog(empty_at_ns, x->task.now.ns)));
+}
+
+static enum status finish(struct exchange *x)
+{
+    struct throttle *throttle = x->throttle;
+    enum status status = ST_OK;
+
+    if (throttle->outcome.count > 0) {
+        status = decide(x, throttle->outcome, NULL);
+        if (status != ST_OK)
+            limiter_refund(&x->task, throttle->entry);
+    }
+    add_headers(x);
+    return status;
+}
+
+void throttle_settle_password(struct exchange *x)
+{
+    if (x->throttle && x->status != ST_UNAUTHORIZED) {
+        limiter_refund(&x->task, x->throttle->password);
+        x->throttle->password.count = 0;
+    }
+}
+
+enum status throttle_leave(struct exchange *x)
+{
+    throttle_settle_password(x);
+
+    struct charges charges = matching_rules_on_outcome(x);
+    if (charges.count == 0)
+        return x->throttle ? finish(x) : ST_OK;
+
+    throttle_of(x)->outcome = charges;
+    return limiter_needs_cluster(charges) || limiter_needs_cluster(x->throttle->entry)
+               ? exchange_move(x, LANE_LOOKUP, finish)
+               : finish(x);
+}

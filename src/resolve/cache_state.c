@@ -1,0 +1,114 @@
+#include "resolve/cache_state.h"
+
+#include "resolve/bloom.h"
+
+/* Longer than the follower goes between two failures, so that an outage has no gaps, yet bounded,
+ * so that a follower frozen during one does not excuse the caches for ever. */
+#define FAILING_NS (4 * NS_PER_S)
+
+struct cache_snapshot cache_take_snapshot(const struct cache_state *cache_state, int64_t now_ns)
+{
+    struct cache_snapshot snapshot = { .polled_ns = cache_state->polled_ns };
+    int64_t failed_ns = cache_state->failed_ns;
+
+    snapshot.epoch = cache_state->epoch;
+    snapshot.built = snapshot.epoch != 0 && cache_state->built_epoch == snapshot.epoch;
+    if (cache_state->abandoned)
+        snapshot.trust = TRUST_NOTHING;
+    else if (snapshot.polled_ns != 0 && now_ns - snapshot.polled_ns < CACHE_FRESH_NS)
+        snapshot.trust = TRUST_ALL;
+    else if (snapshot.epoch != 0 && failed_ns != 0 && now_ns - failed_ns < FAILING_NS)
+        snapshot.trust = TRUST_LINKS;
+    return snapshot;
+}
+
+struct hash cache_identity(const struct shared *shared, struct link_key key)
+{
+    struct hash secret =
+        key.domain.len > 0 ? hash_128(&shared->secret, key.domain) : shared->secret;
+
+    return hash_128(&secret, key.code);
+}
+
+struct hash cache_hot_key(struct hash identity, int64_t epoch)
+{
+    return (struct hash){ .low = identity.low, .high = identity.high ^ (uint64_t)epoch };
+}
+
+bool cache_entry_is_current(const struct cache_state *cache_state, struct cache_snapshot snapshot,
+                            struct hash identity, const struct record *record)
+{
+    const _Atomic int64_t *min_versions =
+        record->link_id != 0 ? cache_state->edit_min_versions : cache_state->creation_min_versions;
+
+    /* Until the scan ends, the floors know only of changes since the start. */
+    if (snapshot.trust == TRUST_NOTHING ||
+        (!snapshot.built && record->read_at < cache_state->start))
+        return false;
+    return (record->link_id != 0 && record->read_at >= cache_state->last_edit) ||
+           record->read_at >= min_versions[identity.low % MIN_VERSION_SLOTS];
+}
+
+static void raise_min_version(_Atomic int64_t *min_version, int64_t change)
+{
+    int64_t seen = *min_version;
+
+    while (seen < change && !atomic_compare_exchange_weak(min_version, &seen, change))
+        continue;
+}
+
+void cache_apply_change(const struct shared *shared, const struct link_stamp *stamp)
+{
+    struct hash identity = cache_identity(shared, stamp->key);
+
+    if (shared->bloom)
+        bloom_add(shared->bloom, identity);
+    raise_min_version(&shared->cache_state->creation_min_versions[identity.low % MIN_VERSION_SLOTS],
+                      stamp->change);
+    if (stamp->edited) {
+        raise_min_version(&shared->cache_state->last_edit, stamp->change);
+        raise_min_version(&shared->cache_state->edit_min_versions[identity.low % MIN_VERSION_SLOTS],
+                          stamp->change);
+    }
+}
+
+void cache_apply_link(const struct shared *shared, const struct link *link)
+{
+    cache_apply_change(shared,
+                       &(struct link_stamp){ link->id, link->change, link->key, link->edited });
+}
+
+void cache_apply_links(const struct shared *shared, struct links links)
+{
+    for (size_t i = 0; i < links.count; i++)
+        cache_apply_link(shared, &links.items[i]);
+}
+
+void cache_apply_key_change(struct cache_state *cache_state, int64_t change)
+{
+    raise_min_version(&cache_state->keys_min_version, change);
+}
+
+void cache_mark_stale(struct cache_state *cache_state)
+{
+    cache_state->polled_ns = 0;
+    cache_state->failed_ns = 0;
+    wakeup_signal(&cache_state->poll_wanted);
+}
+
+/* The epoch is written last, so if the process dies here, the next follower starts over. The
+ * filter stays: what it holds in excess costs a query. */
+void cache_reset(struct cache_state *cache_state, struct counter counter)
+{
+    cache_mark_stale(cache_state);
+    cache_state->built_epoch = 0;
+    for (size_t i = 0; i < MIN_VERSION_SLOTS; i++) {
+        cache_state->edit_min_versions[i] = 0;
+        cache_state->creation_min_versions[i] = 0;
+    }
+    cache_state->last_edit = 0;
+    cache_state->keys_min_version = counter.keys_change;
+    cache_state->start = counter.last_change;
+    cache_state->position = counter.last_change;
+    cache_state->epoch = counter.epoch;
+}

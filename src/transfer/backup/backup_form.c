@@ -1,0 +1,65 @@
+#include "transfer/backup/backup_form.h"
+
+#include "auth/keys.h"
+#include "config/domains.h"
+#include "links/code.h"
+#include "transfer/formats/read_buffer.h"
+
+/* The widths of the columns that only Runnel itself fills. */
+enum { WORD_BYTES = 16, CALLER_BYTES = 128, PASSWORD_HASH_BYTES = 128, DIGESTS_BYTES = 255 };
+
+/* clang-format off */
+#define M(name, kind, path, max) \
+    { name, KIND_##kind, offsetof(struct backup_line, path), max, IN_BACKUP, NULL, NULL }
+#define FORM(name, members) { name, members, COUNT_OF(members) }
+
+static const struct field start_members[] = { M("version", COUNT, number, INT32_MAX) };
+
+static const struct field key_members[] = {
+    M("id",             TEXT,    key.id,               WORD_BYTES),
+    M("digest",         DIGEST,  key.digest,           0),
+    M("owner",          TEXT,    key.owner,            OWNER_MAX_BYTES),
+    M("role",           TEXT,    key.role,             WORD_BYTES),
+    M("label",          TEXT,    key.label,            LABEL_MAX_BYTES),
+    M("yourlsToken",    TEXT,    key.yourls_token,     TOKEN_MAX_BYTES),
+    M("createdAt",      TIME,    key.created_ms,       0),
+    M("revokedAt",      TIME,    key.revoked_ms,       0),
+};
+
+#define LINK_NAME                                                              \
+    M("domain",         TEXT,    link.key.domain,      DOMAIN_MAX_BYTES), \
+    M("code",           TEXT,    link.key.code,        CODE_MAX_BYTES),   \
+    M("createdAt",      TIME,    link.created_ms,      0)
+
+static const struct field link_members[] = {
+    LINK_FIELDS(AS_LINK_FIELD)
+    M("passwordHash",   TEXT,    link.password_hash,   PASSWORD_HASH_BYTES),
+    M("source",         BYTES,   origin.digests,       DIGESTS_BYTES),
+    M("sourceVisits",   COUNT,   origin.visits,        COUNT_MAX),
+    M("sourceBotVisits", COUNT,  origin.bot_visits,    COUNT_MAX),
+    M("sourceLogEnd",   COUNT,   origin.log_end,       INT64_MAX),
+    M("sourceLogRead",  COUNT,   origin.log_read,      INT64_MAX),
+};
+
+static const struct field edit_members[] = {
+    LINK_NAME,
+    M("number",         COUNT,   number,               INT64_MAX),
+    M("at",             TIME,    edit.at_ms,           0),
+    M("by",             TEXT,    edit.by,              CALLER_BYTES),
+    M("action",         TEXT,    edit.action,          WORD_BYTES),
+    M("previous",       TEXT,    edit.previous,        ROW_MAX_BYTES),
+};
+
+static const struct field day_members[] = {
+    LINK_NAME,
+    M("day",            TIME,    day_ms,               0),
+    M("counts",         ROLLUPS, rollups,              0),
+};
+
+static const struct field end_members[] = { M("lines", COUNT, number, INT64_MAX) };
+
+const struct backup_form backup_forms[LINE_TYPES] = {
+    FORM(BACKUP_MARK, start_members), FORM("key", key_members), FORM("link", link_members),
+    FORM("edit", edit_members),       FORM("day", day_members), FORM("end", end_members),
+};
+/* clang-format on */

@@ -1,0 +1,35 @@
+/* restore.h: imports a backup. What is there already is left as it is, so a restore that was
+ * interrupted can be run again. */
+#pragma once
+
+#include "links/change.h"
+#include "transfer/backup/backup.h"
+#include "transfer/import/run.h"
+
+bool restore_recognises(struct slice start);
+
+/* ST_INVALID: the backup is cut off. In a file that is found out before anything is written, and
+ * in a pipe at its end. */
+MUST_CHECK enum status restore(struct run *run, struct read_buffer *input, int64_t size_bytes);
+
+/* For restore_parts.c. */
+
+struct restoring {
+    int64_t line_number;
+    struct slice text;
+    struct backup_line line;
+    struct slice fault;      /* Why the line cannot be read. */
+    struct slice conflict;   /* Why it does not fit what is stored. */
+    const struct link *link; /* As stored, of an edit or a day; NULL if it is not. */
+    bool is_new;
+};
+
+struct restorings {
+    struct restoring **items; /* All of one type, and without a fault. */
+    size_t count;
+};
+
+/* Work for change_run, on a struct restorings. */
+enum status restore_keys(struct task *task, struct change *change, void *restorings);
+enum status restore_edits(struct task *task, struct change *change, void *restorings);
+enum status restore_days(struct task *task, struct change *change, void *restorings);

@@ -1,0 +1,133 @@
+/* What a backup holds besides links. */
+#include "config/settings.h"
+#include "transfer/backup/restore.h"
+#include "transfer/import/existing_links.h"
+
+static const struct key *find_rival(struct keys keys, const struct key *key)
+{
+    for (const struct key *other = keys.items; other < keys.items + keys.count; other++)
+        if (slice_equal(other->id, key->id) ||
+            slice_equal(BYTES_OF(other->digest), BYTES_OF(key->digest)))
+            return other;
+    return NULL;
+}
+
+enum status restore_keys(struct task *task, struct change *change, void *restorings)
+{
+    const struct restorings *lines = restorings;
+    struct keys stored;
+
+    TRY(store_keys_all(task, &stored));
+    for (size_t i = 0; i < lines->count; i++) {
+        struct restoring *item = lines->items[i];
+        const struct key *key = &item->line.key, *rival = find_rival(stored, key);
+
+        item->is_new = !rival;
+        if (rival && !slice_equal(BYTES_OF(rival->digest), BYTES_OF(key->digest)))
+            item->conflict = SLICE("conflict: another key has this id");
+        else if (rival && key->revoked_ms != 0 && rival->revoked_ms == 0)
+            item->conflict = text_format(task->arena,
+                                         "conflict: the key %.*s is revoked in the backup, and "
+                                         "still in force here: revoke it",
+                                         SLICE_ARG(rival->id));
+        if (rival || !change)
+            continue;
+
+        enum status status = store_key_insert(task, key);
+        if (status == ST_CONFLICT)
+            item->conflict = SLICE("conflict: an earlier line has this id or digest");
+        else
+            TRY(status);
+        change_keys(change);
+    }
+    return ST_OK;
+}
+
+/* Gives each line its stored link, or else a conflict. */
+static enum status find_links(struct task *task, const struct restorings *lines)
+{
+    struct link_key *keys = arena_new(task->arena, struct link_key, lines->count);
+    struct existing_links existing;
+
+    for (size_t i = 0; i < lines->count; i++)
+        keys[i] = lines->items[i]->line.link.key;
+    TRY(existing_links_load(task, keys, lines->count, NULL, 0, &existing));
+    for (size_t i = 0; i < lines->count; i++) {
+        struct restoring *item = lines->items[i];
+        const struct link *link = existing_link_by_key(&existing, keys[i]);
+        item->link = link && link->created_ms == item->line.link.created_ms ? link : NULL;
+        item->conflict = item->link ? SLICE("") : SLICE("its link has not been restored");
+    }
+    return ST_OK;
+}
+
+/* Whether the stored link has been through the edit at index. Edits that raced can have their
+ * times out of order, so it is enough that it has been through a later one. */
+static bool has_had(const struct restorings *lines, size_t index)
+{
+    const struct link *link = lines->items[index]->link;
+
+    for (; index < lines->count && lines->items[index]->link == link; index++)
+        if (lines->items[index]->line.edit.at_ms <= link->updated_ms)
+            return true;
+    return false;
+}
+
+enum status restore_edits(struct task *task, struct change *change, void *restorings)
+{
+    const struct restorings *lines = restorings;
+    struct history added = { arena_new(task->arena, struct history_entry, lines->count), 0 };
+    struct history_length *stored = arena_new(task->arena, struct history_length, lines->count);
+
+    TRY(find_links(task, lines));
+    for (size_t i = 0; i < lines->count; i++)
+        stored[i].link_id = lines->items[i]->link ? lines->items[i]->link->id : 0;
+    TRY(store_history_lengths(task, stored, lines->count));
+    for (size_t i = 0; i < lines->count; i++) {
+        struct restoring *item = lines->items[i];
+        if (!item->link || item->line.number <= stored[i].entries)
+            continue;
+        if (!has_had(lines, i)) {
+            item->conflict =
+                SLICE("conflict: the link is here as it was before this edit, and stays so");
+            continue;
+        }
+        if (item->line.number > stored[i].entries + 1) {
+            item->conflict = SLICE("the edit before it has not been restored");
+            continue;
+        }
+        item->line.edit.link_id = stored[i].link_id;
+        item->line.edit.change = change_number(change);
+        added.items[added.count++] = item->line.edit;
+        for (size_t later = i + 1; later < lines->count; later++)
+            stored[later].entries += stored[later].link_id == stored[i].link_id;
+    }
+    return store_history_add(task, added.items, added.count);
+}
+
+enum status restore_days(struct task *task, struct change *change, void *restorings)
+{
+    const struct restorings *lines = restorings;
+    struct link_day *days = arena_new(task->arena, struct link_day, lines->count);
+    size_t room = 0;
+
+    TRY(find_links(task, lines));
+    for (size_t i = 0; i < lines->count; i++) {
+        const struct restoring *item = lines->items[i];
+        days[i].link_id = item->link ? item->link->id : 0;
+        days[i].day = item->line.day_ms / DAY_MS;
+        room += item->line.rollups.count;
+    }
+    TRY(store_days_find(task, days, lines->count));
+
+    struct rollups added = { arena_new(task->arena, struct rollup, room), 0 };
+    for (size_t i = 0; i < lines->count; i++) {
+        struct rollups given = lines->items[i]->line.rollups;
+        for (size_t k = 0; k < given.count && days[i].link_id != 0 && !days[i].is_stored; k++) {
+            given.items[k].link_id = days[i].link_id;
+            given.items[k].day = days[i].day;
+            added.items[added.count++] = given.items[k];
+        }
+    }
+    return store_rollups_add(task, added);
+}

@@ -1,0 +1,40 @@
+/* read_buffer.h: a file of any length, seen through a buffer of fixed size. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/arena.h"
+#include "base/status.h"
+
+/* The most that one row, line or JSON object of a file may take. */
+enum { ROW_MAX_BYTES = 128 << 10 };
+
+/* For json_parse: room for a backup's densest line, which has an array in every 13 bytes. */
+enum { ROW_MAX_JSON_ITEMS = 1200 };
+
+struct read_buffer {
+    FILE *file;
+    char *buffer;
+    size_t start, end;
+    int64_t offset; /* Where the view begins, in bytes */
+    int64_t line;   /* and in lines, from 1. */
+};
+
+/* Leaves out a byte order mark. */
+MUST_CHECK enum status read_buffer_open(FILE *file, struct arena *arena, struct error *error,
+                                        struct read_buffer *out);
+
+/* What lies ahead: more than ROW_MAX_BYTES, or all that is left. Valid until the next call. */
+MUST_CHECK enum status read_buffer_peek(struct read_buffer *input, struct error *error,
+                                        struct slice *out);
+
+/* Moves on by that much of the last view. */
+void read_buffer_skip(struct read_buffer *input, size_t bytes);
+
+/* Moves past the next line end, however far away that is. */
+MUST_CHECK enum status read_buffer_skip_line(struct read_buffer *input, struct error *error);
+
+/* The first line of text with its end, which is LF, CRLF or CR, if it has one. */
+struct slice read_buffer_first_line(struct slice text);
+
+bool read_buffer_ends_line(struct slice text);

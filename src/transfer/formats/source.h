@@ -1,0 +1,32 @@
+/* source.h: links as rows of text under a header, whatever form it came in. */
+#pragma once
+
+#include "transfer/formats/columns.h"
+#include "transfer/formats/read_buffer.h"
+
+struct row {
+    int64_t line;        /* Where it begins in its file; in a database, its number. */
+    struct slices cells; /* As many as the header has, or fewer, or with a fault more. */
+    const char *fault;   /* Why it cannot be used, or NULL. */
+};
+
+struct source {
+    struct slices header;
+    struct columns columns;
+    char remark[120]; /* Something to tell of the whole source, once that has been read. */
+
+    /* The cells are put in arena. ST_NOT_FOUND after the last row. */
+    enum status (*next)(struct source *source, struct arena *arena, struct error *error,
+                        struct row *out);
+};
+
+/* Both allocate *out in arena, and keep the window and the map. */
+
+/* Laid out as layout.h finds it. ST_INVALID: it has no column of URLs, or does not fit the map. */
+MUST_CHECK enum status source_from_csv(struct read_buffer *input, const struct column_map *map,
+                                       struct arena *arena, struct error *error,
+                                       struct source **out);
+
+/* Replies of Kutt's GET /api/v2/links, one after another, or the bare array of their links. */
+struct source *source_from_kutt(struct read_buffer *input, const struct column_map *map,
+                                struct arena *arena);

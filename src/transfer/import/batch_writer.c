@@ -1,0 +1,280 @@
+#include "transfer/import/batch_writer.h"
+
+#include "links/change.h"
+#include "links/code.h"
+#include "links/input.h"
+#include "links/short_url.h"
+#include "store/visits.h"
+#include "transfer/import/existing_links.h"
+#include "transfer/import/merge.h"
+#include "transfer/import/verify.h"
+
+enum { CODE_ATTEMPTS_MAX = 100 };
+
+struct batch {
+    const struct import_options *options;
+    struct entry **open;
+    size_t count;
+    bool looks; /* If not, every link is taken to be new, and the unique keys say if it is not. */
+};
+
+/* One attempt at a batch. Each array has room for all of it. */
+struct batch_attempt {
+    const struct batch *batch;
+    struct task *task;
+    struct change *change; /* NULL if nothing is to be written. */
+    struct existing_links existing;
+    struct link *links; /* For each entry, what is to be stored. */
+    struct link **inserts;
+    size_t insert_count;
+    struct origins origins;
+    struct visit_total *totals;
+    size_t total_count;
+};
+
+static enum status load_existing(struct batch_attempt *p)
+{
+    const struct batch *batch = p->batch;
+    struct link_key *keys = arena_new(p->task->arena, struct link_key, batch->count);
+    int64_t *request_keys = arena_new(p->task->arena, int64_t, batch->count);
+    size_t request_count = 0;
+
+    for (size_t i = 0; i < batch->count; i++) {
+        keys[i] = p->links[i].key;
+        if (p->links[i].request_key != 0)
+            request_keys[request_count++] = p->links[i].request_key;
+    }
+    return existing_links_load(p->task, keys, batch->count, request_keys, request_count,
+                               &p->existing);
+}
+
+static bool is_wanted_by_another(const struct batch_attempt *p, const struct link *link)
+{
+    for (const struct link *other = p->links; other < p->links + p->batch->count; other++)
+        if (other != link && slice_equal(other->key.code, link->key.code))
+            return true;
+    return false;
+}
+
+/* Without a look at the stock, the unique key says so. */
+static bool is_request_taken(const struct batch_attempt *p, const struct link *link)
+{
+    for (size_t i = 0; p->batch->looks && i < p->insert_count; i++)
+        if (p->inserts[i]->request_key == link->request_key)
+            return true;
+    return existing_link_by_request(&p->existing, link->request_key);
+}
+
+/* link has a code that was drawn at random. ST_CONFLICT: no free one could be found. */
+static enum status secure_code(struct batch_attempt *p, struct link *link)
+{
+    bool is_stored = existing_link_by_key(&p->existing, link->key);
+
+    for (int attempts = 0; is_stored || is_wanted_by_another(p, link); attempts++) {
+        struct link holder;
+        if (attempts == CODE_ATTEMPTS_MAX)
+            return error_set(p->task->error, ST_CONFLICT, "no code is free: raise id_length");
+        link->key.code = code_generate(p->task->settings, p->task->arena);
+
+        enum status status = store_link_get(p->task, link->key, &holder);
+        if (status != ST_NOT_FOUND)
+            TRY(status);
+        is_stored = status == ST_OK;
+    }
+    return ST_OK;
+}
+
+static void add_visits(struct batch_attempt *p, struct entry *entry, struct visit_total total)
+{
+    entry->added_visits = total.visits;
+    if (total.visits > 0 || total.bot_visits > 0)
+        p->totals[p->total_count++] = total;
+}
+
+static enum status create(struct batch_attempt *p, struct entry *entry, struct link *link,
+                          const struct link *tombstone)
+{
+    const uint64_t naming = COLUMN_BIT(COLUMN_CODE) | COLUMN_BIT(COLUMN_SHORT_URL);
+
+    entry->outcome = OUTCOME_CREATED;
+    if (entry->link.key.code.len == 0) {
+        if (!tombstone)
+            TRY(secure_code(p, link));
+        if (p->change && entry->given & naming)
+            entry->message = text_format(p->task->arena, "it has no code, and was given %.*s",
+                                         SLICE_ARG(link->key.code));
+    } else if (link->request_key != 0 && is_request_taken(p, link)) {
+        link->request_key = link->request_digest = 0;
+    }
+    if (tombstone && p->change)
+        return change_succeed(p->task, p->change, tombstone, link);
+    p->inserts[p->insert_count++] = link;
+    return ST_OK;
+}
+
+static enum status synchronise(struct batch_attempt *p, struct entry *entry, struct link *link,
+                               const struct link *stored, const struct origin *origin)
+{
+    entry->outcome = OUTCOME_UNCHANGED;
+    if (stored->deleted || !merge_has_news(origin, entry))
+        return ST_OK;
+
+    struct merged merged = merge(stored, origin, entry, p->task->arena);
+    p->origins.items[p->origins.count++] = merged.origin;
+    add_visits(p, entry,
+               (struct visit_total){ stored->id, merged.new_visits, merged.new_bot_visits });
+    if (merged.link_changed || merged.new_visits + merged.new_bot_visits > 0)
+        entry->outcome = OUTCOME_UPDATED;
+    if (merged.contested.len > 0)
+        entry->message = text_format(
+            p->task->arena, "%.*s was edited both here and at the source; Runnel's %.*s is kept",
+            SLICE_ARG(short_url_of(p->task, stored->key)), SLICE_ARG(merged.contested));
+    else if (merged.link_changed)
+        entry->message = entry->warning;
+    if (merged.new_used_visits > 0 && p->change)
+        TRY(store_link_add_used(p->task, stored->id, merged.new_used_visits));
+    if (!merged.link_changed || !p->change)
+        return ST_OK;
+    *link = merged.link;
+    return change_update(p->task, p->change, p->batch->options->caller, "sync", stored, link);
+}
+
+static void conflict(struct batch_attempt *p, struct entry *entry, const struct link *stored,
+                     bool is_ours)
+{
+    struct task *task = p->task;
+    struct slice short_url = short_url_of(task, stored->key);
+    struct slice target = slice_head(stored->target, 150);
+    const char *remedy = is_ours ? "; a sync merges the changes of both sides" : "";
+
+    if (stored->deleted)
+        entry_conclude(task, entry, OUTCOME_REJECTED, "conflict: %.*s was deleted in Runnel%s",
+                       SLICE_ARG(short_url), remedy);
+    else if (entry->is_rival)
+        entry_conclude(task, entry, OUTCOME_REJECTED, ENTRY_COLLIDES " %.*s, which leads to %.*s",
+                       SLICE_ARG(short_url), SLICE_ARG(target));
+    else
+        entry_conclude(task, entry, OUTCOME_REJECTED, "conflict: %.*s exists, and leads to %.*s%s",
+                       SLICE_ARG(short_url), SLICE_ARG(target), remedy);
+}
+
+/* A row without a code finds its tombstone by request key, and can succeed it only under its code.
+ * A row that names that code comes first. */
+static bool takes_over(struct batch_attempt *p, const struct entry *entry, struct link *link,
+                       const struct link *stored)
+{
+    if (!stored->deleted || !stored->freed)
+        return false;
+    link->key = stored->key;
+    return entry->link.key.code.len > 0 || !is_wanted_by_another(p, link);
+}
+
+/* A link that was made here, or came from elsewhere, takes nothing from the source. */
+static void leave(struct batch_attempt *p, struct entry *entry, const struct link *stored,
+                  bool is_ours)
+{
+    entry->outcome = OUTCOME_UNCHANGED;
+    if (!is_ours && !entry->is_exact && merge_adds_to(stored, entry))
+        entry->message = text_format(
+            p->task->arena,
+            "%.*s exists with this target, so the row's clicks and details are left out",
+            SLICE_ARG(short_url_of(p->task, stored->key)));
+}
+
+static enum status decide_entry(struct batch_attempt *p, struct entry *entry, struct link *link)
+{
+    const struct import_options *options = p->batch->options;
+    const struct link *stored = entry->link.key.code.len > 0
+                                    ? existing_link_by_key(&p->existing, link->key)
+                                    : existing_link_by_request(&p->existing, link->request_key);
+    const struct origin *origin = existing_link_origin(&p->existing, stored);
+    bool is_ours = !entry->is_exact && !entry->is_rival && merge_is_same_source(origin, entry);
+
+    if (options->verify)
+        verify_entry(p->task, entry, stored);
+    else if (is_ours && options->sync)
+        return synchronise(p, entry, link, stored, origin);
+    else if (stored && stored->deleted == link->deleted &&
+             slice_equal(stored->target, link->target))
+        leave(p, entry, stored, is_ours);
+    else if (!stored || takes_over(p, entry, link, stored))
+        return create(p, entry, link, stored);
+    else
+        conflict(p, entry, stored, is_ours);
+    entry->is_behind = is_ours && !stored->deleted && merge_has_news(origin, entry);
+    return ST_OK;
+}
+
+/* What hangs on a new link needs its id. */
+static enum status write_rest(struct batch_attempt *p)
+{
+    if (p->change)
+        TRY(change_insert(p->task, p->change, p->inserts, p->insert_count));
+    for (size_t i = 0; i < p->batch->count; i++) {
+        struct entry *entry = p->batch->open[i];
+        if (entry->outcome != OUTCOME_CREATED)
+            continue;
+        entry->origin.link_id = p->links[i].id;
+        if (entry->origin.digests.len > 0)
+            p->origins.items[p->origins.count++] = entry->origin;
+        add_visits(
+            p, entry,
+            (struct visit_total){ p->links[i].id, entry->link.visits, entry->link.bot_visits });
+    }
+    if (!p->change)
+        return ST_OK;
+    TRY(store_origins_put(p->task, p->origins));
+    return store_visits_add(p->task, p->totals, p->total_count);
+}
+
+static enum status attempt(struct task *task, struct change *change, void *context)
+{
+    const struct batch *batch = context;
+    struct batch_attempt p = {
+        .batch = batch,
+        .task = task,
+        .change = change,
+        .links = arena_new(task->arena, struct link, batch->count),
+        .inserts = arena_new(task->arena, struct link *, batch->count),
+        .origins.items = arena_new(task->arena, struct origin, batch->count),
+        .totals = arena_new(task->arena, struct visit_total, batch->count),
+    };
+
+    for (size_t i = 0; i < batch->count; i++) {
+        batch->open[i]->message.len = 0;
+        batch->open[i]->added_visits = 0;
+        p.links[i] = batch->open[i]->link;
+        if (p.links[i].key.code.len == 0)
+            p.links[i].key.code = code_generate(task->settings, task->arena);
+    }
+    if (batch->looks)
+        TRY(load_existing(&p));
+    for (size_t i = 0; i < batch->count; i++)
+        TRY(decide_entry(&p, batch->open[i], &p.links[i]));
+    return write_rest(&p);
+}
+
+enum status batch_writer_write(struct task *task, const struct import_options *options,
+                               bool *expects_new, struct entry *entries, size_t count)
+{
+    struct batch batch = { options, arena_new(task->arena, struct entry *, count), 0, true };
+
+    for (size_t i = 0; i < count; i++)
+        if (entries[i].outcome == OUTCOME_OPEN)
+            batch.open[batch.count++] = &entries[i];
+    if (batch.count == 0)
+        return ST_OK;
+    if (options->dry_run || options->verify)
+        return attempt(task, NULL, &batch);
+
+    batch.looks = !*expects_new;
+    enum status status = change_run(task, attempt, &batch);
+    if (status == ST_CONFLICT && !batch.looks) {
+        batch.looks = true;
+        status = change_run(task, attempt, &batch);
+    }
+    *expects_new = true;
+    for (size_t i = 0; i < batch.count; i++)
+        *expects_new &= batch.open[i]->outcome == OUTCOME_CREATED;
+    return status;
+}

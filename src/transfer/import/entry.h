@@ -1,0 +1,60 @@
+/* entry.h: one link as a source describes it, and what becomes of it. */
+#pragma once
+
+#include "store/origins.h"
+#include "transfer/formats/source.h"
+#include "transfer/import/options.h"
+#include "transfer/import/report.h"
+
+enum { ROW_ENTRIES_MAX = 32 }; /* A link, and Bitly's custom links to it. */
+
+/* How the problem of a row begins whose code another row has. */
+#define ENTRY_COLLIDES "collides with"
+
+enum outcome {
+    OUTCOME_OPEN,
+    OUTCOME_CREATED,
+    OUTCOME_UPDATED,
+    OUTCOME_UNCHANGED,
+    OUTCOME_REJECTED,
+    OUTCOME_VERIFIED,
+    OUTCOME_DIFFERENT,
+};
+
+struct entry {
+    struct row row;
+    struct link link;  /* Without a code, it is known by its request_key. */
+    struct slice host; /* Of its short URL at the source; may be empty. */
+    bool is_moved;     /* That host is not served, so the link goes to the default domain. */
+    bool is_locked;    /* Disabled only because the source does not tell its password. */
+    bool is_exact;     /* From a backup: link and origin are stored as they are. */
+    bool is_rival;     /* Fed back after a collision, so it is no edit of the link that won. */
+    uint64_t given;    /* The set of columns that the source has a say in. */
+    struct origin origin;
+    struct slice warning;
+
+    enum outcome outcome;
+    struct slice message; /* Why it was rejected or differs, or else a second warning. */
+    int64_t added_visits;
+    bool is_behind; /* --sync would change it. */
+};
+
+/* Fills out with the row's links, and returns their number, which is at least 1. One that cannot
+ * be stored has the outcome OUTCOME_REJECTED. No database is asked. */
+size_t entry_read(struct task *task, const struct import_options *options,
+                  const struct source *source, struct row row,
+                  struct entry out[static ROW_ENTRIES_MAX]);
+
+/* What holds for links from any source. Each says in task->error why not. */
+MUST_CHECK enum status entry_check_code(struct task *task, struct slice code);
+MUST_CHECK enum status entry_read_target(struct task *task, struct slice raw, struct entry *entry);
+
+/* Adds to what is reported if the entry is stored. */
+void entry_warn(struct task *task, struct entry *entry, const char *format, ...) PRINTF_LIKE(3);
+
+/* Sets the outcome and the message. */
+void entry_conclude(struct task *task, struct entry *entry, enum outcome outcome,
+                    const char *format, ...) PRINTF_LIKE(4);
+
+/* The same for a failure that task->error describes. */
+void entry_reject(struct task *task, struct entry *entry);

@@ -1,0 +1,19 @@
+/* entry_parts.h: what the files behind entry_read share among themselves. */
+#pragma once
+
+#include "transfer/import/entry.h"
+
+struct reading {
+    struct task *task;
+    const struct import_options *options;
+    const struct source *source;
+    const struct dialect *dialect;
+    struct entry *entry;
+};
+
+/* Tidied as the dialect wants it; empty if the row has no such cell. */
+struct slice reading_cell(const struct reading *r, enum column column);
+
+/* Places r->entry, whose other fields have been read, at the row's short link, and copies of it at
+ * the row's custom links. r->entry is the first of ROW_ENTRIES_MAX. Returns how many are used. */
+size_t reading_addresses(const struct reading *r);

@@ -1,0 +1,21 @@
+/* import.h: brings links in from another shortener, a spreadsheet or a backup.
+ *
+ * Links are written in batches, each a change of its own, so that others can write in between and
+ * an import that was interrupted can simply be run again. Memory does not grow with the source.
+ * A bad row is reported and passed over; a failure means that the rest could not be read or
+ * written, and *report then tells what was done before. */
+#pragma once
+
+#include <stdio.h>
+
+#include "transfer/import/options.h"
+#include "transfer/import/report.h"
+
+/* CSV, Kutt's JSON or a backup, told apart by their content. size_bytes may be 0 for unknown. */
+MUST_CHECK enum status import_file(struct task *task, const struct import_options *options,
+                                   FILE *file, int64_t size_bytes, struct report *report);
+
+/* The database that settings name, read in one snapshot. prefix may be empty. */
+MUST_CHECK enum status import_yourls(struct task *task, const struct import_options *options,
+                                     const struct settings *settings, struct slice prefix,
+                                     struct report *report);

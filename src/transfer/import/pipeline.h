@@ -1,0 +1,29 @@
+/* pipeline.h: takes a source batch by batch. While one is being written, a thread reads the next.
+ */
+#pragma once
+
+#include "transfer/import/run.h"
+
+struct pipeline_batch {
+    void *items;
+    size_t count;
+    int64_t done; /* How far the source has been read, out of feed.total. */
+};
+
+struct pipeline {
+    /* Fills *out from task->arena, and must leave the run and task->db alone. ST_NOT_FOUND: this
+     * load is the last. One that ends in a failure is settled all the same. */
+    enum status (*read)(struct task *task, void *context, struct pipeline_batch *out);
+
+    /* Called in order, by the caller's thread, and never for an empty load. */
+    enum status (*settle)(void *context, struct pipeline_batch loaded);
+
+    void *context;
+    int64_t total;
+};
+
+MUST_CHECK enum status pipeline_run(struct run *run, const struct pipeline *pipeline);
+
+/* Feeds all of a source's rows. *done, out of total, is how far it has been read. */
+MUST_CHECK enum status pipeline_run_rows(struct run *run, struct source *source,
+                                         const int64_t *done, int64_t total);

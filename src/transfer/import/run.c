@@ -1,0 +1,149 @@
+#include "transfer/import/run.h"
+
+#include <inttypes.h>
+#include <sodium.h>
+
+#include "config/settings.h"
+#include "links/input.h"
+#include "links/short_url.h"
+#include "transfer/import/batch_writer.h"
+#include "transfer/import/merge.h"
+
+/* Leaves room for the notes that come last. */
+enum { DOMAIN_NOTES_MAX = REPORT_NOTES_MAX - 8 };
+
+static enum status check_options(struct task *task, const struct import_options *options)
+{
+    struct slice domain;
+
+    if (options->verify && options->sync)
+        return error_set(task->error, ST_INVALID, "verify only compares: leave out sync");
+    if (options->owner.len > 0)
+        TRY(error_blame(task->error, "owner", owner_check(options->owner, task->error)));
+    return error_blame(task->error, "domain", short_url_domain(task, options->domain, &domain));
+}
+
+enum status run_begin(struct task *task, const struct import_options *options,
+                      struct report *report, struct run **out)
+{
+    struct run *run = arena_new(task->arena, struct run, 1);
+
+    TRY(check_options(task, options));
+    *run = (struct run){ .task = task_with_scratch(task), .options = options, .report = report };
+    randombytes_buf(&run->key, sizeof run->key);
+    *out = run;
+    return duplicate_index_open(task, &run->duplicates);
+}
+
+void run_next_batch(struct run *run)
+{
+    arena_reset(run->task.arena);
+    run->task.now = clock_now();
+}
+
+struct hash run_hash(struct run *run, struct link_key key)
+{
+    struct hash of_domain = hash_128(&run->key, key.domain);
+
+    return hash_128(&of_domain, key.code);
+}
+
+static void report_collision(struct run *run, struct entry *entry, int64_t other_line)
+{
+    struct task *task = &run->task;
+    struct slice short_url = short_url_of(task, entry->link.key);
+    struct slice warning =
+        text_format(task->arena, "line %" PRId64 " wants %.*s too, for another target",
+                    entry->row.line, SLICE_ARG(short_url));
+    struct slice remedy =
+        entry->is_moved
+            ? text_format(task->arena, ": add %.*s to the setting domains", SLICE_ARG(entry->host))
+            : SLICE("");
+
+    run->report->on_finding(run->report, FINDING_WARNING, other_line, warning.ptr);
+    entry_conclude(task, entry, OUTCOME_REJECTED,
+                   ENTRY_COLLIDES " line %" PRId64 ", which has %.*s for another target%.*s",
+                   other_line, SLICE_ARG(short_url), SLICE_ARG(remedy));
+}
+
+/* The first row to use a code has it, so that a second cannot pass for an edit of it. */
+static enum status claim(struct run *run, struct entry *entry)
+{
+    struct link *link = &entry->link;
+    struct hash key = link->key.code.len > 0 ? run_hash(run, link->key)
+                                             : hash_128(&run->key, BYTES_OF(link->request_key));
+    struct first_use mine = { entry->row.line, merge_digest(link->target) }, first;
+    enum status status = duplicate_index_find(&run->task, run->duplicates, key, &first);
+
+    if (status == ST_NOT_FOUND)
+        return duplicate_index_add(&run->task, run->duplicates, key, mine);
+    TRY(status);
+    if (first.target_digest != mine.target_digest)
+        report_collision(run, entry, first.line);
+    else if (first.line == mine.line)
+        entry->outcome = OUTCOME_UNCHANGED;
+    else
+        entry_conclude(&run->task, entry, OUTCOME_UNCHANGED,
+                       "the same link as on line %" PRId64 ", and so left out", first.line);
+    return ST_OK;
+}
+
+static void note_domain(struct run *run, const struct entry *entry)
+{
+    const struct domains *served = &run->task.settings->served;
+
+    if (run->report->note_count >= DOMAIN_NOTES_MAX)
+        report_note(run->report, "further domains are not configured either");
+    else if (entry->is_exact)
+        report_note(run->report, "%.*s is not configured, so its links are kept but not served",
+                    SLICE_ARG(entry->link.key.domain));
+    else
+        report_note(run->report, "%.*s is not configured, so its links go to %.*s",
+                    SLICE_ARG(entry->host), SLICE_ARG(served->first->host));
+}
+
+static void report_entry(struct run *run, const struct entry *entry)
+{
+    static const struct {
+        enum figure figure;
+        enum finding finding;
+    } reported_as[] = {
+        [OUTCOME_CREATED] = { FIGURE_CREATED, FINDING_WARNING },
+        [OUTCOME_UPDATED] = { FIGURE_UPDATED, FINDING_WARNING },
+        [OUTCOME_UNCHANGED] = { FIGURE_UNCHANGED, FINDING_WARNING },
+        [OUTCOME_REJECTED] = { FIGURE_REJECTED, FINDING_REJECTED },
+        [OUTCOME_VERIFIED] = { FIGURE_VERIFIED, FINDING_WARNING },
+        [OUTCOME_DIFFERENT] = { FIGURE_DIFFERENT, FINDING_DIFFERENT },
+    };
+    struct report *report = run->report;
+
+    report->figures[reported_as[entry->outcome].figure]++;
+    report->figures[FIGURE_VISITS] += entry->added_visits;
+    run->behind += entry->is_behind;
+    if (entry->outcome == OUTCOME_CREATED) {
+        report->figures[FIGURE_GENERATED] += entry->link.key.code.len == 0;
+        if (entry->warning.len > 0)
+            report->on_finding(report, FINDING_WARNING, entry->row.line, entry->warning.ptr);
+    }
+    if (entry->message.len > 0)
+        report->on_finding(report, reported_as[entry->outcome].finding, entry->row.line,
+                           entry->message.ptr);
+}
+
+enum status run_settle(struct run *run, struct entry *entries, size_t count)
+{
+    struct slice noted = { 0 };
+
+    for (size_t i = 0; i < count; i++)
+        if (entries[i].outcome == OUTCOME_OPEN)
+            TRY(claim(run, &entries[i]));
+    TRY(batch_writer_write(&run->task, run->options, &run->expects_new, entries, count));
+    for (const struct entry *entry = entries; entry < entries + count; entry++) {
+        report_entry(run, entry);
+        if (entry->is_moved && !slice_equal(entry->host, noted)) {
+            note_domain(run, entry);
+            noted = entry->host;
+        }
+    }
+    return ST_OK;
+}

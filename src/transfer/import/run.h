@@ -1,0 +1,28 @@
+/* run.h: one import under way, as the files of transfer/ share it. */
+#pragma once
+
+#include "transfer/import/duplicate_index.h"
+#include "transfer/import/entry.h"
+
+struct run {
+    struct task task; /* Its arena is emptied after each batch. */
+    const struct import_options *options;
+    struct report *report;
+    struct duplicate_index *duplicates;
+    struct hash key;  /* Of the hashes in seen. */
+    int64_t log_end;  /* The last row of the source's visit log, if it has one. */
+    bool expects_new; /* The last batch held nothing but new links. */
+    int64_t behind;   /* Links that --sync would change. */
+};
+
+/* Checks the options. The task's arena owns *out. */
+MUST_CHECK enum status run_begin(struct task *task, const struct import_options *options,
+                                 struct report *report, struct run **out);
+
+/* Releases the last batch, and looks at the clock. */
+void run_next_batch(struct run *run);
+
+/* Gives every entry that is still open its outcome, writes what that takes, and reports it. */
+MUST_CHECK enum status run_settle(struct run *run, struct entry *entries, size_t count);
+
+struct hash run_hash(struct run *run, struct link_key key);

@@ -1,9 +1,0 @@
-/* place.h: holds a batch of entries against what is stored, and writes what is new. */
-#pragma once
-
-#include "transfer/entry.h"
-
-/* Gives each entry that is still open its outcome, in one change. No two may share a key.
- * *expects_new says whether the last batch held nothing but new links, and starts as false. */
-MUST_CHECK enum status place_entries(struct task *task, const struct import_options *options,
-                                     bool *expects_new, struct entry *entries, size_t count);

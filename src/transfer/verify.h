@@ -1,7 +1,0 @@
-/* verify.h: whether a visitor fares the same with Runnel as with the source. */
-#pragma once
-
-#include "transfer/entry.h"
-
-/* Gives entry the outcome OUTCOME_VERIFIED or OUTCOME_DIFFERENT. stored may be NULL. */
-void verify_entry(struct task *task, struct entry *entry, const struct link *stored);

@@ -1,0 +1,29 @@
+/* url.h: URLs, read as a browser reads them (the WHATWG URL standard). */
+#pragma once
+
+#include "url/host.h"
+#include "url/path.h"
+
+enum { URL_MAX_BYTES = 8000 };
+
+/* The parts that a URL lacks are empty. A scheme that browsers do not know, such as an
+ * application's, keeps the spelling of its host. */
+struct url {
+    struct slice text;   /* Printable ASCII: fit for a Location header. */
+    struct slice scheme; /* Lower case, without the colon. */
+    struct slice host;   /* As a browser would look it up: lower case, Punycode, [IPv6]. */
+    struct slice port;   /* Empty also for the scheme's default. */
+    struct slice path;
+};
+
+/* Reads an absolute URL as typed, and changes only what a header cannot carry, so that a browser
+ * sent to out->text ends up where typing raw would have taken it.
+ * ST_INVALID names the cause, also when the result is longer than URL_MAX_BYTES. */
+MUST_CHECK enum status url_parse(struct slice raw, struct arena *arena, struct error *error,
+                                 struct url *out);
+
+/* Whether a scheme could have this name. */
+bool url_is_scheme(struct slice name);
+
+/* The host within a url.text, without parsing or allocating; empty if there is none. */
+struct slice url_host_of(struct slice text);

@@ -1,0 +1,149 @@
+#include "resolve/record.h"
+#include "../configured.h"
+#include "url/url.h"
+
+#define TARGET SLICE("https://a.example/")
+
+static struct slice encoded(struct link link)
+{
+    struct record record = record_of(&link, 7);
+
+    return record_encode(&record, &arena);
+}
+
+static struct record cached(struct link link)
+{
+    struct record record = { 0 };
+
+    assert_true(record_decode(encoded(link), &record));
+    return record;
+}
+
+static enum verdict verdict_at(struct link link, int64_t unix_ms)
+{
+    struct record record = cached(link);
+
+    return record_verdict(&record, configured("RUNNEL_BLOCKED_HOSTS=bad.example"), unix_ms);
+}
+
+TEST(a_cache_returns_all_that_a_redirect_needs)
+{
+    struct record full = cached((struct link){ .id = INT64_MAX,
+                                               .target = TARGET,
+                                               .expire_ms = INT64_C(1) << 42,
+                                               .valid_from_ms = -1,
+                                               .redirect_status = 308,
+                                               .password_hash = SLICE("hash"),
+                                               .forward_query = true });
+    struct record counted = cached((struct link){ .id = 1, .target = TARGET, .max_visits = 3 });
+
+    assert_int_equal(full.read_at, 7);
+    assert_int_equal(full.link_id, INT64_MAX);
+    assert_int_equal(full.expire_ms, INT64_C(1) << 42);
+    assert_int_equal(full.valid_from_ms, -1);
+    assert_int_equal(full.redirect_status, 308);
+    assert_true(full.has_password && full.forward_query && !full.has_max_visits && !full.withdrawn);
+    assert_true(slice_equal(full.target, TARGET));
+    assert_true(counted.has_max_visits && !counted.has_password && !counted.forward_query);
+    assert_int_equal(counted.redirect_status, 0);
+}
+
+/* Hosts with different releases share memcached. */
+TEST(the_form_changes_only_with_its_version)
+{
+    struct text hex = text_in(&arena);
+
+    text_hex(&hex,
+             encoded((struct link){
+                 .id = 258, .target = SLICE("a:b"), .expire_ms = 9, .redirect_status = 301 }));
+    assert_int_equal(RECORD_VERSION, 1);
+    assert_slice(text_slice(&hex), "1001070000000000000002010000000000000900000000000000613a62");
+}
+
+TEST(other_bytes_are_not_a_record)
+{
+    struct slice bare = encoded((struct link){ .id = 1, .expire_ms = 1, .valid_from_ms = 1 });
+    struct slice too_long = text_format(&arena, "%0*d", URL_MAX_BYTES + 1, 0);
+    struct record record;
+
+    for (size_t bytes = 0; bytes < bare.len; bytes++)
+        assert_false(record_decode(slice_head(bare, bytes), &record));
+    assert_false(record_decode(encoded((struct link){ .id = 1, .redirect_status = 304 }), &record));
+    assert_false(record_decode(encoded((struct link){ .id = 1, .target = too_long }), &record));
+}
+
+TEST(a_link_lives_from_its_start_until_just_before_its_expiry)
+{
+    const struct link link = { .id = 1, .target = TARGET, .valid_from_ms = 100, .expire_ms = 200 };
+
+    assert_int_equal(verdict_at(link, 99), VERDICT_UNKNOWN);
+    assert_int_equal(verdict_at(link, 100), VERDICT_LIVE);
+    assert_int_equal(verdict_at(link, 199), VERDICT_LIVE);
+    assert_int_equal(verdict_at(link, 200), VERDICT_EXPIRED);
+    assert_int_equal(verdict_at((struct link){ .id = 1, .target = TARGET }, INT64_MAX),
+                     VERDICT_LIVE);
+}
+
+TEST(a_withdrawn_or_blocked_link_is_unknown_even_once_expired)
+{
+    const struct link links[] = {
+        { .id = 1, .target = TARGET, .expire_ms = 2, .disabled = true },
+        { .id = 1, .target = TARGET, .expire_ms = 2, .deleted = true },
+        { .id = 1, .target = SLICE("https://www.bad.example/"), .expire_ms = 2 },
+        { .id = 0, .expire_ms = 2 },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(links); i++) {
+        assert_int_equal(verdict_at(links[i], 1), VERDICT_UNKNOWN);
+        assert_int_equal(verdict_at(links[i], 2), VERDICT_UNKNOWN);
+    }
+}
+
+static uint64_t cache_key(int64_t epoch, const char *domain, const char *code)
+{
+    struct link_key key = { .domain = slice_of(domain), .code = slice_of(code) };
+
+    return record_cache_key(epoch, key, &arena).low;
+}
+
+TEST(epoch_domain_and_code_all_tell_cache_keys_apart)
+{
+    assert_int_equal(cache_key(1, "a", "bc"), cache_key(1, "a", "bc"));
+    assert_int_not_equal(cache_key(1, "a", "bc"), cache_key(2, "a", "bc"));
+    assert_int_not_equal(cache_key(1, "a", "bc"), cache_key(1, "ab", "c"));
+    assert_int_not_equal(cache_key(1, "a", "bc"), cache_key(1, "a", "bC"));
+    assert_int_not_equal(cache_key(1, "a", "bc"), cache_key(1, "", "a/bc"));
+}
+
+TEST(links_made_together_do_not_expire_together)
+{
+    const struct task task = { .settings = configured("RUNNEL_CACHE_TTL=1000s"), .arena = &arena };
+    const struct record link = { .link_id = 1 }, absence = { 0 };
+    struct link_key key = { 0 };
+    size_t short_lived = 0, long_lived = 0;
+
+    for (int i = 0; i < 400; i++) {
+        key.code = text_format(&arena, "%d", i);
+        int64_t ttl_s = record_cache_item(&task, 1, key, &link).ttl_s;
+        assert_in_range(ttl_s, 900, 1100);
+        short_lived += ttl_s < 950;
+        long_lived += ttl_s > 1050;
+    }
+    assert_true(short_lived > 50 && long_lived > 50);
+    assert_int_equal(record_cache_item(&task, 1, key, &absence).ttl_s, 10);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_cache_returns_all_that_a_redirect_needs),
+        cmocka_unit_test(the_form_changes_only_with_its_version),
+        cmocka_unit_test(other_bytes_are_not_a_record),
+        cmocka_unit_test(a_link_lives_from_its_start_until_just_before_its_expiry),
+        cmocka_unit_test(a_withdrawn_or_blocked_link_is_unknown_even_once_expired),
+        cmocka_unit_test(epoch_domain_and_code_all_tell_cache_keys_apart),
+        cmocka_unit_test(links_made_together_do_not_expire_together),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,148 @@
+#include "../unit.h"
+#include "base/metrics.h"
+#include "visits/buffer.h"
+
+static struct task new_task(size_t bytes)
+{
+    struct shared *shared = arena_new(&arena, struct shared, 1);
+
+    shared->metrics = arena_new(&arena, struct metrics, 1);
+    shared->visits = visit_buffer_attach(arena_zeroed(&arena, bytes, 1), bytes);
+    return (struct task){ .shared = shared, .arena = &arena };
+}
+
+static void add(const struct task *task, const struct visit *visit)
+{
+    visit_buffer_add(task, visit_buffer_mark(task, visit));
+}
+
+static struct slice host_of(struct referrer referrer)
+{
+    return arena_copy(&arena, (struct slice){ referrer.host, referrer.len });
+}
+
+TEST(a_referrer_is_a_host_name_and_never_an_address)
+{
+    static const char *const cases[][2] = {
+        { "https://WWW.Example.com./a?b#c", "example.com" },
+        { "http://user:secret@example.com:8080", "example.com" },
+        { "https://example.com?to=a@b.example", "example.com" },
+        { "android-app://com.example.mail/", "com.example.mail" },
+        { "http://192.0.2.7/", "(other)" },
+        { "http://[2001:db8::a]:80/", "(other)" },
+        { "http://a\tb.example/", "(other)" },
+        { "http://<img>/", "(other)" },
+        { "direct", "" },
+        { "/relative", "" },
+        { "", "" },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_slice(host_of(visit_referrer(slice_of(cases[i][0]))), cases[i][1]);
+    assert_slice(host_of(visit_referrer(text_format(&arena, "http://a%0200d", 0))), "(other)");
+}
+
+TEST(a_country_is_two_letters)
+{
+    assert_memory_equal(visit_country(SLICE("de")).code, "DE", 2);
+    assert_int_equal(visit_country(SLICE("XX")).code[0], 0);
+    assert_int_equal(visit_country(SLICE("T1")).code[0], 0);
+    assert_int_equal(visit_country(SLICE("DEU")).code[0], 0);
+}
+
+TEST(equal_visits_share_an_entry_which_tells_all_about_them)
+{
+    const struct task task = new_task(MIB);
+    const struct tally details = visit_buffer_details(task.shared->visits);
+    const struct visit visit = { INT64_C(1) << 39,
+                                 700000,
+                                 { false, 20, 8, 5 },
+                                 { "NZ" },
+                                 visit_referrer(SLICE("https://a.example/")) };
+
+    add(&task, &visit);
+    add(&task, &visit);
+    const struct tally_batch batch = tally_collect(&details, 0, &arena);
+    assert_int_equal(batch.count, 1);
+    assert_int_equal(batch.entries[0].count, 2);
+
+    const struct visit read = visit_buffer_visit(&task, batch.entries[0]);
+    assert_int_equal(read.link_id, visit.link_id);
+    assert_int_equal(read.hour, visit.hour);
+    assert_memory_equal(&read.agent, &visit.agent, sizeof visit.agent);
+    assert_memory_equal(read.country.code, "NZ", 2);
+    assert_slice(host_of(read.referrer), "a.example");
+}
+
+TEST(a_flood_of_referrers_costs_details_but_no_total_nor_a_name_in_use)
+{
+    enum { VISITS = 40000 };
+    const struct task task = new_task(MIB);
+    struct tally details = visit_buffer_details(task.shared->visits);
+    const struct visit usual = { 2, .referrer = visit_referrer(SLICE("https://usual.example/")) };
+
+    for (int i = 0; i < VISITS / 2; i++) {
+        const struct slice url = text_format(&arena, "https://%d.example/", i);
+        add(&task, &usual);
+        add(&task, &(struct visit){ 1, .referrer = visit_referrer(url) });
+    }
+    const int64_t lost = task.shared->metrics->count[METRIC_VISIT_DETAILS_LOST];
+    assert_true(lost > 0);
+    assert_int_equal(tally_sum(&details), VISITS - lost);
+    assert_int_equal(visit_buffer_backlog(task.shared->visits), VISITS);
+
+    details.batch_max = details.slots;
+    const struct tally_batch batch = tally_collect(&details, 0, &arena);
+    int64_t named = 0;
+    for (size_t i = 0; i < batch.count; i++)
+        if (slice_is(host_of(visit_buffer_visit(&task, batch.entries[i]).referrer),
+                     "usual.example"))
+            named += batch.entries[i].count;
+    assert_int_equal(named, VISITS / 2);
+}
+
+TEST(details_are_given_up_before_totals_and_every_loss_is_counted)
+{
+    enum { LINKS = 30000 };
+    const struct task task = new_task(MIB);
+    const _Atomic int64_t *count = task.shared->metrics->count;
+
+    for (int64_t id = 1; id <= LINKS; id++) {
+        add(&task, &(struct visit){ .link_id = id });
+        assert_true(count[METRIC_VISITS_LOST] == 0 || count[METRIC_VISIT_DETAILS_LOST] > 0);
+    }
+    assert_true(count[METRIC_VISITS_LOST] > 0);
+    assert_int_equal(visit_buffer_backlog(task.shared->visits) + count[METRIC_VISITS_LOST], LINKS);
+}
+
+TEST(the_largest_values_are_kept_and_the_rest_summed_up)
+{
+    struct rollup items[] = { { .value = SLICE("a"), .count = 1 },
+                              { .value = ROLLUP_OTHER, .count = 9 },
+                              { .value = SLICE("b"), .count = 2 },
+                              { .value = SLICE("c"), .count = 3 },
+                              { .value = SLICE("a"), .count = 3 } };
+    struct rollups rollups = { items, COUNT_OF(items) };
+
+    rollups_merge(&rollups);
+    rollups_keep_largest(&rollups, 2);
+    assert_int_equal(rollups.count, 3);
+    assert_slice(items[0].value, "a");
+    assert_slice(items[1].value, "c");
+    assert_slice(items[2].value, "(other)");
+    assert_int_equal(items[2].count, 11);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_referrer_is_a_host_name_and_never_an_address),
+        cmocka_unit_test(a_country_is_two_letters),
+        cmocka_unit_test(equal_visits_share_an_entry_which_tells_all_about_them),
+        cmocka_unit_test(a_flood_of_referrers_costs_details_but_no_total_nor_a_name_in_use),
+        cmocka_unit_test(details_are_given_up_before_totals_and_every_loss_is_counted),
+        cmocka_unit_test(the_largest_values_are_kept_and_the_rest_summed_up),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
