@@ -16,6 +16,14 @@ export function input(name, attributes = {}) {
 
 /**
  * @param {string} name
+ * @param {string | null} [text]
+ */
+export function textArea(name, text) {
+  return h("textarea", { name, rows: 3, dir: "auto" }, text);
+}
+
+/**
+ * @param {string} name
  * @param {string[][]} choices Each is a value and its label.
  */
 export function select(name, choices, chosen = "") {
