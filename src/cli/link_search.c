@@ -7,7 +7,7 @@
 
 /* clang-format off */
 #define FILTER_FLAGS                                                                        \
-    { "q", "WORDS", "Each must start the code, or a word of the title or target." },        \
+    { "q", "WORDS", "Each must start the code, or a word of the title, notes or target." },        \
     { "tag", "TAG", "Links with this tag. May be repeated." },                              \
     { "owner", "NAME", "Links of this owner." },                                            \
     { "domain", "HOST", "Links on this domain." },                                          \

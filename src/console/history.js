@@ -14,7 +14,7 @@ const ACTIONS = {
 /** @type {Record<string, string>} */
 const FIELDS = {
   url: "Target", title: "Title", tags: "Tags", owner: "Owner", validFrom: "Start",
-  expireAt: "Expiry", maxVisits: "Visit limit", redirectStatus: "Redirect",
+  expireAt: "Expiry", maxVisits: "Visit limit", redirectStatus: "Redirect", notes: "Note",
 };
 
 /** @type {Record<string, [wasFalse: string, wasTrue: string]>} */

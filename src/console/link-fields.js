@@ -1,6 +1,6 @@
 // A link's fields as form controls, and the controls' text as the API's members.
 /** @import { Link, Me } from "./types.js" */
-import { checkbox, field, input, select } from "./form.js";
+import { checkbox, field, input, select, textArea } from "./form.js";
 import { localInput } from "./format.js";
 
 const STATUSES = [
@@ -66,6 +66,7 @@ export function optionFields(me, link) {
     field("Password", password, link?.hasPassword ? "Empty: keep the present one." : ""),
     field("Redirect", select("redirectStatus", STATUSES, String(link?.redirectStatus ?? ""))),
     me.role === "admin" && field("Owner", owner),
+    field("Notes", textArea("notes", link?.notes), "Visitors never see them.", "wide"),
     checkbox("forwardQuery", "Pass the visitor's query string on", link?.forwardQuery),
     link?.hasPassword && checkbox("dropPassword", "Remove the password"),
   ];

@@ -48,6 +48,7 @@ function summary(me, link, changed) {
         link.title && h("p", {}, h("bdi", {}, link.title)),
         h("a", { class: "target", href: link.url, target: "_blank" },
           link.url ?? targetText(link))),
+      link.notes && h("p", { class: "prose", dir: "auto", tabindex: 0 }, link.notes),
       factsOf(link),
       h("div", { class: "buttons" },
         copyButton(link.shortUrl),

@@ -74,7 +74,7 @@ function creator(me, created) {
 function noLinks(me, clearFilters) {
   return clearFilters
     ? emptyState("search", "No link matches",
-      "Search looks at how codes begin, and at the words of titles and targets.",
+      "Search looks at how codes begin, and at the words of titles, notes and targets.",
       button("Clear the filters", clearFilters))
     : emptyState("link", "No links yet", me.role === "reader"
       ? "Links appear here as others make them."

@@ -30,6 +30,7 @@ export interface Link extends LinkKey {
   shortUrl: string;
   url: string | null;
   title: string | null;
+  notes: string | null;
   tags: string[];
   owner: string | null;
   state: "active" | "scheduled" | "expired" | "exhausted" | "disabled" | "deleted";

@@ -7,7 +7,7 @@
 
 /* A search's filters are the fields of a form that have these names, as the caller wrote them:
  *
- *     q              each word must start the code, or a word of the title or target
+ *     q              each word must start the code, or a word of the title, notes or target
  *     tag            if there are several, a link must have them all
  *     owner, domain  exactly that one
  *     host           of the target, subdomains included

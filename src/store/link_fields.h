@@ -79,7 +79,9 @@ enum { TAG_MAX_BYTES = 100, TAGS_MAX = 32 };
       "A digest of the Idempotency-Key that created it,")                                          \
     X(REQUEST_DIGEST, WIDE, request_digest, "request_digest", "requestDigest", 0,                  \
       IN_BACKUP | NULLABLE, "and of what that request asked for.")                                 \
-    X(TERMS, TEXT, terms, "terms", NULL, 0, 0, "What it can be found by: see store/terms.h.")
+    X(TERMS, TEXT, terms, "terms", NULL, 0, 0, "What it can be found by: see store/terms.h.")      \
+    X(NOTES, TEXT, notes, "notes", "notes", 4000, PLAIN | SEARCHED | MULTILINE,                    \
+      "Free text for the team, which visitors never see.")
 
 /* What a caller may also send. links/input.c has a reader for each; the slow one comes last. */
 #define LINK_INPUTS(X)                                                                             \

@@ -204,6 +204,18 @@ def test_an_edit_changes_only_what_was_touched(page: Browser, site: Site) -> Non
     assert page.texts(".history strong") == ["Edited", "Edited", "Created"]
 
 
+def test_notes_keep_their_lines(page: Browser, site: Site) -> None:
+    site.create(alias="noted", notes="<b>Old</b>")
+    sign_in(page, site, "link?id=noted")
+    page.see("<b>Old</b>", ".prose")
+    page.click("Edit")
+    page.type("Notes", "Ask legal", Keys.ENTER, "before June")
+    page.click("Save")
+
+    page.see("Note was <b>Old</b>", ".history")
+    assert stored(site, "noted")["notes"] == "Ask legal\nbefore June"
+
+
 def test_a_link_is_disabled_enabled_deleted_and_freed(page: Browser, site: Site) -> None:
     site.create(alias="doomed")
     sign_in(page, site, "links?q=doomed")
