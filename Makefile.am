@@ -153,6 +153,7 @@ check_PROGRAMS = \
     tests/unit/cache/cache \
     tests/unit/cli/text_table \
     tests/unit/config/config_file tests/unit/config/domains tests/unit/config/settings \
+    tests/unit/http/routes \
     tests/unit/limit/bucket tests/unit/limit/bucket_table tests/unit/limit/limit_rules \
     tests/unit/limit/limiter \
     tests/unit/links/code tests/unit/links/target tests/unit/links/terms \
