@@ -6,7 +6,7 @@
 #include "resolve/cache_state.h"
 #include "resolve/hot_cache.h"
 
-/* A cached answer follows the number of the change at which it was read. */
+/* A cached value starts with the number of the change at which it was read. */
 static bool recall(struct task *task, struct hash identity, struct slice *out)
 {
     const struct cache_state *cache_state = task->shared->cache_state;

@@ -17,6 +17,6 @@ MUST_CHECK enum status keys_list(struct task *task, json_object *result);
 
 MUST_CHECK enum status keys_revoke(struct task *task, struct slice id);
 
-/* ST_UNAUTHORIZED: no such key is in force. The answer is cached as answers.h says, and
- * on the event loop one that is not there is ST_NOT_FOUND. */
+/* ST_UNAUTHORIZED: no such key is in force. The answer is cached as key_cache.h says, and on the
+ * event loop one that is not there is ST_NOT_FOUND. */
 MUST_CHECK enum status keys_identify(struct task *task, struct slice secret, struct caller *out);

@@ -1,4 +1,4 @@
-/* clock.h: the only module that asks the system for the time. Others are told it. */
+/* clock.h: the only module that asks the system for the time. Others are passed it. */
 #pragma once
 
 #include <stdint.h>

@@ -10,6 +10,6 @@ struct wakeup {
 
 void wakeup_signal(struct wakeup *wakeup);
 
-/* Returns once the bell has rung, even if that was before this call, or after the timeout. One
- * thread waits on a bell. */
+/* Returns once it is signalled, even if that was before this call, or after the timeout. Only one
+ * thread may wait on it. */
 void wakeup_wait(struct wakeup *wakeup, int64_t timeout_ns);

@@ -1,4 +1,4 @@
-/* worker_stats.h: what the workers say of themselves, in shared memory, and the sum of it. */
+/* worker_stats.h: each worker's statistics, in shared memory, and their sum. */
 #pragma once
 
 #include <stdbool.h>
@@ -7,10 +7,10 @@
 
 enum { INSTANCE_WORKERS_MAX = 1024 };
 
-/* What a worker last said. One that has been silent for a second is gone. */
+/* A worker's last report. One that has been silent for a second is gone. */
 struct worker_report {
     _Atomic int64_t seen_ns;
-    _Atomic int64_t reload; /* The number of the last reload that it took up. */
+    _Atomic int64_t reload; /* The number of the last reload that it applied. */
     _Atomic int pid, connections, parked;
 };
 
@@ -18,7 +18,7 @@ bool worker_report_is_current(const struct worker_report *report, int64_t now_ns
 
 struct worker_stats {
     int workers, connections, parked;
-    int64_t reload; /* The last that all of them have taken up. */
+    int64_t reload; /* The last that all of them have applied. */
 };
 
 /* Both read INSTANCE_WORKERS_MAX reports. */

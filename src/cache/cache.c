@@ -203,7 +203,7 @@ static memcached_return_t get(memcached_st *handle, struct cache_item **items, s
     return code;
 }
 
-/* Only the last is acknowledged, which vouches for those before it. */
+/* Only the last is acknowledged, which confirms those before it. */
 static memcached_return_t set(memcached_st *handle, struct cache_item **items, size_t count,
                               struct arena *arena)
 {

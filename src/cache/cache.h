@@ -28,5 +28,5 @@ MUST_CHECK enum status cache_add(struct task *task, const struct cache_item *ite
 /* ST_CONFLICT: the value has changed or gone since it was read. */
 MUST_CHECK enum status cache_swap(struct task *task, const struct cache_item *item);
 
-/* Whether the server at that place in the settings answers. */
+/* Whether the server at that index in the settings answers. */
 MUST_CHECK enum status cache_ping(struct task *task, size_t server);

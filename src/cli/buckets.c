@@ -1,4 +1,4 @@
-/* The command that shows and resets the limiter's buckets. */
+/* buckets.c: the command that shows and resets the limiter's buckets. */
 #include "cli/command.h"
 #include "cli/text_table.h"
 #include "limit/inspect.h"

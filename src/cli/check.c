@@ -1,4 +1,5 @@
-/* runnel check: tries everything that serving needs, and says what to do about each failure. */
+/* check.c: `runnel check` tries everything that serving needs, and says what to do about each
+ * failure. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-/* Every subcommand, in the order of the help, and the flags that they share. */
+/* commands.c: every subcommand, in the order of the help, and the flags that they share. */
 #include "cli/command.h"
 
 /* clang-format off */

@@ -1,3 +1,4 @@
+/* export.c: the command that writes a CSV file or a backup. */
 #include "transfer/export.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* help.c: the help command, made from the table of commands. */
 #include <stdio.h>
 
 #include "base/text.h"

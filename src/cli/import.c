@@ -1,3 +1,4 @@
+/* import.c: the import command, with its progress bar, summary and file of rejects. */
 #include "transfer/import/import.h"
 
 #include <errno.h>

@@ -1,4 +1,4 @@
-/* The commands that manage API keys. */
+/* key.c: the commands that manage API keys. */
 #include "auth/keys.h"
 #include "cli/command.h"
 #include "cli/text_table.h"

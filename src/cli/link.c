@@ -1,4 +1,4 @@
-/* The commands that manage one link. They turn flags into what the API would be sent. */
+/* link.c: the commands that manage one link. They turn flags into what the API would be sent. */
 #include "cli/link.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* link_search.c: the commands that list links and disable them in bulk. */
 #include <inttypes.h>
 
 #include "cli/link.h"

@@ -1,4 +1,4 @@
-/* The command that reports visits. */
+/* link_stats.c: the command that reports visits. */
 #include "cli/command.h"
 #include "cli/link.h"
 #include "cli/text_table.h"

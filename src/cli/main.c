@@ -1,3 +1,4 @@
+/* main.c: parses the command line, sets up what the command needs, and runs it. */
 #include <errno.h>
 #include <mysql.h>
 #include <pwd.h>

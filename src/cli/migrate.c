@@ -1,3 +1,4 @@
+/* migrate.c: the command that brings the schema up to date. */
 #include "store/migrate.h"
 
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-/* The commands that print Runnel's own tables, from which conf/ and docs/ are made. */
+/* reference.c: the commands that print Runnel's own tables, from which conf/ and docs/ are made. */
 #include <stdio.h>
 #include <string.h>
 

@@ -1,4 +1,4 @@
-/* The two ways to serve, and the way to tell them of new settings. */
+/* serve.c: the two ways to serve, and the way to tell them of new settings. */
 #include <stdio.h>
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-/* runnel status: the survey, for a person or for a script. */
+/* status.c: `runnel status` prints the status report, for a person or for a script. */
 #include <stdio.h>
 
 #include "base/text.h"

@@ -1,4 +1,4 @@
-/* [domain NAME], and the list of the domains that are served. */
+/* domain_section.c: [domain NAME], and the list of the domains that are served. */
 #include "config/sections.h"
 #include "url/url.h"
 

@@ -1,7 +1,7 @@
-/* inih is given one line at a time, and only splits it. Left to read the file, it would report
- * neither a section's line nor an empty section, cut a long section name short without a word, end
- * a line at a NUL, take a ; within quotes for a comment, and keep the no-break spaces of a paste.
- */
+/* file.c: reads the configuration file. inih is given one line at a time, and only splits it. Left
+ * to read the file, it would report neither a section's line nor an empty section, cut a long
+ * section name short without a word, end a line at a NUL, take a ; within quotes for a comment, and
+ * keep the no-break spaces of a paste. */
 #include "config/file.h"
 
 #include <ctype.h>

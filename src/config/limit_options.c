@@ -10,7 +10,7 @@
 
 enum { BURST_MAX = 1000000000, DRIP_MIN_NS = 1000, LIST_MAX = 1000 };
 
-/* The place of text among words, in any letter case, or -1. */
+/* The index of text among words, in any letter case, or -1. */
 static int word_index(struct slice text, const char *words)
 {
     struct slice rest = slice_of(words), word;

@@ -1,4 +1,4 @@
-/* [limit NAME] and [bucket NAME], and the rules that are built in. */
+/* limit_sections.c: [limit NAME] and [bucket NAME], and the rules that are built in. */
 #include <inttypes.h>
 
 #include "base/clock.h"

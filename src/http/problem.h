@@ -1,4 +1,4 @@
-/* problem.h: how a failure is told to a client. */
+/* problem.h: how a failure is reported to a client. */
 #pragma once
 
 #include "http/reply.h"

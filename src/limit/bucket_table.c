@@ -1,6 +1,7 @@
-/* A bucket is two words, which change together by compare-and-swap: a tag that says whose it is,
- * and the time when it will be empty. So a charge can never land in a bucket that has meanwhile
- * been given to another key. Its full key is kept apart, as a label that only listings read. */
+/* bucket_table.c: the lock-free table. A bucket is two words, which change together by
+ * compare-and-swap: a tag that says whose it is, and the time when it will be empty. So a charge
+ * can never land in a bucket that has meanwhile been given to another key. Its full key is kept
+ * apart, as a label that only listings read. */
 #include "limit/bucket_table.h"
 
 #include <string.h>

@@ -1,9 +1,9 @@
 /* bucket_table.h: this host's buckets, in shared memory.
  *
- * The table has a fixed size and a keyed hash. A new key always finds room: of the eight buckets
- * that share its place, the emptiest gives way; those that anyone may make at will go first, and
- * one that is refusing requests goes last. Nothing takes a lock, so a process that dies or freezes
- * anywhere in here holds up no other. */
+ * The table has a fixed size and a keyed hash. A new key always finds room: of the eight buckets in
+ * its set, the emptiest gives way; those that anyone may make at will go first, and one that is
+ * refusing requests goes last. Nothing takes a lock, so a process that dies or freezes anywhere in
+ * here holds up no other. */
 #pragma once
 
 #include "base/task.h"

@@ -167,7 +167,7 @@ enum status change_run(struct task *task,
     if (change.warms_cache && change.touched_count > 0)
         warm_cache(task, &change);
 
-    /* The workers that have taken over cannot be told, and must be given time to poll. */
+    /* The workers that have taken over cannot be notified, and must be given time to poll. */
     if (task->shared->cache_state->abandoned)
         clock_sleep(CACHE_FRESH_NS);
     return ST_OK;

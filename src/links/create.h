@@ -17,8 +17,8 @@ struct creation {
     bool reused; /* link is one that the caller already had. */
 };
 
-/* Checks the fields of a new link, "reuse" among them. A later creation by the same owner with
- * the same idempotency_key, unless that is empty, and the same place in its batch, yields the same
+/* Checks the fields of a new link, "reuse" among them. A later creation by the same owner with the
+ * same idempotency_key, unless that is empty, and the same index in its batch, yields the same
  * link. *out is filled in either case, and keeps the status. It can block only if there is a
  * password to hash. */
 enum status create_prepare(struct task *task, const struct caller *caller, json_object *members,

@@ -2,8 +2,8 @@
 
 #include "resolve/bloom.h"
 
-/* Longer than the follower goes between two failures, so that an outage has no gaps, yet bounded,
- * so that a follower frozen during one does not excuse the caches for ever. */
+/* Longer than the change poller goes between two failures, so that an outage has no gaps, yet
+ * bounded, so that a poller frozen during one does not excuse the caches for ever. */
 #define FAILING_NS (4 * NS_PER_S)
 
 struct cache_snapshot cache_take_snapshot(const struct cache_state *cache_state, int64_t now_ns)
@@ -41,7 +41,7 @@ bool cache_entry_is_current(const struct cache_state *cache_state, struct cache_
     const _Atomic int64_t *min_versions =
         record->link_id != 0 ? cache_state->edit_min_versions : cache_state->creation_min_versions;
 
-    /* Until the scan ends, the floors know only of changes since the start. */
+    /* Until the scan ends, the minimum versions cover only changes since the start. */
     if (snapshot.trust == TRUST_NOTHING ||
         (!snapshot.built && record->read_at < cache_state->start))
         return false;
@@ -96,7 +96,7 @@ void cache_mark_stale(struct cache_state *cache_state)
     wakeup_signal(&cache_state->poll_wanted);
 }
 
-/* The epoch is written last, so if the process dies here, the next follower starts over. The
+/* The epoch is written last, so if the process dies here, the next poller starts over. The Bloom
  * filter stays: what it holds in excess costs a query. */
 void cache_reset(struct cache_state *cache_state, struct counter counter)
 {

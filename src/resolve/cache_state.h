@@ -1,12 +1,12 @@
 /* cache_state.h: what this instance knows of the database, and so which cached values it may
  * believe.
  *
- * A cached value carries the change number at which it was read. Each edit raises a floor, found
- * by a hash of the link's key, and a value below its floor is a miss. Creations do the same to a
- * second array, for cached absences. So nothing depends on an invalidation arriving.
+ * A cached value has a version: the change number at which it was read. Each edit raises a minimum
+ * version, found by a hash of the link's key, and a value below it is a miss. Creations do the same
+ * to a second array, for cached absences. So nothing depends on an invalidation arriving.
  *
- * The view is in shared memory and has no lock. Writers note their own changes, and
- * resolve/change_poller.h notes everyone's. */
+ * The state is in shared memory and has no lock. Writers apply their own changes, and
+ * change_poller.h applies everyone's. */
 #pragma once
 
 #include "base/wakeup.h"
@@ -23,11 +23,12 @@ struct cache_state {
     _Atomic int64_t polled_ns; /* When the last poll that caught up began. */
     _Atomic int64_t failed_ns; /* When MariaDB last failed; 0 since it answered a poll. */
     _Atomic int64_t keys_min_version;
-    _Atomic int64_t last_edit; /* The highest edit floor: a newer value need not fetch its own. */
+    _Atomic int64_t last_edit; /* The highest of edit_min_versions: newer values skip them. */
     _Atomic bool has_peers;
     _Atomic bool abandoned; /* Other processes of the instance have moved to another segment. */
 
-    /* The scan of the links from before start, which completes the filter and the floors. */
+    /* The scan of links from before start, which completes the Bloom filter and minimum versions.
+     */
     _Atomic int64_t scanning_epoch, scanned_id, built_epoch;
 
     _Alignas(64) struct wakeup poll_wanted;
@@ -40,7 +41,7 @@ enum trust {
     TRUST_ALL,
 };
 
-/* The view at one moment. Take it before reading the filter or a cache. */
+/* The cache state at one moment. Take it before reading the Bloom filter or a cache. */
 struct cache_snapshot {
     enum trust trust;
     int64_t epoch, polled_ns;
@@ -49,7 +50,7 @@ struct cache_snapshot {
 
 struct cache_snapshot cache_take_snapshot(const struct cache_state *cache_state, int64_t now_ns);
 
-/* A link's name in the filter, the floors and the hot cache. */
+/* A link's hash in the Bloom filter, the minimum versions and the hot cache. */
 struct hash cache_identity(const struct shared *shared, struct link_key key);
 
 /* Where the hot cache keeps the value that identity had in that epoch. */
@@ -59,20 +60,20 @@ struct hash cache_hot_key(struct hash identity, int64_t epoch);
 bool cache_entry_is_current(const struct cache_state *cache_state, struct cache_snapshot snapshot,
                             struct hash identity, const struct record *record);
 
-/* Notes a committed change to a link. */
+/* Applies a committed change to a link. */
 void cache_apply_change(const struct shared *shared, const struct link_stamp *stamp);
 
 /* The same for a link as it was just written or read. An answer that rests on a stored link must
- * call this first: the change that stored it may have been made by a process that then died,
- * or on another host, and so not have been noted. */
+ * call this first: the change that stored it may have been made by a process that then died, or on
+ * another host, and so not have been applied. */
 void cache_apply_link(const struct shared *shared, const struct link *link);
 void cache_apply_links(const struct shared *shared, struct links links);
 
-/* Notes a committed change to keys. */
+/* Applies a committed change to keys. */
 void cache_apply_key_change(struct cache_state *cache_state, int64_t change);
 
-/* Distrusts the view until a poll has begun, and asks for one. */
+/* Marks the state stale until a poll has begun, and asks for one. */
 void cache_mark_stale(struct cache_state *cache_state);
 
-/* Forgets all, and follows from counter on. For the follower alone. */
+/* Forgets all, and follows from counter on. For the change poller alone. */
 void cache_reset(struct cache_state *cache_state, struct counter counter);

@@ -4,8 +4,8 @@
 
 enum { STAMPS_PER_ROUND = 10000 };
 
-/* Together under CACHE_FRESH_NS, so that a hung MariaDB is known to be failing before the view goes
- * stale, and no cached link waits on it. */
+/* Together under CACHE_FRESH_NS, so that a hung MariaDB is known to be failing before the cache
+ * state goes stale, and no cached link waits on it. */
 #define POLL_INTERVAL_NS (200 * NS_PER_MS)
 enum { POLL_TIMEOUT_MS = 650 };
 

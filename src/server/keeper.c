@@ -66,7 +66,7 @@ static void write_last_visits(struct keeper_thread *self, struct task *task)
     claims_tidy(task);
 }
 
-/* An instance that finds company acts as one of a cluster, whatever its settings say. */
+/* An instance that finds peers acts as one of a cluster, whatever its settings say. */
 static int64_t look_for_peers(struct keeper_thread *self, struct task *task)
 {
     const struct slice name = instance_full_name(self->keeper->instance, task->arena);

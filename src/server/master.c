@@ -31,12 +31,12 @@
 struct child {
     pid_t pid;
     int64_t started_ns;
-    int64_t kill_at_ns; /* Set once it has been told to leave. */
+    int64_t kill_at_ns; /* Set once it has been told to stop. */
     int silent_ticks;
 };
 
 struct master {
-    struct process *process; /* Without an instance, all workers have been dismissed. */
+    struct process *process; /* Without an instance, all workers have been told to stop. */
     struct program program;
     struct child children[INSTANCE_WORKERS_MAX];
     size_t child_count;

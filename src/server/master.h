@@ -3,7 +3,7 @@
  * It replaces a worker that dies, or whose event loop stands still for some seconds.
  *
  * SIGTERM, SIGINT  the workers finish their requests, then all exit
- * SIGHUP           every process takes up new settings, if they are sound
+ * SIGHUP           every process applies new settings, if they are sound
  * SIGUSR2          becomes the program now installed at the same path, if that can start; the pid
  *                  and the socket stay, and new workers take over as the old ones leave */
 #pragma once

@@ -1,4 +1,4 @@
-/* process.h: what the master and a worker both have, and how each takes up new settings. */
+/* process.h: what the master and a worker both have, and how each applies new settings. */
 #pragma once
 
 #include <signal.h>
@@ -15,8 +15,7 @@ struct process {
 
 enum start {
     START_AFRESH,
-    START_FROM_HANDOVER, /* Has rehearsed, and must attach by itself once its forerunner has made
-                            room. */
+    START_FROM_HANDOVER, /* After a dry run. It attaches once its predecessor has made room. */
 };
 
 /* Sets the process up to serve: limits, the log, the user, and the instance's shared memory. A
@@ -35,7 +34,7 @@ MUST_CHECK enum status process_attach(struct process *process, struct error *err
 sigset_t process_signals(void);
 
 /* Asks every process of the instance to reload, if the settings are sound. A process without an
- * instance takes them up itself, and whole, since other sizes may be what it is waiting for. */
+ * instance applies them itself, and whole, since other sizes may be what it is waiting for. */
 void process_request_reload(struct process *process);
 
 /* True if a reload was asked for, and process->settings are new. */

@@ -1,4 +1,4 @@
-/* request_reader.h: takes one request off a non-blocking socket, however it arrives.
+/* request_reader.h: reads one request from a non-blocking socket, however it arrives.
  *
  * Nearly every request arrives at once, and libfcgi reads it from the socket. Any other is moved to
  * a file in memory, since no socket buffer could hold it until it is whole. */
@@ -8,14 +8,14 @@
 #include "server/frame.h"
 
 struct request_reader {
-    struct frame frame; /* Of the request that is being taken, or was taken last. */
+    struct frame frame; /* Of the request that is being read, or was read last. */
     int spool_fd;       /* -1 unless a request has arrived in part, or its body waits. */
     size_t spooled_bytes;
 };
 
 enum read_result {
     READ_NOTHING, /* Call again when the socket is readable. */
-    READ_PAUSED,  /* It has taken what it was allowed to, and there may be more. */
+    READ_PAUSED,  /* It has read what it was allowed to, and there may be more. */
     READ_WHOLE,
     READ_CLOSED,
     READ_BAD, /* If *fd is -1, it has been closed. */

@@ -10,7 +10,7 @@ static void put(struct timers *timers, size_t heap_index, struct timer *timer)
     timer->heap_index = heap_index;
 }
 
-/* Moves the vacancy at place up or down to where timer belongs, and fills it. */
+/* Moves the hole at heap_index up or down to where timer belongs, and fills it. */
 static void sift(struct timers *timers, size_t heap_index, struct timer *timer)
 {
     struct timer **heap = timers->heap;

@@ -1,4 +1,4 @@
-/* history.h: the table of edits. A link's creation is told by its own row, unless its code has
+/* history.h: the table of edits. A link's creation is recorded in its own row, unless its code has
  * been deleted and taken again. */
 #pragma once
 
@@ -22,8 +22,8 @@ MUST_CHECK enum status store_history_add(struct task *task, const struct history
 
 struct history_entry history_creation(const struct link *link);
 
-/* Gives heir the history of the tombstone that it replaces, and enters both creations. previous
- * is what the tombstone held. */
+/* Gives successor the history of the tombstone that it replaces, and enters both creations.
+ * previous is what the tombstone held. */
 MUST_CHECK enum status store_history_inherit(struct task *task, const struct link *tombstone,
                                              const struct link *successor, struct slice previous);
 

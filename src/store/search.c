@@ -20,7 +20,7 @@ struct search_run {
     struct list_positions found; /* The best so far, newest first, with room for twice the limit. */
 };
 
-/* A clue, and roughly how many rows it leads to. */
+/* An index hint, and roughly how many rows it leads to. */
 struct hint_estimate {
     const struct index_hint *hint;
     int64_t terms, codes;
@@ -64,7 +64,7 @@ static void take_rows(struct search_run *search)
     search->found.count = kept;
 }
 
-/* The columns of a place, in some table. */
+/* The columns of a list position, in some table. */
 struct columns {
     const char *created, *id;
 };
@@ -82,7 +82,7 @@ static void add_bound(struct text *statement, struct columns columns, char side,
             sql_int(position.id));
 }
 
-/* Takes the newest matches above floor among the rows of source: tables and a WHERE. */
+/* Takes the newest matches above lower_bound among the rows of source: tables and a WHERE. */
 static enum status take_matches(struct search_run *search, struct columns columns,
                                 struct slice source, struct list_position lower_bound)
 {
@@ -192,7 +192,7 @@ static enum status find_rarest(struct search_run *search, const struct query *qu
     return ST_OK;
 }
 
-/* How many links to read in order before following the trail; 0 if the trail is the better bet. */
+/* How many links to read in order before following the hint; 0 if the hint is the better bet. */
 static int64_t walk_length(const struct search_run *search, struct hint_estimate estimate,
                            int64_t links)
 {

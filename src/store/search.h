@@ -1,8 +1,8 @@
 /* search.h: finding the newest links that match, without reading the rest.
  *
- * The match alone decides what is found. Clues decide only how fast: the rarest is followed
- * through the index, one volume after another, unless matches are so common that reading the
- * newest links is quicker. */
+ * The match alone decides what is found. Index hints decide only how fast: the rarest is followed
+ * through the index, one volume after another, unless matches are so common that reading the newest
+ * links is quicker. */
 #pragma once
 
 #include "store/links.h"
@@ -20,7 +20,7 @@ struct list_positions {
 };
 
 /* Something true of every match: it has a term from low up to but excluding high, or its code
- * starts with code_start, if that is set. An exact clue has low alone. */
+ * starts with code_start, if that is set. An exact hint has low alone. */
 struct index_hint {
     struct slice low, high;
     bool is_exact; /* The term is low itself. A volume holds its rows in order of age. */
@@ -41,6 +41,6 @@ MUST_CHECK enum status store_search(struct task *task, const struct query *query
                                     struct list_position after, size_t limit,
                                     struct list_positions *out);
 
-/* The links at those places that still match, newest first. */
+/* The links at those positions that still match, newest first. */
 MUST_CHECK enum status store_search_fetch(struct task *task, const struct query *query,
                                           struct list_positions positions, struct links *out);

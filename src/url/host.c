@@ -1,4 +1,5 @@
-/* Hosts: names, international names, and addresses in every spelling that a browser takes. */
+/* host.c: reads names, international names, and addresses in every spelling that a browser
+ * takes. */
 #include "url/host.h"
 #include "url/path.h"
 

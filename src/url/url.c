@@ -1,5 +1,5 @@
-/* Splits a URL into its parts and writes it out again. Scheme and authority are normalised, so
- * that every client, and url_host_of, finds the same host; the rest keeps its bytes. */
+/* url.c: splits a URL into its parts and writes it out again. Scheme and authority are normalised,
+ * so that every client, and url_host_of, finds the same host; the rest keeps its bytes. */
 #include "url/url.h"
 
 #include <ctype.h>

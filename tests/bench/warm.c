@@ -1,4 +1,5 @@
-/* warm CONFIG: writes every link to memcached, as creating them through the API would have. */
+/* warm.c: `warm CONFIG` writes every link to memcached, as creating them through the API would
+ * have. */
 #include <sodium.h>
 #include <stdio.h>
 

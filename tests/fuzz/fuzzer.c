@@ -1,4 +1,4 @@
-/* libFuzzer's entry point, for the target that FUZZ_TARGET names. */
+/* fuzzer.c: libFuzzer's entry point, for the target that FUZZ_TARGET names. */
 #include <stdlib.h>
 
 #include "fuzz.h"

@@ -1,4 +1,5 @@
-/* What the importer reads: dates, single records, and whole files down to their links. */
+/* imports.c: what the importer reads: dates, single records, and whole files down to their
+ * links. */
 #include <stdio.h>
 
 #include "fuzz.h"

@@ -1,4 +1,4 @@
-/* Runs each fuzz target on its kept inputs, and on every start of each. */
+/* replay.c: runs each fuzz target on its kept inputs, and on every start of each. */
 #include <stdio.h>
 #include <stdlib.h>
 

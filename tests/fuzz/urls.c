@@ -1,4 +1,4 @@
-/* Targets, paths and forms. */
+/* urls.c: targets, paths and forms. */
 #include "base/form.h"
 #include "fuzz.h"
 #include "links/code.h"

@@ -1,4 +1,4 @@
-/* Times, addresses, rates and the configuration file. */
+/* values.c: times, addresses, rates and the configuration file. */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-/* What arrives from other programs: FastCGI's records, and cached links. */
+/* wire.c: what arrives from other programs: FastCGI's records, and cached links. */
 #include <fastcgi.h>
 #include <string.h>
 

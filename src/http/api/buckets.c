@@ -1,4 +1,4 @@
-/* The bucket API, and the admin's view of the limiter. */
+/* buckets.c: the bucket API, and the admin's view of the limiter. */
 #include "http/input.h"
 #include "http/routes.h"
 #include "http/stages/throttle.h"
@@ -50,7 +50,7 @@ static void add_charge(struct order *order, const struct limit_rule *rule, int64
         (struct charge){ rule, bucket_key_text(rule, order->key), .cost = cost };
 }
 
-/* Runs step where the order's buckets can be reached. */
+/* Runs step where the call's buckets can be reached. */
 static enum status carry_out(struct exchange *x, const struct order *order, step_fn *step)
 {
     return limiter_needs_cluster(order->charges) ? exchange_move(x, LANE_LOOKUP, step) : step(x);

@@ -1,4 +1,4 @@
-/* POST /api/v1/urls, and its batch. */
+/* create.c: POST /api/v1/urls, and its batch. */
 #include "http/api/create.h"
 
 #include "http/input.h"

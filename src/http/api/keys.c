@@ -1,4 +1,4 @@
-/* The API's routes for keys, and for asking whose a key is. */
+/* keys.c: the API's routes for keys, and for asking whose a key is. */
 #include "auth/keys.h"
 #include "http/input.h"
 #include "http/routes.h"

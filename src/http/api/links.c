@@ -1,4 +1,4 @@
-/* The API's routes for links that exist. */
+/* links.c: the API's routes for links that exist. */
 #include "http/input.h"
 #include "http/routes.h"
 #include "links/ban.h"

@@ -1,4 +1,4 @@
-/* The route that draws a link's QR code. */
+/* qr.c: the route that draws a link's QR code. */
 #include "links/qr.h"
 
 #include "base/number.h"

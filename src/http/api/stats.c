@@ -1,4 +1,4 @@
-/* The routes that report visits. */
+/* stats.c: the routes that report visits. */
 #include "visits/stats.h"
 #include "http/input.h"
 #include "http/routes.h"

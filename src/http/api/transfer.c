@@ -1,4 +1,4 @@
-/* Import and export for the console. Both hold the whole file in memory, so a larger
+/* transfer.c: import and export for the console. Both hold the whole file in memory, so a larger
  * one takes the command line. */
 #include <unistr.h>
 

@@ -1,4 +1,4 @@
-/* What load balancers and Prometheus ask for. */
+/* monitoring.c: what load balancers and Prometheus ask for. */
 #include "http/input.h"
 #include "http/ops/prometheus.h"
 #include "http/ops/status_report.h"

@@ -5,7 +5,7 @@
 #include "base/metrics.h"
 #include "base/text.h"
 
-/* What a row points at in the survey decides its samples:
+/* What a row points at in the status report decides its samples:
  *
  *     a number or a flag   one
  *     null                 none

@@ -1,4 +1,4 @@
-/* prometheus.h: a survey in Prometheus's text format. */
+/* prometheus.h: a status report in Prometheus's text format. */
 #pragma once
 
 #include "base/json.h"

@@ -11,7 +11,7 @@ enum readiness {
     READINESS_READY,
 };
 
-/* Adds "status" and "reason" to survey. They name no server, and take no time to find. */
+/* Adds "status" and "reason" to report. They name no server, and take no time to find. */
 enum readiness status_report_readiness(const struct task *task, json_object *report);
 
 /* Those and all the rest, as docs/operations.md lists them. Reads some megabytes. */

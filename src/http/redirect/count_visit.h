@@ -3,7 +3,7 @@
 
 #include "http/exchange.h"
 
-/* Neither touches more than shared memory, or can fail. The second counts what the first has noted,
- * if anything, in a later step. */
+/* Neither touches more than shared memory, or can fail. The second counts what the first has
+ * prepared, if anything, in a later step. */
 void count_visit_prepare(struct exchange *x, int64_t link_id);
 void count_visit(const struct exchange *x);

@@ -1,5 +1,4 @@
-/* GET /CODE: finds the link that a visitor means. http/redirect/redirect.c says what they then get.
- */
+/* find_link.c: finds the link that GET /CODE means. redirect.c says what the visitor gets. */
 #include "base/metrics.h"
 #include "http/redirect/redirect.h"
 #include "http/routes.h"

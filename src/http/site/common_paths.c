@@ -1,4 +1,4 @@
-/* The paths that every site is asked for. */
+/* common_paths.c: the paths that every site is asked for. */
 #include "http/page.h"
 #include "http/routes.h"
 #include "http/site/console.h"

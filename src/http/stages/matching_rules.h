@@ -1,4 +1,4 @@
-/* matching_rules.h: what the [limit] rules ask of a request. The lists live in its arena. */
+/* matching_rules.h: a request's charges under the [limit] rules that match it, in its arena. */
 #pragma once
 
 #include "http/exchange.h"

@@ -241,7 +241,8 @@ enum status db_run(struct task *task, struct slice statement)
     return run(task, statement, NULL);
 }
 
-/* The library's wait for arrays cannot be cut short, so they are only for the patient. */
+/* The library's wait for arrays cannot be cut short, so they are only for work without a
+ * timeout. */
 enum status db_insert(struct task *task, struct sql_rows rows)
 {
     while (rows.count > 0) {

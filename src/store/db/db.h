@@ -49,9 +49,9 @@ struct slice db_copy(const struct task *task, unsigned column);  /* In the task'
 /* The rows that the last statement selected, matched or inserted. */
 size_t db_row_count(const struct task *task);
 
-/* Runs work in a transaction, and commits if it returns ST_OK. After a deadlock work is run
- * again, so it must start from its inputs. Each statement reads the latest commits, and has
- * database_timeout to do so, unless the patience is DB_UNLIMITED_MS. */
+/* Runs work in a transaction, and commits if it returns ST_OK. After a deadlock work is run again,
+ * so it must start from its inputs. Each statement reads the latest commits, and has
+ * database_timeout to do so, unless the timeout is DB_UNLIMITED_MS. */
 MUST_CHECK enum status db_transact(struct task *task, enum status (*work)(struct task *, void *),
                                    void *context);
 

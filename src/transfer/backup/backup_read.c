@@ -1,4 +1,4 @@
-/* From JSON to a line of a backup. */
+/* backup_read.c: from JSON to a line of a backup. */
 #include <sodium.h>
 #include <string.h>
 

@@ -1,4 +1,4 @@
-/* From a line of a backup to its JSON. */
+/* backup_write.c: from a line of a backup to its JSON. */
 #include "transfer/backup/backup_form.h"
 
 static void write_hex(json_object *object, const char *name, struct slice bytes,

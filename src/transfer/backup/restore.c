@@ -79,7 +79,7 @@ static enum status check_line(struct task *task, const struct backup_line *line)
     return line->type == LINE_DAY ? check_day(task, line) : ST_OK;
 }
 
-/* Leaves the window at the start of the line. ST_NOT_FOUND at the end of the file. */
+/* Leaves the read buffer at the start of the line. ST_NOT_FOUND at the end of the file. */
 static enum status peek_line(struct task *task, struct read_buffer *input, struct restoring *out)
 {
     struct slice text;

@@ -1,4 +1,4 @@
-/* What a backup holds besides links. */
+/* restore_parts.c: what a backup holds besides links. */
 #include "config/settings.h"
 #include "transfer/backup/restore.h"
 #include "transfer/import/existing_links.h"

@@ -1,4 +1,4 @@
-/* Each spelling is taken apart and put together again as RFC 3339, whose reader knows the
+/* date.c: reads dates. Each spelling is taken apart and rebuilt as RFC 3339, whose reader knows the
  * calendar. */
 #include "transfer/formats/date.h"
 
@@ -52,7 +52,7 @@ static void skip_spaces(struct slice *rest)
         continue;
 }
 
-/* The place, from 1, of the name that word abbreviates to three letters or more; else 0. */
+/* The position, from 1, of the name that word abbreviates to three letters or more; else 0. */
 static int place_among(struct slice word, const char *names)
 {
     struct slice rest = slice_of(names), name;

@@ -1,4 +1,4 @@
-/* read_buffer.h: a file of any length, seen through a buffer of fixed size. */
+/* read_buffer.h: a file of any length, read through a buffer of fixed size. */
 #pragma once
 
 #include <stdio.h>
@@ -16,7 +16,7 @@ struct read_buffer {
     FILE *file;
     char *buffer;
     size_t start, end;
-    int64_t offset; /* Where the view begins, in bytes */
+    int64_t offset; /* Where the next peek begins, in bytes */
     int64_t line;   /* and in lines, from 1. */
 };
 
@@ -28,7 +28,7 @@ MUST_CHECK enum status read_buffer_open(FILE *file, struct arena *arena, struct 
 MUST_CHECK enum status read_buffer_peek(struct read_buffer *input, struct error *error,
                                         struct slice *out);
 
-/* Moves on by that much of the last view. */
+/* Moves on by that much of the last peek. */
 void read_buffer_skip(struct read_buffer *input, size_t bytes);
 
 /* Moves past the next line end, however far away that is. */

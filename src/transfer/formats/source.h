@@ -20,7 +20,7 @@ struct source {
                         struct row *out);
 };
 
-/* Both allocate *out in arena, and keep the window and the map. */
+/* Both allocate *out in arena, and keep the read buffer and the map. */
 
 /* Laid out as layout.h finds it. ST_INVALID: it has no column of URLs, or does not fit the map. */
 MUST_CHECK enum status source_from_csv(struct read_buffer *input, const struct column_map *map,

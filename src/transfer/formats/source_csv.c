@@ -1,3 +1,4 @@
+/* source_csv.c: a CSV file as a source of rows. */
 #include <inttypes.h>
 #include <string.h>
 

@@ -1,5 +1,5 @@
-/* json-c holds a whole document in memory, so it is handed one link at a time. This file only
- * finds where each begins and ends. */
+/* source_kutt.c: Kutt's JSON as a source. json-c holds a whole document in memory, so it is handed
+ * one link at a time. This file only finds where each begins and ends. */
 #include <inttypes.h>
 
 #include "base/json.h"
@@ -60,7 +60,7 @@ static enum status broken(const struct kutt_source *kutt, struct error *error, c
     return error_set(error, ST_INVALID, "line %" PRId64 ": %s", kutt->input->line, cause);
 }
 
-/* *out lasts until the window is looked through again. */
+/* *out lasts until the next read_buffer_peek. */
 static enum status take_value(struct kutt_source *kutt, struct slice text, struct error *error,
                               struct slice *out)
 {

@@ -56,7 +56,7 @@ static bool is_wanted_by_another(const struct batch_attempt *p, const struct lin
     return false;
 }
 
-/* Without a look at the stock, the unique key says so. */
+/* If the existing links were not loaded, the unique key says so. */
 static bool is_request_taken(const struct batch_attempt *p, const struct link *link)
 {
     for (size_t i = 0; p->batch->looks && i < p->insert_count; i++)

@@ -1,4 +1,4 @@
-/* batch_writer.h: holds a batch of entries against what is stored, and writes what is new. */
+/* batch_writer.h: compares a batch of entries with what is stored, and writes what is new. */
 #pragma once
 
 #include "transfer/import/entry.h"

@@ -1,4 +1,4 @@
-/* A hash table whose chains run through a file that is only appended to. */
+/* duplicate_index.c: a hash table whose chains run through a file that is only appended to. */
 #include "transfer/import/duplicate_index.h"
 
 #include <errno.h>

@@ -1,4 +1,4 @@
-/* From a row's cells to the domain and code of each of its links. */
+/* entry_address.c: from a row's cells to the domain and code of each of its links. */
 #include "config/settings.h"
 #include "links/short_url.h"
 #include "transfer/formats/cell.h"

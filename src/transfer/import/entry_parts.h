@@ -14,6 +14,6 @@ struct reading {
 /* Tidied as the dialect wants it; empty if the row has no such cell. */
 struct slice reading_cell(const struct reading *r, enum column column);
 
-/* Places r->entry, whose other fields have been read, at the row's short link, and copies of it at
- * the row's custom links. r->entry is the first of ROW_ENTRIES_MAX. Returns how many are used. */
+/* Gives r->entry, whose other fields have been read, the row's short link, and makes a copy for
+ * each custom link. r->entry is the first of ROW_ENTRIES_MAX. Returns how many are used. */
 size_t reading_addresses(const struct reading *r);

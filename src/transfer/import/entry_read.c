@@ -1,4 +1,4 @@
-/* From a row's cells to the fields of its link. */
+/* entry_read.c: from a row's cells to the fields of its link. */
 #include <unistr.h>
 
 #include "config/settings.h"

@@ -1,5 +1,4 @@
-/* pipeline.h: takes a source batch by batch. While one is being written, a thread reads the next.
- */
+/* pipeline.h: imports a source in batches. While one is written, a thread reads the next. */
 #pragma once
 
 #include "transfer/import/run.h"
@@ -7,15 +6,15 @@
 struct pipeline_batch {
     void *items;
     size_t count;
-    int64_t done; /* How far the source has been read, out of feed.total. */
+    int64_t done; /* How far the source has been read, out of pipeline.total. */
 };
 
 struct pipeline {
     /* Fills *out from task->arena, and must leave the run and task->db alone. ST_NOT_FOUND: this
-     * load is the last. One that ends in a failure is settled all the same. */
+     * batch is the last. One that ends in a failure is settled all the same. */
     enum status (*read)(struct task *task, void *context, struct pipeline_batch *out);
 
-    /* Called in order, by the caller's thread, and never for an empty load. */
+    /* Called in order, by the caller's thread, and never for an empty batch. */
     enum status (*settle)(void *context, struct pipeline_batch loaded);
 
     void *context;
@@ -24,6 +23,6 @@ struct pipeline {
 
 MUST_CHECK enum status pipeline_run(struct run *run, const struct pipeline *pipeline);
 
-/* Feeds all of a source's rows. *done, out of total, is how far it has been read. */
+/* Imports all of a source's rows. *done, out of total, is how far it has been read. */
 MUST_CHECK enum status pipeline_run_rows(struct run *run, struct source *source,
                                          const int64_t *done, int64_t total);

@@ -1,4 +1,4 @@
-/* report.h: what an import tells of itself, as it goes and at its end. */
+/* report.h: what an import reports, as it goes and at its end. */
 #pragma once
 
 #include <stdarg.h>

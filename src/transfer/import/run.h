@@ -1,4 +1,4 @@
-/* run.h: one import under way, as the files of transfer/ share it. */
+/* run.h: one import under way, as the files of transfer/import/ share it. */
 #pragma once
 
 #include "transfer/import/duplicate_index.h"
@@ -9,7 +9,7 @@ struct run {
     const struct import_options *options;
     struct report *report;
     struct duplicate_index *duplicates;
-    struct hash key;  /* Of the hashes in seen. */
+    struct hash key;  /* Of the hashes in duplicates. */
     int64_t log_end;  /* The last row of the source's visit log, if it has one. */
     bool expects_new; /* The last batch held nothing but new links. */
     int64_t behind;   /* Links that --sync would change. */

@@ -1,3 +1,4 @@
+/* table_rows.c: runs a source's rows through the pipeline, and writes out the rejected ones. */
 #include <inttypes.h>
 
 #include "transfer/formats/csv.h"

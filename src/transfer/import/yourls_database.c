@@ -1,4 +1,5 @@
-/* A live YOURLS database as a source: its links as a table, and then its log as rollups. */
+/* yourls_database.c: a live YOURLS database as a source: its links as a table, and then its log as
+ * rollups. */
 #include "store/yourls.h"
 
 #include <inttypes.h>

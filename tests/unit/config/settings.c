@@ -1,4 +1,4 @@
-/* Settings and the readers of their values. */
+/* settings.c: settings and the readers of their values. */
 #include "../configured.h"
 #include "config/load.h"
 

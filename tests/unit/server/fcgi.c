@@ -1,4 +1,4 @@
-/* Framing, and what server/fcgi.c relies on in libfcgi. */
+/* fcgi.c: framing, and what server/fcgi.c relies on in libfcgi. */
 #include "server/fcgi.h"
 
 #include <fastcgi.h>

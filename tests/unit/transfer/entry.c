@@ -1,4 +1,4 @@
-/* From the bytes of a file to entries, and from two entries to a merge. */
+/* entry.c: from the bytes of a file to entries, and from two entries to a merge. */
 #include "transfer/import/entry.h"
 
 #include "../configured.h"
