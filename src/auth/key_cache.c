@@ -7,7 +7,7 @@
 #include "resolve/hot_cache.h"
 
 /* A cached value starts with the number of the change at which it was read. */
-static bool recall(struct task *task, struct hash identity, struct slice *out)
+static bool read_cached(struct task *task, struct hash identity, struct slice *out)
 {
     const struct cache_state *cache_state = task->shared->cache_state;
     const struct cache_snapshot snapshot = cache_take_snapshot(cache_state, task->now.ns);
@@ -30,7 +30,7 @@ enum status key_cache_get(struct task *task, struct key_query query, struct slic
     struct text value = text_in(task->arena);
     struct counter counter;
 
-    if (recall(task, identity, out))
+    if (read_cached(task, identity, out))
         return ST_OK;
     if (!task->db)
         return ST_NOT_FOUND;

@@ -1,5 +1,4 @@
-/* check.c: `runnel check` tries everything that serving needs, and says what to do about each
- * failure. */
+/* check.c: tries everything that serving needs, and says what to do about each failure. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>

@@ -68,8 +68,9 @@ void command_settle(struct invocation *invocation)
     struct task task = task_quiet(&invocation->task);
     struct slice peer;
 
-    struct slice told = instance->is_shared ? instance_full_name(instance, task.arena) : SLICE("");
-    if (store_instance_peer(&task, told, &peer) != ST_OK || peer.len > 0)
+    struct slice own_name =
+        instance->is_shared ? instance_full_name(instance, task.arena) : SLICE("");
+    if (store_instance_peer(&task, own_name, &peer) != ST_OK || peer.len > 0)
         clock_sleep(CACHE_FRESH_NS);
 }
 

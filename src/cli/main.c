@@ -55,7 +55,7 @@ static enum status join_instance(struct invocation *invocation, bool is_needed)
     return status;
 }
 
-static enum status provide(struct invocation *invocation, enum needs needs)
+static enum status set_up_needs(struct invocation *invocation, enum needs needs)
 {
     struct task *task = &invocation->task;
 
@@ -88,7 +88,7 @@ static enum status run(int argc, struct invocation *invocation)
     if (argc > 1 || !listener_is(STDIN_FILENO))
         TRY(arguments_read(argc, invocation, &command));
     invocation->command = command;
-    TRY(provide(invocation, command->needs));
+    TRY(set_up_needs(invocation, command->needs));
     invocation->task.now = clock_now();
     TRY(arguments_blame(command, &invocation->task, command->run(invocation)));
     if (fflush(stdout) != 0 || ferror(stdout))

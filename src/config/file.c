@@ -135,7 +135,7 @@ static enum status open_section(struct reading *r, struct slice line)
 
 /* Without its comment, or its quotes. A mark within a word, as in a URL's fragment or a password,
  * starts no comment. */
-static struct slice bare(struct slice value)
+static struct slice strip_value(struct slice value)
 {
     if (slice_starts(value, SLICE("\"")) || slice_starts(value, SLICE("'"))) {
         struct slice rest = slice_skip(value, 1), quoted = slice_cut(&rest, value.ptr[0]);
@@ -155,7 +155,7 @@ static int on_pair(void *context, const char *section, const char *raw_name, con
 {
     struct reading *r = context;
     const struct slice name = slice_trim_typed(slice_of(raw_name));
-    const struct slice value = bare(slice_trim_typed(slice_of(raw_value)));
+    const struct slice value = strip_value(slice_trim_typed(slice_of(raw_value)));
     const struct option_row *row = option_find(r->kind ? r->kind->options : settings_table, name);
 
     r->status = error_blame(r->error, raw_name, set(r, name, value));

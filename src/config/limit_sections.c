@@ -53,7 +53,7 @@ static void *open_bucket(struct settings *settings, struct slice name)
     return rule;
 }
 
-static const char *objection(const struct limit_rule *rule)
+static const char *validation_error(const struct limit_rule *rule)
 {
     const struct bucket_shape *shape = &rule->shape;
 
@@ -83,7 +83,7 @@ static const char *objection(const struct limit_rule *rule)
 static enum status close_rule(void *section, struct error *error)
 {
     struct limit_rule *rule = section;
-    const char *cause = objection(rule);
+    const char *cause = validation_error(rule);
 
     if (cause)
         return error_set(error, ST_INVALID, "[%s %.*s]: %s", rule_kind_name(rule->kind),
@@ -108,7 +108,7 @@ static const struct limit_rule *add_password_rule(struct settings *settings, str
     return rule;
 }
 
-static struct slice word_refusal(const struct limit_rule *rule, struct arena *arena)
+static struct slice refusal_message(const struct limit_rule *rule, struct arena *arena)
 {
     struct error why;
 
@@ -141,6 +141,6 @@ enum status limits_finish(struct settings *settings, struct error *error)
     limits->password_by_link = add_password_rule(settings, SLICE("password-link"),
                                                  settings->password_attempts * CLIENTS_PER_LINK);
     for (struct limit_rule *rule = limits->rules; rule; rule = rule->next)
-        rule->refusal = word_refusal(rule, &settings->arena);
+        rule->refusal = refusal_message(rule, &settings->arena);
     return ST_OK;
 }

@@ -61,7 +61,7 @@ static bool are_origins(struct slices origins)
 }
 
 /* What the readers' bounds cannot say. The defaults pass, so this can run after every line. */
-static const char *objection(const struct settings *s)
+static const char *validation_error(const struct settings *s)
 {
     struct endpoint listener;
 
@@ -93,7 +93,7 @@ enum status settings_set(struct settings *settings, struct slice name, struct sl
 {
     TRY(option_set(settings_table, name, text, &settings->arena, error, settings));
 
-    const char *cause = objection(settings);
+    const char *cause = validation_error(settings);
     return cause ? error_set(error, ST_INVALID, "%s", cause) : ST_OK;
 }
 

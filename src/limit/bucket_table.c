@@ -155,7 +155,7 @@ static float drip_of(uint64_t tag)
 
 /* Of a set's buckets, the one worth least gives way: by its flags, and then by its level, to
  * within about 6%, which saves a division. 0: nothing would be lost. */
-static inline uint64_t worth_of(struct bucket bucket, int64_t now_ns)
+static inline uint64_t keep_priority(struct bucket bucket, int64_t now_ns)
 {
     if ((bucket.tag & TAG_CLAIM) || bucket.empty_at_ns <= now_ns)
         return 0;
@@ -203,14 +203,14 @@ static union slot *evict(const struct task *task, struct bucket_address address,
     uint64_t least = UINT64_MAX;
 
     for (union slot *slot = address.slots; slot < address.slots + WAYS; slot++) {
-        uint64_t worth = worth_of(slot_load(slot), task->now.ns);
+        uint64_t worth = keep_priority(slot_load(slot), task->now.ns);
         victim = worth < least ? slot : victim;
         least = worth < least ? worth : least;
     }
     __builtin_prefetch(label_of(table, victim), 1);
 
     struct bucket seen = slot_load(victim);
-    if (worth_of(seen, task->now.ns) > least || is_bucket_of(seen.tag, address.mark) ||
+    if (keep_priority(seen, task->now.ns) > least || is_bucket_of(seen.tag, address.mark) ||
         !slot_swap(victim, seen, claim))
         return NULL;
     if (least > 0)
@@ -293,7 +293,7 @@ bool bucket_table_read(const struct task *task, size_t index, struct bucket_entr
     const union slot *slot = &table->sets[index / WAYS].slots[index % WAYS];
     struct bucket bucket = slot_load(slot);
 
-    if (worth_of(bucket, task->now.ns) == 0)
+    if (keep_priority(bucket, task->now.ns) == 0)
         return false;
     out->has_refused = bucket.tag & TAG_REFUSED;
     label_read(label_of(table, slot), &out->key);

@@ -100,7 +100,7 @@ struct slice code_random(size_t length, struct slice alphabet, struct arena *are
     return text_slice(&code);
 }
 
-static struct slice draw(size_t length, struct slice alphabet, struct arena *arena)
+static struct slice random_candidate(size_t length, struct slice alphabet, struct arena *arena)
 {
     uint64_t number;
 
@@ -115,7 +115,7 @@ struct slice code_generate(const struct settings *settings, struct arena *arena)
     struct slice code;
 
     do
-        code = draw((size_t)settings->id_length, settings->id_alphabet, arena);
+        code = random_candidate((size_t)settings->id_length, settings->id_alphabet, arena);
     while (code_is_reserved(code));
     return code;
 }

@@ -96,7 +96,7 @@ static bool has_alias(const struct draft *draft)
     return draft->asked->link.key.code.len > 0;
 }
 
-static void settle_on(struct draft *draft, const struct link *existing)
+static void use_existing(struct draft *draft, const struct link *existing)
 {
     draft->result.link = *existing;
     draft->progress = SETTLED;
@@ -133,15 +133,15 @@ static enum status settle_retries(struct task *task, struct draft **drafts, size
                 refuse(drafts[i], "Idempotency-Key",
                        "made a link that is since deleted or given away");
             else
-                settle_on(drafts[i], first);
+                use_existing(drafts[i], first);
         }
     }
     return ST_OK;
 }
 
 /* It must work now, and neither add nor drop a restriction. */
-static bool can_stand_in(const struct task *task, const struct draft *draft,
-                         const struct link *existing)
+static bool is_reusable(const struct task *task, const struct draft *draft,
+                        const struct link *existing)
 {
     const struct link *wanted = &draft->asked->link;
 
@@ -161,8 +161,8 @@ static enum status settle_reuse(struct task *task, struct draft *draft)
 
     TRY(store_link_find_like(task, &draft->asked->link, &found));
     cache_apply_links(task->shared, found);
-    if (found.count > 0 && can_stand_in(task, draft, found.items)) {
-        settle_on(draft, found.items);
+    if (found.count > 0 && is_reusable(task, draft, found.items)) {
+        use_existing(draft, found.items);
         draft->result.reused = true;
     }
     return ST_OK;
@@ -186,14 +186,14 @@ static enum status settle_taken_alias(struct task *task, struct change *change, 
 }
 
 /* Whether the outcome of one depends on the other's having been stored. */
-static bool must_follow(const struct task *task, const struct draft *draft,
-                        const struct link *earlier)
+static bool depends_on(const struct task *task, const struct draft *draft,
+                       const struct link *earlier)
 {
     const struct link *link = &draft->result.link;
 
     return link_key_equal(link->key, earlier->key) ||
            (link->request_key != 0 && link->request_key == earlier->request_key) ||
-           (draft->result.reuse && can_stand_in(task, draft, earlier));
+           (draft->result.reuse && is_reusable(task, draft, earlier));
 }
 
 /* Settles or inserts what it can. What it leaves pending met a taken id, or must follow another. */
@@ -223,7 +223,7 @@ static enum status run_pass(struct task *task, struct change *change, struct dra
             TRY(settle_reuse(task, draft));
         while (holder < taken.count && !link_key_equal(taken.items[holder].key, keys[i]))
             holder++;
-        while (earlier < stored_count && !must_follow(task, draft, stored[earlier]))
+        while (earlier < stored_count && !depends_on(task, draft, stored[earlier]))
             earlier++;
         if (draft->progress != PENDING || earlier < stored_count)
             continue;

@@ -27,8 +27,7 @@ struct cache_state {
     _Atomic bool has_peers;
     _Atomic bool abandoned; /* Other processes of the instance have moved to another segment. */
 
-    /* The scan of links from before start, which completes the Bloom filter and minimum versions.
-     */
+    /* The scan of links from before start. It completes the Bloom filter and minimum versions. */
     _Atomic int64_t scanning_epoch, scanned_id, built_epoch;
 
     _Alignas(64) struct wakeup poll_wanted;

@@ -38,7 +38,7 @@ struct keeper {
     struct keeper_thread threads[CHORE_COUNT];
 };
 
-static int64_t follow_changes(struct keeper_thread *self, struct task *task)
+static int64_t poll_changes(struct keeper_thread *self, struct task *task)
 {
     int64_t pause_ns = change_poller_poll(task);
 
@@ -47,7 +47,7 @@ static int64_t follow_changes(struct keeper_thread *self, struct task *task)
     return pause_ns;
 }
 
-static int64_t build_filter(struct keeper_thread *self, struct task *task)
+static int64_t build_bloom(struct keeper_thread *self, struct task *task)
 {
     return change_poller_scan(task);
 }
@@ -97,8 +97,8 @@ static const struct chore {
                      struct task *); /* Returns the pause before the next. */
     void (*last_round)(struct keeper_thread *, struct task *);
 } chores[CHORE_COUNT] = {
-    { follow_changes, NULL },
-    { build_filter, NULL },
+    { poll_changes, NULL },
+    { build_bloom, NULL },
     { write_visits, write_last_visits },
     { look_for_peers, deregister },
 };
@@ -158,7 +158,7 @@ struct keeper *keeper_try_start(struct instance *instance, const struct settings
         *self = (struct keeper_thread){ .keeper = keeper,
                                         .chore = &chores[i],
                                         .wakeup = &self->own_wakeup };
-        if (self->chore->round == follow_changes)
+        if (self->chore->round == poll_changes)
             self->wakeup = &instance->shared.cache_state->poll_wanted;
         INSIST(pthread_create(&self->thread, NULL, run_thread, self) == 0);
     }

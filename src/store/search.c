@@ -244,7 +244,7 @@ static struct volumes next_volumes(const struct search_run *search, struct volum
     return taken;
 }
 
-static enum status follow(struct search_run *search, struct hint_estimate estimate)
+static enum status follow_hint(struct search_run *search, struct hint_estimate estimate)
 {
     struct volumes rest = search->volumes;
     const size_t growth =
@@ -271,7 +271,7 @@ static enum status walk_to_the_end(struct search_run *search)
 }
 
 /* Leaves out the volumes that lack one of the exact terms, and the links newer than the rest. */
-static enum status narrow(struct search_run *search, const struct query *query)
+static enum status narrow_volumes(struct search_run *search, const struct query *query)
 {
     struct slices terms = { arena_new(search->task->arena, struct slice, query->hint_count), 0 };
 
@@ -288,7 +288,7 @@ static enum status run(struct search_run *search, const struct query *query)
 {
     if (query->hint_count == 0)
         return walk_to_the_end(search);
-    TRY(narrow(search, query));
+    TRY(narrow_volumes(search, query));
     if (search->volumes.count == 0)
         return ST_OK;
 
@@ -306,7 +306,7 @@ static enum status run(struct search_run *search, const struct query *query)
     bool done = false;
     if (length > 0)
         TRY(walk(search, length, &done));
-    return done ? ST_OK : follow(search, estimate);
+    return done ? ST_OK : follow_hint(search, estimate);
 }
 
 enum status store_search(struct task *task, const struct query *query, struct list_position after,

@@ -1,5 +1,4 @@
-/* host.c: reads names, international names, and addresses in every spelling that a browser
- * takes. */
+/* host.c: names, international names, and addresses in every spelling that a browser takes. */
 #include "url/host.h"
 #include "url/path.h"
 

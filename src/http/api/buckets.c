@@ -7,7 +7,7 @@
 enum { KEY_MAX_BYTES = 255 };
 
 /* The charges that a request makes or reads, with the key as its caller wrote it. */
-struct order {
+struct bucket_call {
     struct charges charges;
     struct slice key;
 };
@@ -36,36 +36,36 @@ static enum status check_key(struct slice key, struct error *error)
     return ST_OK;
 }
 
-static struct order *new_order(struct exchange *x, size_t capacity, struct slice key)
+static struct bucket_call *new_call(struct exchange *x, size_t capacity, struct slice key)
 {
-    struct order *order = arena_new(x->task.arena, struct order, 1);
+    struct bucket_call *call = arena_new(x->task.arena, struct bucket_call, 1);
 
-    *order = (struct order){ { arena_new(x->task.arena, struct charge, capacity), 0 }, key };
-    return x->state = order;
+    *call = (struct bucket_call){ { arena_new(x->task.arena, struct charge, capacity), 0 }, key };
+    return x->state = call;
 }
 
-static void add_charge(struct order *order, const struct limit_rule *rule, int64_t cost)
+static void add_charge(struct bucket_call *call, const struct limit_rule *rule, int64_t cost)
 {
-    order->charges.items[order->charges.count++] =
-        (struct charge){ rule, bucket_key_text(rule, order->key), .cost = cost };
+    call->charges.items[call->charges.count++] =
+        (struct charge){ rule, bucket_key_text(rule, call->key), .cost = cost };
 }
 
 /* Runs step where the call's buckets can be reached. */
-static enum status carry_out(struct exchange *x, const struct order *order, step_fn *step)
+static enum status run_in_lane(struct exchange *x, const struct bucket_call *call, step_fn *step)
 {
-    return limiter_needs_cluster(order->charges) ? exchange_move(x, LANE_LOOKUP, step) : step(x);
+    return limiter_needs_cluster(call->charges) ? exchange_move(x, LANE_LOOKUP, step) : step(x);
 }
 
-static void write_counters(struct exchange *x, const struct order *order, json_object *array)
+static void write_counters(struct exchange *x, const struct bucket_call *call, json_object *array)
 {
-    for (size_t i = 0; i < order->charges.count; i++) {
-        const struct charge *charge = &order->charges.items[i];
+    for (size_t i = 0; i < call->charges.count; i++) {
+        const struct charge *charge = &call->charges.items[i];
         json_object *counter = json_add_object(array, NULL);
 
         json_add_text(counter, "key",
                       text_format(x->task.arena, "LeakyBucket:%.*s%s%.*s",
-                                  SLICE_ARG(charge->rule->name), order->key.len > 0 ? ":" : "",
-                                  SLICE_ARG(order->key)));
+                                  SLICE_ARG(charge->rule->name), call->key.len > 0 ? ":" : "",
+                                  SLICE_ARG(call->key)));
         json_add_int(counter, "requestCount",
                      bucket_level(&charge->rule->shape, charge->result.backlog_ns));
     }
@@ -73,12 +73,12 @@ static void write_counters(struct exchange *x, const struct order *order, json_o
 
 static enum status fill(struct exchange *x)
 {
-    const struct order *order = x->state;
+    const struct bucket_call *call = x->state;
 
-    TRY(throttle_charge(x, order->charges.items));
+    TRY(throttle_charge(x, call->charges.items));
 
     json_object *document = json_root_object(x->task.arena);
-    write_counters(x, order, json_add_array(document, "counters"));
+    write_counters(x, call, json_add_array(document, "counters"));
     return reply_json(x, 201, document);
 }
 
@@ -105,22 +105,22 @@ enum status handle_fill_bucket(struct exchange *x)
     if (given)
         TRY(error_blame(error, "cost", json_as_int(given, 1, rule->shape.burst, error, &cost)));
 
-    struct order *order = new_order(x, 1, key);
-    add_charge(order, rule, cost);
-    return carry_out(x, order, fill);
+    struct bucket_call *call = new_call(x, 1, key);
+    add_charge(call, rule, cost);
+    return run_in_lane(x, call, fill);
 }
 
 static enum status read_levels(struct exchange *x)
 {
-    const struct order *order = x->state;
+    const struct bucket_call *call = x->state;
     json_object *document = json_root_array(x->task.arena);
 
-    for (size_t i = 0; i < order->charges.count; i++) {
-        struct charge *charge = &order->charges.items[i];
+    for (size_t i = 0; i < call->charges.count; i++) {
+        struct charge *charge = &call->charges.items[i];
         charge->result =
             limiter_pour(&x->task, charge->rule, &charge->key, (struct pour){ .kind = POUR_TRIAL });
     }
-    write_counters(x, order, document);
+    write_counters(x, call, document);
     return reply_json(x, 200, document);
 }
 
@@ -129,17 +129,17 @@ enum status handle_public_buckets(struct exchange *x)
     const struct limits *limits = &x->task.settings->limits;
     struct error *error = x->task.error;
     struct slice name = input_query(x, "bucket");
-    struct order *order = new_order(x, limits->count, input_query(x, "key"));
+    struct bucket_call *call = new_call(x, limits->count, input_query(x, "key"));
     const struct limit_rule *named = NULL;
 
     TRY(input_expect(x, (const char *const[]){ "bucket", "key", NULL }));
-    TRY(error_blame(error, "key", check_key(order->key, error)));
+    TRY(error_blame(error, "key", check_key(call->key, error)));
     if (name.len > 0)
         TRY(error_blame(error, "bucket", find_bucket(x, name, ROLE_ADMIN, &named)));
     for (const struct limit_rule *rule = limits->rules; rule; rule = rule->next)
         if (named ? rule == named : rule->is_public)
-            add_charge(order, rule, 0);
-    return carry_out(x, order, read_levels);
+            add_charge(call, rule, 0);
+    return run_in_lane(x, call, read_levels);
 }
 
 static struct bucket_filter read_filter(struct exchange *x)

@@ -11,7 +11,7 @@
 
 #define US_PER_S INT64_C(1000000)
 
-static enum readiness judge(const struct task *task, const char **reason)
+static enum readiness readiness_of(const struct task *task, const char **reason)
 {
     const struct cache_snapshot snapshot =
         cache_take_snapshot(task->shared->cache_state, task->now.ns);
@@ -41,7 +41,7 @@ enum readiness status_report_readiness(const struct task *task, json_object *rep
         [READINESS_READY] = "ready",
     };
     const char *reason = NULL;
-    const enum readiness readiness = judge(task, &reason);
+    const enum readiness readiness = readiness_of(task, &reason);
 
     json_add_str(report, "status", names[readiness]);
     json_add_optional_text(report, "reason", slice_of(reason));
@@ -70,19 +70,19 @@ static void add_cache_state(const struct task *task, json_object *report)
     const struct cache_state *cache_state = task->shared->cache_state;
     const struct cache_snapshot snapshot = cache_take_snapshot(cache_state, task->now.ns);
     const int64_t lag_ns = task->now.ns - snapshot.polled_ns;
-    json_object *follower = json_add_object(report, "follower");
-    json_object *filter = json_add_object(report, "filter");
+    json_object *poller = json_add_object(report, "follower");
+    json_object *bloom = json_add_object(report, "filter");
 
-    json_add_bool(follower, "fresh", snapshot.trust == TRUST_ALL);
-    json_add_int(follower, "position", cache_state->position);
+    json_add_bool(poller, "fresh", snapshot.trust == TRUST_ALL);
+    json_add_int(poller, "position", cache_state->position);
     if (snapshot.polled_ns != 0)
-        add_seconds(task, follower, "lagSeconds", lag_ns > 0 ? lag_ns / 1000 : 0);
+        add_seconds(task, poller, "lagSeconds", lag_ns > 0 ? lag_ns / 1000 : 0);
     else
-        json_add_null(follower, "lagSeconds");
-    json_add_bool(follower, "hasPeers", cache_state->has_peers);
+        json_add_null(poller, "lagSeconds");
+    json_add_bool(poller, "hasPeers", cache_state->has_peers);
 
-    json_add_bool(filter, "built", snapshot.built);
-    json_add_int(filter, "scanned", cache_state->scanned_id);
+    json_add_bool(bloom, "built", snapshot.built);
+    json_add_int(bloom, "scanned", cache_state->scanned_id);
 }
 
 static void add_backends(json_object *list, const char *kind, struct slices servers,

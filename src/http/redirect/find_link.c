@@ -15,12 +15,12 @@ struct link_search {
     struct lookup lookup;
 };
 
-static step_fn drive;
+static step_fn continue_lookup;
 
 static enum status ask_memory(struct exchange *x)
 {
     lookup_ask_memory(&x->task, &((struct link_search *)x->state)->lookup);
-    return drive(x);
+    return continue_lookup(x);
 }
 
 static enum status prefetch(struct exchange *x)
@@ -32,11 +32,11 @@ static enum status prefetch(struct exchange *x)
 static enum status ask_store(struct exchange *x)
 {
     lookup_ask_store(&x->task, &((struct link_search *)x->state)->lookup);
-    return exchange_move(x, LANE_LOOP, drive);
+    return exchange_move(x, LANE_LOOP, continue_lookup);
 }
 
 /* Moves on to the next code that the path could mean. */
-static bool shorten(struct link_search *search)
+static bool next_candidate(struct link_search *search)
 {
     if (++search->trims > TRIMS_MAX)
         return false;
@@ -52,7 +52,7 @@ static enum status look_up(struct exchange *x)
     struct link_search *search = x->state;
 
     while (!code_is_well_formed(search->code) || code_is_reserved(search->code)) {
-        if (!shorten(search)) {
+        if (!next_candidate(search)) {
             metrics_count(&x->task, METRIC_MALFORMED);
             return redirect_not_found(x, VERDICT_UNKNOWN);
         }
@@ -62,7 +62,7 @@ static enum status look_up(struct exchange *x)
     return exchange_move(x, LANE_LOOP, prefetch);
 }
 
-static enum status drive(struct exchange *x)
+static enum status continue_lookup(struct exchange *x)
 {
     struct link_search *search = x->state;
     struct lookup *lookup = &search->lookup;
@@ -71,7 +71,7 @@ static enum status drive(struct exchange *x)
     case LOOKUP_PAUSE:
         return exchange_wait(x, lookup->resume_ns, ask_memory);
     case LOOKUP_ASK_CACHE:
-        return exchange_gather(x, LANE_CACHE, lookup_ask_cache, lookup, 0, drive);
+        return exchange_gather(x, LANE_CACHE, lookup_ask_cache, lookup, 0, continue_lookup);
     case LOOKUP_ASK_STORE:
         return exchange_move(x, LANE_LOOKUP, ask_store);
     case LOOKUP_FAILED:
@@ -79,7 +79,7 @@ static enum status drive(struct exchange *x)
     case LOOKUP_DONE:
         break;
     }
-    if (lookup->record.link_id == 0 && shorten(search))
+    if (lookup->record.link_id == 0 && next_candidate(search))
         return look_up(x);
     return redirect_visitor(x, lookup->key, &lookup->record, search->wants_preview);
 }

@@ -165,7 +165,7 @@ static enum status check_visits_left(struct exchange *x)
     return with_link(x, show_unless_used_up);
 }
 
-static bool only_looks(const struct exchange *x, const struct redirect_state *state)
+static bool shows_page_first(const struct exchange *x, const struct redirect_state *state)
 {
     return state->wants_preview || state->record->has_password ||
            (state->record->has_max_visits &&
@@ -203,7 +203,7 @@ enum status redirect_visitor(struct exchange *x, struct link_key key, const stru
         TRY(throttle_password(x, record->link_id));
         return exchange_move(x, LANE_LOOKUP, fetch_password);
     }
-    if (!only_looks(x, state))
+    if (!shows_page_first(x, state))
         return let_through(x);
     return record->has_max_visits ? exchange_move(x, LANE_LOOKUP, check_visits_left) : show_page(x);
 }

@@ -55,7 +55,7 @@ static void log_unavailable(const struct exchange *x, const char *event, struct 
             log_str("cause", x->task.error->detail));
 }
 
-static enum status account(struct exchange *x)
+static enum status record_request(struct exchange *x)
 {
     static struct log_pace pace;
     struct metrics *metrics = x->task.shared->metrics;
@@ -82,11 +82,11 @@ static enum status account(struct exchange *x)
 
 static step_fn *const stages[STAGE_COUNT] = {
     [ROUTE] = route,   [ENTER] = throttle_enter, [CHECK_ACCESS] = check_access,
-    [HANDLE] = handle, [LEAVE] = throttle_leave, [ACCOUNT] = account,
+    [HANDLE] = handle, [LEAVE] = throttle_leave, [ACCOUNT] = record_request,
 };
 
 /* x->stage is the next one to begin. A failure skips to the limiter's second look. */
-static void go_on(struct exchange *x, enum status status)
+static void end_step(struct exchange *x, enum status status)
 {
     if (status != ST_OK) {
         x->status = status;
@@ -104,7 +104,7 @@ void dispatch_begin(struct exchange *x)
     x->task.error = &x->error;
     x->arrived = x->task.now;
     x->reply.headers = text_in(x->task.arena);
-    go_on(x, ST_OK);
+    end_step(x, ST_OK);
 }
 
 void dispatch_step(struct exchange *x)
@@ -112,7 +112,7 @@ void dispatch_step(struct exchange *x)
     step_fn *step = x->next.step ? x->next.step : stages[x->stage++];
 
     x->next.pending = false;
-    go_on(x, step(x));
+    end_step(x, step(x));
 }
 
 uint64_t dispatch_client(const struct exchange *x)
@@ -135,7 +135,7 @@ void dispatch_shed(struct exchange *x)
     metrics_count(&x->task, METRIC_SHED);
     log_unavailable(x, "shed", &pace);
     x->was_shed = true;
-    go_on(x, status);
+    end_step(x, status);
 }
 
 void dispatch_abandon(struct exchange *x)

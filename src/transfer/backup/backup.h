@@ -21,8 +21,7 @@ struct backup_line {
     struct link
         link; /* First, for the table of fields. Of an edit or a day, only key and created_ms. */
     enum line_type type;
-    int64_t
-        number; /* The version; an edit's position in its history, from 1; the count of lines. */
+    int64_t number; /* The version; an edit's number in its history, from 1; the count of lines. */
     struct key key;
     struct origin origin;
     struct history_entry edit;

@@ -3,7 +3,7 @@
 #include "transfer/backup/restore.h"
 #include "transfer/import/existing_links.h"
 
-static const struct key *find_rival(struct keys keys, const struct key *key)
+static const struct key *find_conflicting_key(struct keys keys, const struct key *key)
 {
     for (const struct key *other = keys.items; other < keys.items + keys.count; other++)
         if (slice_equal(other->id, key->id) ||
@@ -20,7 +20,7 @@ enum status restore_keys(struct task *task, struct change *change, void *restori
     TRY(store_keys_all(task, &stored));
     for (size_t i = 0; i < lines->count; i++) {
         struct restoring *item = lines->items[i];
-        const struct key *key = &item->line.key, *rival = find_rival(stored, key);
+        const struct key *key = &item->line.key, *rival = find_conflicting_key(stored, key);
 
         item->is_new = !rival;
         if (rival && !slice_equal(BYTES_OF(rival->digest), BYTES_OF(key->digest)))
@@ -63,7 +63,7 @@ static enum status find_links(struct task *task, const struct restorings *lines)
 
 /* Whether the stored link has been through the edit at index. Edits that raced can have their
  * times out of order, so it is enough that it has been through a later one. */
-static bool has_had(const struct restorings *lines, size_t index)
+static bool is_edit_applied(const struct restorings *lines, size_t index)
 {
     const struct link *link = lines->items[index]->link;
 
@@ -87,7 +87,7 @@ enum status restore_edits(struct task *task, struct change *change, void *restor
         struct restoring *item = lines->items[i];
         if (!item->link || item->line.number <= stored[i].entries)
             continue;
-        if (!has_had(lines, i)) {
+        if (!is_edit_applied(lines, i)) {
             item->conflict =
                 SLICE("conflict: the link is here as it was before this edit, and stays so");
             continue;

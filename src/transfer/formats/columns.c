@@ -90,7 +90,7 @@ static bool same_name(struct slice a, struct slice b)
 }
 
 /* "Created (UTC)" answers to "created" too. */
-static bool answers_to(struct slice header, struct slice name)
+static bool header_matches(struct slice header, struct slice name)
 {
     return same_name(header, name) || same_name(slice_until(header, "(["), name);
 }
@@ -107,7 +107,7 @@ static bool is_used(const struct columns *columns, size_t position)
 static size_t find(const struct columns *columns, struct slices header, struct slice name)
 {
     for (size_t i = 0; i < header.count; i++)
-        if (answers_to(header.items[i], name) && !is_used(columns, i + 1))
+        if (header_matches(header.items[i], name) && !is_used(columns, i + 1))
             return i + 1;
     return 0;
 }

@@ -53,26 +53,26 @@ static void skip_spaces(struct slice *rest)
 }
 
 /* The position, from 1, of the name that word abbreviates to three letters or more; else 0. */
-static int place_among(struct slice word, const char *names)
+static int position_among(struct slice word, const char *names)
 {
     struct slice rest = slice_of(names), name;
 
-    for (int place = 1; word.len >= 3 && slice_next_item(&rest, ' ', &name); place++)
+    for (int position = 1; word.len >= 3 && slice_next_item(&rest, ' ', &name); position++)
         if (slice_equal_nocase(slice_head(name, word.len), word))
-            return place;
+            return position;
     return 0;
 }
 
 static bool take_word(struct slice *rest, struct parts *parts)
 {
     struct slice word = cell_take_while(rest, isalpha);
-    int month = place_among(word, "january february march april may june july august september "
-                                  "october november december");
+    int month = position_among(word, "january february march april may june july august september "
+                                     "october november december");
 
     if (month == 0)
         return slice_is(word, "st") || slice_is(word, "nd") || slice_is(word, "rd") ||
                slice_is(word, "th") ||
-               place_among(word, "monday tuesday wednesday thursday friday saturday sunday") > 0;
+               position_among(word, "monday tuesday wednesday thursday friday saturday sunday") > 0;
     if (parts->month_by_name > 0)
         return false;
     parts->month_by_name = month;
@@ -98,7 +98,7 @@ static bool take_date(struct slice *rest, struct parts *parts)
     return rest->len == 0 || !isdigit((unsigned char)rest->ptr[0]);
 }
 
-static bool take_sixtieths(struct slice *rest, int *out)
+static bool take_two_digits(struct slice *rest, int *out)
 {
     struct number number = take_number(rest, 2);
 
@@ -129,8 +129,8 @@ static bool take_time(struct slice *rest, struct parts *parts)
     if (hour.digits == 0)
         return true;
     parts->hour = hour.value;
-    if (!take(rest, SLICE(":")) || !take_sixtieths(rest, &parts->minute) ||
-        (take(rest, SLICE(":")) && !take_sixtieths(rest, &parts->second)))
+    if (!take(rest, SLICE(":")) || !take_two_digits(rest, &parts->minute) ||
+        (take(rest, SLICE(":")) && !take_two_digits(rest, &parts->second)))
         return false;
     if (take(rest, SLICE(".")) || take(rest, SLICE(",")))
         parts->fraction = slice_head(cell_take_while(rest, isdigit), 3);
@@ -151,7 +151,7 @@ static bool take_offset(struct slice *rest, struct parts *parts)
     struct number hours = take_number(rest, 2);
     parts->offset_hours = hours.value;
     take(rest, SLICE(":"));
-    return hours.digits > 0 && (rest->len == 0 || take_sixtieths(rest, &parts->offset_minutes)) &&
+    return hours.digits > 0 && (rest->len == 0 || take_two_digits(rest, &parts->offset_minutes)) &&
            rest->len == 0;
 }
 

@@ -42,7 +42,7 @@ static size_t value_bytes(struct slice text)
 }
 
 /* What follows white space and punctuation; empty at the end of the file. */
-static enum status look(struct kutt_source *kutt, struct error *error, struct slice *out)
+static enum status peek_token(struct kutt_source *kutt, struct error *error, struct slice *out)
 {
     for (;;) {
         size_t gap = 0;
@@ -85,7 +85,7 @@ static enum status take_member(struct kutt_source *kutt, struct slice text, stru
 
     TRY(take_value(kutt, text, error, &name));
     bool is_data = slice_is(name, "\"data\""), is_total = slice_is(name, "\"total\"");
-    TRY(look(kutt, error, &text));
+    TRY(peek_token(kutt, error, &text));
     if (is_data && slice_starts(text, SLICE("["))) {
         enter_list(kutt);
         return ST_OK;
@@ -145,7 +145,7 @@ static enum status next_row(struct source *source, struct arena *arena, struct e
 
     for (;;) {
         struct slice text;
-        TRY(look(kutt, error, &text));
+        TRY(peek_token(kutt, error, &text));
         if (text.len == 0)
             return finish(kutt, error);
 

@@ -66,7 +66,7 @@ static bool is_request_taken(const struct batch_attempt *p, const struct link *l
 }
 
 /* link has a code that was drawn at random. ST_CONFLICT: no free one could be found. */
-static enum status secure_code(struct batch_attempt *p, struct link *link)
+static enum status ensure_free_code(struct batch_attempt *p, struct link *link)
 {
     bool is_stored = existing_link_by_key(&p->existing, link->key);
 
@@ -99,7 +99,7 @@ static enum status create(struct batch_attempt *p, struct entry *entry, struct l
     entry->outcome = OUTCOME_CREATED;
     if (entry->link.key.code.len == 0) {
         if (!tombstone)
-            TRY(secure_code(p, link));
+            TRY(ensure_free_code(p, link));
         if (p->change && entry->given & naming)
             entry->message = text_format(p->task->arena, "it has no code, and was given %.*s",
                                          SLICE_ARG(link->key.code));
@@ -170,8 +170,8 @@ static bool takes_over(struct batch_attempt *p, const struct entry *entry, struc
 }
 
 /* A link that was made here, or came from elsewhere, takes nothing from the source. */
-static void leave(struct batch_attempt *p, struct entry *entry, const struct link *stored,
-                  bool is_ours)
+static void keep_stored(struct batch_attempt *p, struct entry *entry, const struct link *stored,
+                        bool is_ours)
 {
     entry->outcome = OUTCOME_UNCHANGED;
     if (!is_ours && !entry->is_exact && merge_adds_to(stored, entry))
@@ -196,7 +196,7 @@ static enum status decide_entry(struct batch_attempt *p, struct entry *entry, st
         return synchronise(p, entry, link, stored, origin);
     else if (stored && stored->deleted == link->deleted &&
              slice_equal(stored->target, link->target))
-        leave(p, entry, stored, is_ours);
+        keep_stored(p, entry, stored, is_ours);
     else if (!stored || takes_over(p, entry, link, stored))
         return create(p, entry, link, stored);
     else

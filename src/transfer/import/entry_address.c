@@ -73,8 +73,8 @@ static void warn_of_code(struct task *task, struct entry *entry)
         entry_warn(task, entry, "it leads to itself");
 }
 
-static enum status place_at(const struct reading *r, struct address_parts parts, bool is_named,
-                            struct entry *entry)
+static enum status set_address(const struct reading *r, struct address_parts parts, bool is_named,
+                               struct entry *entry)
 {
     struct task *task = r->task;
     struct slice host = parts.host.len > 0 ? parts.host : r->options->domain;
@@ -111,7 +111,7 @@ static size_t add_custom_links(const struct reading *r, const struct entry *mode
             break;
         }
         out[count] = *model;
-        if (place_at(r, split_short_url(r, text), true, &out[count]) != ST_OK)
+        if (set_address(r, split_short_url(r, text), true, &out[count]) != ST_OK)
             entry_reject(r->task, &out[count]);
         count++;
     }
@@ -127,7 +127,7 @@ size_t reading_addresses(const struct reading *r)
 
     if (count > 0)
         return count;
-    if (place_at(r, read_address(r), is_named, out) != ST_OK)
+    if (set_address(r, read_address(r), is_named, out) != ST_OK)
         entry_reject(r->task, out);
     model.link.visits = model.link.bot_visits = 0;
     return 1 + add_custom_links(r, &model, out + 1);
