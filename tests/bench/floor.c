@@ -1,5 +1,5 @@
-/* floor.c: the baseline: Runnel's master, event loop and libfcgi, answering every request with one
- * redirect. The linker puts this in the place of dispatch_begin. */
+/* floor.c: Runnel's master, event loop and libfcgi, answering every request with one redirect.
+ * The linker puts this in the place of dispatch_begin. */
 #include "http/reply.h"
 
 void begin_nothing(struct exchange *x) __asm__("__wrap_dispatch_begin");

@@ -1,5 +1,4 @@
-/* warm.c: `warm CONFIG` writes every link to memcached, as creating them through the API would
- * have. */
+/* warm.c: `warm CONFIG` writes every link to memcached, as creating them through the API would. */
 #include <sodium.h>
 #include <stdio.h>
 

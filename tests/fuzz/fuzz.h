@@ -17,7 +17,7 @@
     X(frame)            \
     X(record)           \
     X(date)             \
-    X(sheet)            \
+    X(csv)              \
     X(import)
 
 typedef void fuzz_fn(struct slice input, struct arena *scratch);

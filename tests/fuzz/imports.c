@@ -26,7 +26,7 @@ void fuzz_date(struct slice input, struct arena *arena)
     }
 }
 
-void fuzz_sheet(struct slice input, struct arena *arena)
+void fuzz_csv(struct slice input, struct arena *arena)
 {
     const struct csv_record first = csv_record_read(input, ',', arena);
     struct slice cells[] = { input, SLICE("end"), input };
@@ -86,12 +86,12 @@ void fuzz_import(struct slice input, struct arena *arena)
     FILE *file = fmemopen((void *)input.ptr, input.len, "r");
     struct error error = { 0 };
     struct source *source = NULL;
-    struct read_buffer input;
+    struct read_buffer buffer;
 
-    INSIST(file && read_buffer_open(file, arena, &error, &input) == ST_OK);
+    INSIST(file && read_buffer_open(file, arena, &error, &buffer) == ST_OK);
     if (slice_starts(input, SLICE("{")) || slice_starts(input, SLICE("[")))
-        read_rows(source_from_kutt(&input, &options.map, arena), &options, input.len, arena);
-    else if (accepted(source_from_csv(&input, &options.map, arena, &error, &source), &error))
+        read_rows(source_from_kutt(&buffer, &options.map, arena), &options, input.len, arena);
+    else if (accepted(source_from_csv(&buffer, &options.map, arena, &error, &source), &error))
         read_rows(source, &options, input.len, arena);
     fclose(file);
 }

@@ -133,7 +133,7 @@ def test_a_still_larger_body_is_413_too(any_stack: Site, chunked: bool) -> None:
 
 
 @pytest.mark.parametrize("method", ["PUT", "PATCH", "DELETE"])
-def test_a_wrong_method_is_told_the_right_ones(any_stack: Site, method: str) -> None:
+def test_a_wrong_method_gets_the_allowed_ones(any_stack: Site, method: str) -> None:
     reply = any_stack.request(method, URLS, {"url": TARGET})
 
     assert_refusal(reply, 405)

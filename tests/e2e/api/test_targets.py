@@ -58,7 +58,7 @@ def test_a_long_target_arrives_whole(any_stack: Site, length: int) -> None:
 
 
 @pytest.mark.parametrize("path", ["x" * 7981, "文" * 900], ids=["as given", "once encoded"])
-def test_a_longer_target_is_told_the_limit(stack: Site, path: str) -> None:
+def test_refusing_a_longer_target_names_the_limit(stack: Site, path: str) -> None:
     assert "8000" in refusal_of(stack, f"https://example.com/{path}").replace(",", "")
 
 

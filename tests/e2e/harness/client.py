@@ -10,7 +10,7 @@ from email.message import Message
 from functools import partialmethod
 from typing import Any
 
-from .wait import PATIENCE_S
+from .wait import TIMEOUT_S
 
 
 @dataclass(repr=False)
@@ -51,7 +51,7 @@ class Client:
     def request(self, method: str, path: str, json: Any = None, *,
                 body: bytes | Iterable[bytes] | None = None, key: str | None = None,
                 headers: Mapping[str, str | bytes] | None = None, source: str = "127.0.0.1",
-                timeout_s: float = PATIENCE_S) -> Reply:
+                timeout_s: float = TIMEOUT_S) -> Reply:
         """A body that is an iterator is sent in chunks. source is any address in 127.0.0.0/8."""
         sent: dict[str, str | bytes] = {"Authorization": f"Bearer {key}"} if key else {}
         if json is not None:

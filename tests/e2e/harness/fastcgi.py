@@ -10,7 +10,7 @@ from typing import Self
 from runnel_stack.process import connect
 
 from .client import Reply
-from .wait import PATIENCE_S
+from .wait import TIMEOUT_S
 
 BEGIN_REQUEST, ABORT_REQUEST, END_REQUEST, PARAMS, STDIN, STDOUT = range(1, 7)
 RESPONDER, AUTHORIZER = 1, 2
@@ -50,7 +50,7 @@ class FastCGI:
 
     def __init__(self, address: str | Path) -> None:
         self.socket = connect(address)
-        self.socket.settimeout(PATIENCE_S)
+        self.socket.settimeout(TIMEOUT_S)
         self.input = self.socket.makefile("rb")
         self.sent_at = time.monotonic()
 

@@ -15,7 +15,7 @@ from .wait import until
 
 PROVIDER = "/usr/lib/galera/libgalera_smm.so"
 
-# Less than Galera's usual patience with a node that has gone silent.
+# Less than Galera's usual timeout for a node that has gone silent.
 TUNING = ("gcache.size=16M;evs.suspect_timeout=PT2S;evs.inactive_check_period=PT0.2S;"
           "evs.keepalive_period=PT0.4S;pc.recovery=false")
 

@@ -113,7 +113,7 @@ class Site(Client):
         growth.update({name: count - before[name] for name, count in self.counters().items()})
 
     def settle(self) -> None:
-        """Waits until the filter is built and every committed change has been followed."""
+        """Waits until the Bloom filter is built and every committed change has been applied."""
         [(last_change,)] = self.sql("SELECT last_change FROM counter")
 
         def is_settled() -> bool:

@@ -8,10 +8,10 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-PATIENCE_S = 30.0
+TIMEOUT_S = 30.0
 
 
-def until(probe: Callable[[], T], what: str = "", timeout_s: float = PATIENCE_S) -> T:
+def until(probe: Callable[[], T], what: str = "", timeout_s: float = TIMEOUT_S) -> T:
     """Returns the first true value that probe gives."""
     deadline = time.monotonic() + timeout_s
     pause_s = 0.01

@@ -1,4 +1,4 @@
-"""How the client behind a trusted proxy is told, and the warning when it cannot be."""
+"""How the client behind a trusted proxy is identified, and the warning when it cannot be."""
 
 import pytest
 

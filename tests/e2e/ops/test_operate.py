@@ -11,7 +11,7 @@ from harness import BINARY, ROOT
 from harness.cli import runnel
 from harness.lab import Lab
 from harness.site import Site, connect_sql
-from harness.wait import PATIENCE_S, until
+from harness.wait import TIMEOUT_S, until
 
 PAIR = r'(\w+)=("[^"]*"|[^" ]+)'
 
@@ -216,7 +216,7 @@ def test_the_log_can_go_to_syslog(lab: Lab) -> None:
     (dev / "shm").mkdir()
     logger = lab.enter_context(socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM))
     logger.bind(str(dev / "log"))
-    logger.settimeout(PATIENCE_S)
+    logger.settimeout(TIMEOUT_S)
 
     with subprocess.Popen([*unshare, "sh", "-c", 'mount --bind "$0" /dev && exec "$@"', dev, BINARY,
                            "--config", site.config, "serve"], stderr=subprocess.PIPE) as master:

@@ -151,7 +151,7 @@ def test_a_dead_lock_holder_delays_the_others_and_fails_none(lab: Lab) -> None:
 
 
 def overfilled(lab: Lab, **settings: object) -> Site:
-    """Its filter takes every code for a possible one."""
+    """Its Bloom filter takes every code for a possible one."""
     site = lab.launch(expected_links=1000, **settings)
     insert_links(site, "filler", 30000)
     return site
@@ -172,7 +172,7 @@ def test_an_absence_is_cached_until_that_link_is_created(lab: Lab) -> None:
     assert other.get("/soon").location == site.get("/soon").location == TARGET
 
 
-def test_an_absence_is_cached_only_briefly_and_an_overfull_filter_only_slows(lab: Lab) -> None:
+def test_an_absence_is_cached_briefly_and_an_overfull_bloom_filter_only_slows(lab: Lab) -> None:
     site = overfilled(lab, absence_ttl="2s")
 
     until(lambda: site.get("/never").status == 404 and site.counters()["link_queries_total"] > 1)
@@ -181,7 +181,7 @@ def test_an_absence_is_cached_only_briefly_and_an_overfull_filter_only_slows(lab
     assert "expected_links" in site.cli("check", check=False).stdout
 
 
-def test_a_full_filter_stops_99_in_100_guesses_and_hides_no_link(lab: Lab) -> None:
+def test_a_full_bloom_filter_stops_99_in_100_guesses_and_hides_no_link(lab: Lab) -> None:
     site = lab.launch(expected_links=5000)
     insert_links(site, "real", 5000)
     site.restart(cold=True)

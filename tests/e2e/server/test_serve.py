@@ -15,7 +15,7 @@ from harness import BINARY
 from harness.fastcgi import FastCGI, encode
 from harness.lab import SERVERS, Lab
 from harness.site import LaunchedSite, Site
-from harness.wait import PATIENCE_S, until
+from harness.wait import TIMEOUT_S, until
 
 TARGET = "https://example.com/"
 BODY = b'{"url": "https://example.com/"}'
@@ -179,11 +179,11 @@ def test_a_failed_start_leaves_no_pid_file(lab: Lab) -> None:
 
 
 @pytest.mark.parametrize("is_abstract", [False, True])
-def test_systemd_is_told_of_readiness_and_of_stopping(lab: Lab, is_abstract: bool) -> None:
+def test_systemd_is_notified_of_readiness_and_of_stopping(lab: Lab, is_abstract: bool) -> None:
     path = f"{lab.directory()}/notify"
     systemd = lab.enter_context(socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM))
     systemd.bind("\0" * is_abstract + path)
-    systemd.settimeout(PATIENCE_S)
+    systemd.settimeout(TIMEOUT_S)
     site = lab.prepare()
     serve = site.master.command()
     site.master.command = lambda: ["env", f"NOTIFY_SOCKET={'@' * is_abstract}{path}", *serve]

@@ -104,7 +104,7 @@ def test_a_second_run_and_a_dry_run_change_nothing(site: Site) -> None:
     assert backup(site) == after != before
 
 
-def test_rejected_rows_can_be_mended_and_fed_back(site: Site) -> None:
+def test_rejected_rows_can_be_mended_and_reimported(site: Site) -> None:
     Path("mine.csv").write_text("URL;Alias;Title\nexample.org/a;mend1;=cmd\n"
                                 "https://example.org/b;fine;\nhttps://example.org/c;admin;\n")
     done = site.cli("import", "mine.csv", check=False)
@@ -204,7 +204,7 @@ def test_links_that_collide_on_the_default_domain_are_both_reported(site: Site) 
     assert site.head("/clash", headers={"Host": "second.test"}).location == "https://example.org/s"
 
 
-def test_a_collision_that_is_fed_back_unmended_is_no_edit(site: Site) -> None:
+def test_a_collision_that_is_reimported_unmended_is_no_edit(site: Site) -> None:
     content = "code,url\nrival,https://example.org/first\nrival,https://example.org/second\n"
     for _ in range(3):
         assert "collides with" in run_import(site, content, "--sync", status=1)["findings"]
@@ -264,7 +264,7 @@ def test_verify_names_each_difference(uncounted_site: Site, number: int, edit: d
     assert finding in run_import(site, content, "--verify", status=1)["findings"]
 
 
-def test_what_does_not_fit_is_cut_or_left_out_and_told_of(site: Site) -> None:
+def test_what_does_not_fit_is_cut_or_left_out_and_reported(site: Site) -> None:
     row = f"long,https://example.org/l,x{'é' * 2500},ok|{'t' * 101}\n"
     result = run_import(site, "code,url,title,tags\n" + 2 * row)
 
@@ -360,7 +360,7 @@ def test_a_file_that_cannot_be_read_says_why(site: Site, content: bytes, cause: 
     assert done.returncode == 2 and cause in done.stderr
 
 
-def test_a_faulty_row_that_passes_for_a_header_is_told_of(site: Site) -> None:
+def test_a_faulty_row_that_passes_for_a_header_is_reported(site: Site) -> None:
     Path("tbd.csv").write_text("tbd1,example.org/x\ntbd2,TBD\ntbd3,https://example.org/tbd\n")
     done = site.cli("import", "tbd.csv", "--map", "code=1,url=2")
 

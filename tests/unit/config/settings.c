@@ -66,7 +66,7 @@ TEST(flags_have_their_usual_spellings)
     assert_false(configured("RUNNEL_CLUSTER=OFF")->cluster);
 }
 
-TEST(a_bad_value_is_told_what_was_expected)
+TEST(a_bad_value_reports_what_was_expected)
 {
     static const char *const cases[][2] = {
         { "RUNNEL_WORKERS=257", "'257' is not a whole number from 0 to 256" },
@@ -153,7 +153,7 @@ int main(void)
         cmocka_unit_test(variables_that_are_not_settings_are_left_alone),
         cmocka_unit_test(quantities_have_units),
         cmocka_unit_test(flags_have_their_usual_spellings),
-        cmocka_unit_test(a_bad_value_is_told_what_was_expected),
+        cmocka_unit_test(a_bad_value_reports_what_was_expected),
         cmocka_unit_test(a_host_that_would_match_nothing_is_refused),
         cmocka_unit_test(a_secret_comes_from_a_file_without_its_line_end),
         cmocka_unit_test(settings_last_until_their_last_holder_lets_go),

@@ -3,7 +3,7 @@
 
 enum { KEYS = 100000 };
 
-static struct bloom *filter_for(int64_t expected_keys)
+static struct bloom *bloom_for(int64_t expected_keys)
 {
     return bloom_attach(shared_memory(bloom_bytes(expected_keys)), bloom_bytes(expected_keys));
 }
@@ -25,7 +25,7 @@ static size_t passing(const struct bloom *bloom, uint64_t first, uint64_t count)
 
 TEST(at_capacity_every_key_passes_and_few_others)
 {
-    struct bloom *bloom = filter_for(KEYS);
+    struct bloom *bloom = bloom_for(KEYS);
 
     assert_int_equal(passing(bloom, 0, KEYS), 0);
     add_range(bloom, 0, KEYS);
@@ -35,7 +35,7 @@ TEST(at_capacity_every_key_passes_and_few_others)
 
 TEST(far_past_capacity_no_key_is_lost)
 {
-    struct bloom *bloom = filter_for(1000);
+    struct bloom *bloom = bloom_for(1000);
 
     add_range(bloom, 0, 20000);
     assert_int_equal(passing(bloom, 0, 20000), 20000);

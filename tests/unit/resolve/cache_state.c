@@ -56,7 +56,7 @@ TEST(an_edit_outdates_what_was_read_before_it)
     assert_true(believes(&shared, "b", PRESENT, 19));
 }
 
-TEST(a_creation_outdates_an_absence_and_enters_the_filter)
+TEST(a_creation_outdates_an_absence_and_enters_the_bloom_filter)
 {
     const struct shared shared = up_to_date();
 
@@ -121,7 +121,7 @@ TEST(a_failing_mariadb_does_not_excuse_values_from_before_an_unfinished_scan)
     assert_true(believes(&shared, "a", PRESENT, 5));
 }
 
-TEST(a_new_epoch_forgets_floors_and_trust)
+TEST(a_new_epoch_forgets_min_versions_and_trust)
 {
     const struct shared shared = up_to_date();
     const struct hash identity = identity_of(&shared, "", "a");
@@ -148,13 +148,13 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_edit_outdates_what_was_read_before_it),
-        cmocka_unit_test(a_creation_outdates_an_absence_and_enters_the_filter),
+        cmocka_unit_test(a_creation_outdates_an_absence_and_enters_the_bloom_filter),
         cmocka_unit_test(a_link_first_seen_after_its_edit_outdates_an_absence_too),
         cmocka_unit_test(until_the_scan_ends_only_values_read_since_the_start_count),
         cmocka_unit_test(trust_ends_a_second_after_the_last_poll),
         cmocka_unit_test(while_mariadb_fails_links_are_believed_unless_known_to_be_outdated),
         cmocka_unit_test(a_failing_mariadb_does_not_excuse_values_from_before_an_unfinished_scan),
-        cmocka_unit_test(a_new_epoch_forgets_floors_and_trust),
+        cmocka_unit_test(a_new_epoch_forgets_min_versions_and_trust),
         cmocka_unit_test(a_code_is_another_link_on_another_domain),
     };
 
