@@ -187,7 +187,7 @@ reference: runnel
 check-local: runnel
 	$(srcdir)/docs/reference --check ./runnel
 
-# `make tidy` runs clang-tidy on every C file, and `make tidy/src/base/url.c` on one.
+# `make tidy` runs clang-tidy on every C file, and `make tidy/src/url/url.c` on one.
 C_FILES = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,src/*/*.c src/*/*/*.c \
     tests/*/*.c tests/*/*/*.c)))
 
