@@ -162,17 +162,11 @@ size_t text_decode_into(char *out, struct slice s, char plus)
     return (size_t)(out - start);
 }
 
-void text_percent_decode(struct text *text, struct slice s)
-{
-    const size_t bytes = text_decode_into(text_extend(text, s.len), s, '+');
-
-    text->len -= s.len - bytes;
-}
-
 struct slice text_decoded(struct arena *arena, struct slice s)
 {
     struct text text = text_in(arena);
+    const size_t bytes = text_decode_into(text_extend(&text, s.len), s, '+');
 
-    text_percent_decode(&text, s);
+    text.len = bytes;
     return text_slice(&text);
 }

@@ -69,13 +69,10 @@ static inline void text_percent_byte(struct text *text, char byte)
 void text_percent_encode(struct text *text, struct slice s, const char *keep);
 
 /* Decodes %XX; any other percent sign stands for itself. */
-void text_percent_decode(struct text *text, struct slice s);
+struct slice text_decoded(struct arena *arena, struct slice s);
 
 /* The same into room for s.len bytes, with plus in place of a plus sign. Returns the length. */
 size_t text_decode_into(char *out, struct slice s, char plus);
-
-/* text_percent_decode in one step. */
-struct slice text_decoded(struct arena *arena, struct slice s);
 
 /* A copy with its ASCII letters in lower case. */
 struct slice text_lower(struct arena *arena, struct slice s);

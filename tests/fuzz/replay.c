@@ -13,12 +13,11 @@ static struct slice exact_copy(struct slice s, struct arena *scratch)
 
 static void replay(const struct fuzz_target *target, struct slice line)
 {
-    struct text input = text_in(&arena);
+    const struct slice input = text_decoded(&arena, slice_until(line, "\n"));
 
-    text_percent_decode(&input, slice_until(line, "\n"));
     for (size_t bytes = 0; bytes <= input.len; bytes++) {
         struct arena scratch = { 0 };
-        target->run(exact_copy(slice_head(text_slice(&input), bytes), &scratch), &scratch);
+        target->run(exact_copy(slice_head(input, bytes), &scratch), &scratch);
         arena_free(&scratch);
     }
 }

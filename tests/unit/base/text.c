@@ -45,22 +45,18 @@ TEST(markup_holds_nothing_that_makes_xml_ill_formed)
 
 TEST(percent_encoding_returns_every_byte)
 {
-    struct text all = text_in(&arena), encoded = text_in(&arena), decoded = text_in(&arena);
+    struct text all = text_in(&arena), encoded = text_in(&arena);
 
     for (int byte = 0; byte < 256; byte++)
         text_char(&all, (char)byte);
     text_percent_encode(&encoded, text_slice(&all), "-");
     assert_contains(text_slice(&encoded).ptr, "%2C-%2E%2F0123456789%3A");
-    text_percent_decode(&decoded, text_slice(&encoded));
-    assert_true(slice_equal(text_slice(&decoded), text_slice(&all)));
+    assert_true(slice_equal(text_decoded(&arena, text_slice(&encoded)), text_slice(&all)));
 }
 
 TEST(a_stray_percent_sign_stands_for_itself)
 {
-    struct text text = text_in(&arena);
-
-    text_percent_decode(&text, SLICE("%zz %4z %%41 %2541 %6a %4"));
-    assert_slice(text_slice(&text), "%zz %4z %A %41 j %4");
+    assert_slice(text_decoded(&arena, SLICE("%zz %4z %%41 %2541 %6a %4")), "%zz %4z %A %41 j %4");
 }
 
 TEST(only_ascii_letters_are_lowered)
