@@ -167,11 +167,6 @@ void json_add_optional_text(json_object *parent, const char *name, struct slice 
         json_add_null(parent, name);
 }
 
-void json_add_optional_int(json_object *parent, const char *name, int64_t value)
-{
-    add(parent, name, value != 0 ? json_object_new_int64(value) : NULL);
-}
-
 void json_add_time(json_object *parent, const char *name, int64_t unix_ms)
 {
     add(parent, name, unix_ms != 0 ? json_object_new_string(rfc3339_format(unix_ms).text) : NULL);

@@ -43,7 +43,6 @@ void json_add_null(json_object *parent, const char *name);
 
 /* These add null in place of an empty text, or of 0. */
 void json_add_optional_text(json_object *parent, const char *name, struct slice value);
-void json_add_optional_int(json_object *parent, const char *name, int64_t value);
 void json_add_time(json_object *parent, const char *name, int64_t unix_ms);
 
 /* Releases all of the arena's documents ahead of it. */

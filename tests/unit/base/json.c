@@ -152,7 +152,7 @@ TEST(a_document_is_written_on_one_line)
     json_object *root = json_root_object(&arena), *absent = json_add_array(root, "absent");
 
     json_add_optional_text(absent, NULL, SLICE(""));
-    json_add_optional_int(absent, NULL, 0);
+    json_add_null(absent, NULL);
     json_add_time(absent, NULL, 0);
     json_add_text(root, "text", SLICE("/\"\né"));
     json_add_time(root, "time", 1000);
