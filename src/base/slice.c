@@ -124,6 +124,14 @@ bool slice_is_digits(struct slice s)
     return s.len > 0;
 }
 
+bool slice_is_alnum(struct slice s, const char *also)
+{
+    for (size_t i = 0; i < s.len; i++)
+        if (!isalnum((unsigned char)s.ptr[i]) && !slice_has(slice_of(also), s.ptr[i]))
+            return false;
+    return true;
+}
+
 bool slice_is_printable(struct slice s)
 {
     for (size_t at = 0; at < s.len;) {

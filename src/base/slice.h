@@ -94,5 +94,8 @@ bool slice_to_int(struct slice s, int64_t *out);
 /* One or more decimal digits, and nothing else. */
 bool slice_is_digits(struct slice s);
 
+/* Nothing but ASCII letters, digits and the bytes of also. True if s is empty. */
+bool slice_is_alnum(struct slice s, const char *also);
+
 /* Valid UTF-8 without control characters. */
 bool slice_is_printable(struct slice s);

@@ -151,10 +151,7 @@ static bool is_plain_host(struct slice host)
         return true;
     while (host.len > 0) {
         struct slice label = slice_cut(&host, '.');
-        for (size_t i = 0; i < label.len; i++)
-            if (!isalnum((unsigned char)label.ptr[i]) && !slice_has(SLICE("-_"), label.ptr[i]))
-                return false;
-        if (label.len == 0)
+        if (label.len == 0 || !slice_is_alnum(label, "-_"))
             return false;
     }
     return true;

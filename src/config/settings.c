@@ -1,6 +1,5 @@
 #include "config/settings.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,13 +21,10 @@ const struct option_row settings_table[] = { SETTINGS(AS_ROW, AS_FIXED, AS_NOTHI
 
 static bool is_alphabet(struct slice alphabet)
 {
-    for (size_t i = 0; i < alphabet.len; i++) {
-        char c = alphabet.ptr[i];
-        if ((!isalnum((unsigned char)c) && c != '-' && c != '_') ||
-            slice_has(slice_head(alphabet, i), c))
+    for (size_t i = 0; i < alphabet.len; i++)
+        if (slice_has(slice_head(alphabet, i), alphabet.ptr[i]))
             return false;
-    }
-    return true;
+    return slice_is_alnum(alphabet, "-_");
 }
 
 static bool are_endpoints(struct slices servers)

@@ -1,6 +1,5 @@
 #include "links/code.h"
 
-#include <ctype.h>
 #include <sodium.h>
 #include <unictype.h>
 #include <unistr.h>
@@ -36,9 +35,8 @@ enum status code_check_alias(struct slice alias, struct error *error)
 {
     if (code_is_reserved(alias))
         return error_set(error, ST_INVALID, "'%.*s' is reserved", SLICE_ARG(alias));
-    for (size_t i = 0; i < alias.len; i++)
-        if (!isalnum((unsigned char)alias.ptr[i]) && !slice_has(SLICE("-_."), alias.ptr[i]))
-            return error_set(error, ST_INVALID, "may hold only ASCII letters, digits, -, _ and .");
+    if (!slice_is_alnum(alias, "-_."))
+        return error_set(error, ST_INVALID, "may hold only ASCII letters, digits, -, _ and .");
     if (slice_starts(alias, SLICE(".")) || slice_ends(alias, SLICE(".")))
         return error_set(error, ST_INVALID, "must not start or end with a dot");
     if (alias.len == 0 || alias.len > ALIAS_MAX_BYTES)

@@ -1,17 +1,12 @@
 #include "store/yourls.h"
 
-#include <ctype.h>
-
 /* Whatever character set the table has, and the connection. */
 #define AS_UTF8(column) "CAST(CONVERT(" column " USING utf8mb4) AS BINARY)"
 
 /* A name cannot be passed as a value, so it is held to what needs no escaping. */
 static bool is_plain(struct slice prefix)
 {
-    for (size_t i = 0; i < prefix.len; i++)
-        if (!isalnum((unsigned char)prefix.ptr[i]) && !slice_has(SLICE("_-$"), prefix.ptr[i]))
-            return false;
-    return true;
+    return slice_is_alnum(prefix, "_-$");
 }
 
 static struct text select_from(struct task *task, const char *columns, struct slice prefix,

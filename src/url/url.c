@@ -46,10 +46,7 @@ static enum status check_characters(struct slice raw, struct error *error)
 
 bool url_is_scheme(struct slice name)
 {
-    for (size_t i = 0; i < name.len; i++)
-        if (!isalnum((unsigned char)name.ptr[i]) && !slice_has(SLICE("+-."), name.ptr[i]))
-            return false;
-    return name.len > 0 && isalpha((unsigned char)name.ptr[0]);
+    return name.len > 0 && isalpha((unsigned char)name.ptr[0]) && slice_is_alnum(name, "+-.");
 }
 
 /* To the standard, example.com:8080/a has the scheme example.com. Nobody means that. */
