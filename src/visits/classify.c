@@ -1,5 +1,6 @@
 #include "visits/classify.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "base/status.h"
@@ -116,10 +117,8 @@ static void fold(struct slice user_agent, struct folded *out)
 {
     struct slice read = slice_head(slice_trim(user_agent), AGENT_READ_BYTES);
 
-    for (size_t i = 0; i < read.len; i++) {
-        char c = read.ptr[i];
-        out->text[i] = (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
-    }
+    for (size_t i = 0; i < read.len; i++)
+        out->text[i] = (char)tolower((unsigned char)read.ptr[i]);
     out->text[read.len] = '\0';
 }
 

@@ -1,17 +1,13 @@
 #include "visits/visit.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "url/url.h"
 
-static bool is_letter(char c)
-{
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
-}
-
 static bool is_host_byte(char c)
 {
-    return is_letter(c) || (c >= '0' && c <= '9') || c == '.' || c == '-' || c == '_';
+    return isalnum((unsigned char)c) || c == '.' || c == '-' || c == '_';
 }
 
 /* The last label of a name starts with a letter, and that of an address does not. */
@@ -25,7 +21,7 @@ static bool is_name(struct slice host)
         if (host.ptr[i] == '.')
             last_label = i + 1;
     }
-    return last_label < host.len && is_letter(host.ptr[last_label]);
+    return last_label < host.len && isalpha((unsigned char)host.ptr[last_label]);
 }
 
 struct referrer visit_referrer(struct slice header)
@@ -41,7 +37,7 @@ struct referrer visit_referrer(struct slice header)
         host = ROLLUP_OTHER;
 
     for (size_t i = 0; i < host.len; i++)
-        referrer.host[i] = (char)(is_letter(host.ptr[i]) ? host.ptr[i] | 0x20 : host.ptr[i]);
+        referrer.host[i] = (char)tolower((unsigned char)host.ptr[i]);
     referrer.len = (uint8_t)host.len;
     return referrer;
 }
@@ -49,8 +45,9 @@ struct referrer visit_referrer(struct slice header)
 struct country visit_country(struct slice text)
 {
     /* Proxies write XX or ZZ for "unknown". */
-    if (text.len != 2 || !is_letter(text.ptr[0]) || !is_letter(text.ptr[1]) ||
-        slice_equal_nocase(text, SLICE("XX")) || slice_equal_nocase(text, SLICE("ZZ")))
+    if (text.len != 2 || !isalpha((unsigned char)text.ptr[0]) ||
+        !isalpha((unsigned char)text.ptr[1]) || slice_equal_nocase(text, SLICE("XX")) ||
+        slice_equal_nocase(text, SLICE("ZZ")))
         return (struct country){ 0 };
     return (struct country){ { (char)(text.ptr[0] & ~0x20), (char)(text.ptr[1] & ~0x20) } };
 }
