@@ -4,8 +4,6 @@
 #include "base/metrics.h"
 #include "limit/cluster.h"
 
-#define LOG_PAUSE_NS NS_PER_S
-
 static const struct charge *end_of(struct charges charges)
 {
     return charges.items ? charges.items + charges.count : NULL;
@@ -65,11 +63,7 @@ static bool charge_all(struct task *task, struct charges charges, bool may_wait)
 static void log_refusal(const struct task *task, const struct charge *charge,
                         struct decisions *decisions)
 {
-    int64_t quiet_until_ns = decisions->quiet_until_ns;
-
-    if (task->now.ns >= quiet_until_ns &&
-        atomic_compare_exchange_strong(&decisions->quiet_until_ns, &quiet_until_ns,
-                                       task->now.ns + LOG_PAUSE_NS))
+    if (log_is_due(&decisions->refusal_pace, task->now.ns))
         log_info(charge->rule->dry_run ? "limit_would_refuse" : "limit_refused",
                  log_text("rule", charge->rule->name),
                  log_text("key", bucket_key_show(&charge->key, task->arena)));

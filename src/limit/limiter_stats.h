@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 
+#include "base/log.h"
 #include "config/limits.h"
 
 /* clang-format off */
@@ -24,7 +25,7 @@ enum decision { DECISIONS(AS_ID) DECISION_COUNT };
 struct decisions {
     _Atomic uint64_t rule_id;
     _Atomic int64_t count[DECISION_COUNT];
-    _Atomic int64_t quiet_until_ns; /* Keeps a flood of refusals out of the log. */
+    struct log_pace refusal_pace; /* Keeps a flood of refusals out of the log. */
     int64_t pad_to_cache_line;
 };
 
