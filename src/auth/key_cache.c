@@ -23,10 +23,10 @@ static bool read_cached(struct task *task, struct hash identity, struct slice *o
     return read_at >= cache_state->keys_min_version;
 }
 
-enum status key_cache_get(struct task *task, struct key_query query, struct slice *out)
+enum status key_cache_get(struct task *task, struct slice kind, struct slice about,
+                          key_query_fn *query, struct slice *out)
 {
-    const struct hash identity =
-        cache_identity(task->shared, (struct link_key){ query.kind, query.about });
+    const struct hash identity = cache_identity(task->shared, (struct link_key){ kind, about });
     struct text value = text_in(task->arena);
     struct counter counter;
 
@@ -36,7 +36,7 @@ enum status key_cache_get(struct task *task, struct key_query query, struct slic
         return ST_NOT_FOUND;
 
     metrics_count(task, METRIC_KEY_QUERIES);
-    TRY(query.read(task, query.about, &counter, out));
+    TRY(query(task, about, &counter, out));
     text_add(&value, BYTES_OF(counter.last_change));
     text_add(&value, *out);
     hot_cache_put(task->shared->hot, cache_hot_key(identity, counter.epoch), text_slice(&value));

@@ -11,12 +11,8 @@
 typedef enum status key_query_fn(struct task *task, struct slice about, struct counter *counter,
                                  struct slice *out);
 
-struct key_query {
-    struct slice kind; /* Starts with a slash, so that it is the domain of no link. */
-    struct slice about;
-    key_query_fn *read;
-};
-
-/* *out is in the task's arena, and may be unaligned. ST_NOT_FOUND: it is not cached, and this is
- * the event loop, where MariaDB cannot be asked. */
-MUST_CHECK enum status key_cache_get(struct task *task, struct key_query query, struct slice *out);
+/* kind starts with a slash, so that it is the domain of no link. *out is in the task's arena, and
+ * may be unaligned. ST_NOT_FOUND: it is not cached, and this is the event loop, where MariaDB
+ * cannot be asked. */
+MUST_CHECK enum status key_cache_get(struct task *task, struct slice kind, struct slice about,
+                                     key_query_fn *query, struct slice *out);

@@ -121,7 +121,7 @@ enum status keys_identify(struct task *task, struct slice secret, struct caller 
     struct slice answer;
     struct check check;
 
-    TRY(key_cache_get(task, (struct key_query){ SLICE("/keys"), secret, read_check }, &answer));
+    TRY(key_cache_get(task, SLICE("/keys"), secret, read_check, &answer));
     INSIST(answer.len == sizeof check);
     memcpy(&check, answer.ptr, sizeof check);
     if (check.role == ROLE_ANONYMOUS)

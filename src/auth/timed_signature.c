@@ -73,7 +73,7 @@ enum status timed_signature_identify(struct task *task, struct timed_signature c
                          "with a timestamp, the signature must be the md5, sha1, sha256, sha384 or "
                          "sha512 hash that the parameter hash names");
 
-    TRY(key_cache_get(task, (struct key_query){ SLICE("/tokens"), .read = read_tokens }, &tokens));
+    TRY(key_cache_get(task, SLICE("/tokens"), SLICE(""), read_tokens, &tokens));
     for (struct slice token; slice_next_item(&tokens, '\n', &token);)
         if (is_hash_of(algorithm, claim.timestamp, token, claim.signature, task->arena) ||
             is_hash_of(algorithm, token, claim.timestamp, claim.signature, task->arena))
