@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <maxminddb.h>
 #include <netinet/in.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -11,7 +10,6 @@
 static void close_file(void *file)
 {
     MMDB_close(file);
-    free(file);
 }
 
 enum status option_countries(const struct option_row *row, struct slice text, struct arena *arena,
@@ -23,12 +21,11 @@ enum status option_countries(const struct option_row *row, struct slice text, st
     if (text.len == 0)
         return ST_OK;
 
-    MMDB_s *file = heap_zeroed(sizeof *file);
+    MMDB_s *file = arena_new(arena, MMDB_s, 1);
     int result = MMDB_open(arena_copy(arena, text).ptr, MMDB_MODE_MMAP, file);
     if (result != MMDB_SUCCESS) {
         const char *cause = result == MMDB_FILE_OPEN_ERROR ? strerror(errno)
                                                            : "it is not a MaxMind DB (.mmdb) file";
-        free(file);
         return error_set(error, ST_INVALID, "cannot read %.*s: %s", SLICE_ARG(text), cause);
     }
     arena_adopt(arena, file, close_file);

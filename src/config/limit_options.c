@@ -10,23 +10,15 @@
 
 enum { BURST_MAX = 1000000000, DRIP_MIN_NS = 1000, LIST_MAX = 1000 };
 
-/* The index of text among words, in any letter case, or -1. */
-static int word_index(struct slice text, const char *words)
+/* *out is the index of text among words, in any letter case. */
+static enum status read_word(struct slice text, const char *words, struct error *error, int *out)
 {
     struct slice rest = slice_of(words), word;
 
-    for (int i = 0; slice_next_item(&rest, ',', &word); i++)
+    for (*out = 0; slice_next_item(&rest, ',', &word); ++*out)
         if (slice_equal_nocase(text, word))
-            return i;
-    return -1;
-}
-
-static enum status read_word(struct slice text, const char *words, struct error *error, int *out)
-{
-    *out = word_index(text, words);
-    if (*out < 0)
-        return error_set(error, ST_INVALID, "'%.*s' is not one of %s", SLICE_BRIEF(text), words);
-    return ST_OK;
+            return ST_OK;
+    return error_set(error, ST_INVALID, "'%.*s' is not one of %s", SLICE_BRIEF(text), words);
 }
 
 static enum status read_rate(const struct option_row *row, struct slice text, struct arena *arena,
