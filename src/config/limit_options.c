@@ -5,7 +5,6 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "config/settings_table.h"
 #include "url/url.h"
 
 enum { BURST_MAX = 1000000000, DRIP_MIN_NS = 1000, LIST_MAX = 1000 };

@@ -2,8 +2,6 @@
 
 #include <sodium.h>
 
-#include "base/status.h"
-
 /* Each hash states its own cost, so these can rise without a migration. */
 enum { PASSES = 2, MEMORY_BYTES = 19 << 20 };
 

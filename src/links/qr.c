@@ -2,7 +2,6 @@
 
 #include <png.h>
 #include <qrencode.h>
-#include <string.h>
 
 #include "base/text.h"
 

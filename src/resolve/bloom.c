@@ -1,7 +1,6 @@
 #include "resolve/bloom.h"
 
 #include <stdalign.h>
-#include <stdatomic.h>
 
 enum { BITS_PER_KEY = 12, PROBES = 7, BLOCK_BITS = 512 };
 

@@ -3,8 +3,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "base/status.h"
-
 enum { AGENT_READ_BYTES = 512 };
 
 /* A header in lower case. */

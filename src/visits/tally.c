@@ -5,7 +5,6 @@
 #include <sys/param.h>
 
 #include "base/hash.h"
-#include "base/status.h"
 
 enum { COUNT_BITS = 22, KEY_SHIFT = COUNT_BITS + 1, PROBES = 64 };
 #define COUNT_MASK ((UINT64_C(1) << COUNT_BITS) - 1)
