@@ -50,13 +50,9 @@ const struct flag *arguments_flags(const struct command *command, struct arena *
         [KIND_TEXT] = "TEXT", [KIND_TAGS] = "TAG", [KIND_SECRET] = "TEXT",
         [KIND_TIME] = "TIME", [KIND_COUNT] = "N",
     };
-    size_t own = 0;
+    struct flag *flags = arena_new(arena, struct flag, 2 * FIELD_COUNT + COMMAND_FLAGS_MAX + 1);
+    struct flag *next = flags;
 
-    while (command->flags && command->flags[own].name)
-        own++;
-
-    struct flag *flags = arena_new(arena, struct flag, own + 2 * (size_t)FIELD_COUNT + 1),
-                *next = flags;
     FOR_LINK_FIELDS (field, SETTABLE) {
         if (!arguments_sets(command, field))
             continue;
@@ -65,8 +61,7 @@ const struct flag *arguments_flags(const struct command *command, struct arena *
         if (field->kind == KIND_FLAG && command->sets == SETS_LINK)
             *next++ = (struct flag){ text_format(arena, "no-%s", name).ptr, NULL, "The opposite." };
     }
-    for (size_t i = 0; i < own; i++)
-        *next++ = command->flags[i];
+    memcpy(next, command->flags, sizeof command->flags);
     return flags;
 }
 

@@ -54,18 +54,16 @@ static enum status run(struct invocation *invocation)
 const struct command buckets_command = {
     .name = "buckets",
     .summary = "Show the limiter's buckets that are not empty, or reset them.",
-    .flags =
-        (const struct flag[]){
-            { "rule", "NAME", "Only those of this [limit] or [bucket] section." },
-            { "key", "KEY", "Only those of this address, key or header value." },
-            { "limit", "N", "How many to show: 100, or up to 1000." },
-            { "cursor", "CURSOR", "Carry on where the previous page ended." },
-            { "reset", NULL, "Empty the buckets that --rule and --key choose." },
-            { "all", NULL, "With --reset: every bucket." },
-            { "rules", NULL, "Show the rules instead, and what each has decided." },
-            FLAG_JSON,
-            { 0 },
-        },
+    .flags = {
+        { "rule", "NAME", "Only those of this [limit] or [bucket] section." },
+        { "key", "KEY", "Only those of this address, key or header value." },
+        { "limit", "N", "How many to show: 100, or up to 1000." },
+        { "cursor", "CURSOR", "Carry on where the previous page ended." },
+        { "reset", NULL, "Empty the buckets that --rule and --key choose." },
+        { "all", NULL, "With --reset: every bucket." },
+        { "rules", NULL, "Show the rules instead, and what each has decided." },
+        FLAG_JSON,
+    },
     .needs = NEEDS_INSTANCE,
     .run = run,
 };

@@ -7,6 +7,8 @@
 
 #define DEFAULT_CONFIG_PATH SYSCONFDIR "/runnel/runnel.conf"
 
+enum { COMMAND_FLAGS_MAX = 16 };
+
 struct flag {
     const char *name;     /* Without the dashes. NULL ends a list. */
     const char *argument; /* Its name in the help; NULL for a switch. */
@@ -14,6 +16,7 @@ struct flag {
 };
 
 /* clang-format off */
+#define FLAG_DOMAIN { "domain", "HOST", "The link's domain, if it is not the default one." }
 #define FLAG_JSON { "json", NULL, "Print JSON, as the API would answer." }
 /* clang-format on */
 
@@ -48,7 +51,7 @@ struct command {
     const char *name;     /* One word, or two: "link create". */
     const char *operands; /* For the help, and to count them: "ID [URL]". May be NULL. */
     const char *summary;
-    const struct flag *flags;                             /* Beside common_flags. May be NULL. */
+    struct flag flags[COMMAND_FLAGS_MAX];                 /* Beside common_flags. */
     enum { SETS_NOTHING, SETS_NEW_LINK, SETS_LINK } sets; /* It has a flag for each such field. */
     enum needs needs;
     enum status (*run)(struct invocation *invocation);

@@ -75,12 +75,10 @@ const struct command export_command = {
     .name = "export",
     .operands = "[FILE]",
     .summary = "Write the links as CSV, or a full backup, to FILE or to standard output.",
-    .flags =
-        (const struct flag[]){
-            { "format", "FORMAT",
-              "csv, or jsonl for the backup. By default as FILE ends, or csv." },
-            { 0 },
-        },
+    .flags = {
+        { "format", "FORMAT",
+          "csv, or jsonl for the backup. By default as FILE ends, or csv." },
+    },
     .needs = NEEDS_SCHEMA,
     .run = run_export,
 };

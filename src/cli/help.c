@@ -7,7 +7,7 @@
 
 static void print_flags(struct arena *arena, const struct flag *flags)
 {
-    for (const struct flag *flag = flags; flag && flag->name; flag++)
+    for (const struct flag *flag = flags; flag->name; flag++)
         printf("  %-26s %s\n",
                text_format(arena, "--%s %s", flag->name, flag->argument ? flag->argument : "").ptr,
                flag->help);
@@ -54,7 +54,7 @@ const struct command help_command = {
     .name = "help",
     .operands = "[COMMAND...]",
     .summary = "Describe the commands, or one of them.",
-    .flags = (const struct flag[]){ { "man", NULL, "Print the manual page's source." }, { 0 } },
+    .flags = { { "man", NULL, "Print the manual page's source." } },
     .needs = NEEDS_NOTHING,
     .run = run,
 };

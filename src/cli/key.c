@@ -28,15 +28,13 @@ static enum status run_create(struct invocation *invocation)
 const struct command key_create_command = {
     .name = "key create",
     .summary = "Issue an API key, and print its secret, which is shown only this once.",
-    .flags =
-        (const struct flag[]){
-            { "owner", "NAME", "Whose key it is. Links belong to the owner, not to the key." },
-            { "role", "ROLE", "admin, author (the default) or reader." },
-            { "label", "TEXT", "A note on what it is for." },
-            { "yourls-token", "TOKEN", "Adopt this YOURLS signature token as the secret." },
-            FLAG_JSON,
-            { 0 },
-        },
+    .flags = {
+        { "owner", "NAME", "Whose key it is. Links belong to the owner, not to the key." },
+        { "role", "ROLE", "admin, author (the default) or reader." },
+        { "label", "TEXT", "A note on what it is for." },
+        { "yourls-token", "TOKEN", "Adopt this YOURLS signature token as the secret." },
+        FLAG_JSON,
+    },
     .needs = NEEDS_SCHEMA,
     .run = run_create,
 };
@@ -59,7 +57,7 @@ static enum status run_list(struct invocation *invocation)
 const struct command key_list_command = {
     .name = "key list",
     .summary = "List the API keys, revoked ones too.",
-    .flags = (const struct flag[]){ FLAG_JSON, { 0 } },
+    .flags = { FLAG_JSON },
     .needs = NEEDS_SCHEMA,
     .run = run_list,
 };

@@ -122,7 +122,7 @@ const struct command link_create_command = {
     .name = "link create",
     .operands = "URL",
     .summary = "Shorten a URL, and print the short one. --password - reads standard input.",
-    .flags = (const struct flag[]){ FLAG_JSON, { 0 } },
+    .flags = { FLAG_JSON },
     .sets = SETS_NEW_LINK,
     .needs = NEEDS_SCHEMA,
     .run = run_create,
@@ -142,7 +142,7 @@ const struct command link_show_command = {
     .name = "link show",
     .operands = "ID",
     .summary = "Show a link. ID is its code or its short URL.",
-    .flags = (const struct flag[]){ FLAG_DOMAIN, FLAG_JSON, { 0 } },
+    .flags = { FLAG_DOMAIN, FLAG_JSON },
     .needs = NEEDS_SCHEMA,
     .run = run_show,
 };
@@ -167,13 +167,11 @@ const struct command link_edit_command = {
     .name = "link edit",
     .operands = "ID",
     .summary = "Change a link. An empty value clears a field, and tags replace those it had.",
-    .flags =
-        (const struct flag[]){
-            { "enabled", NULL, "Let visitors through again, and lift any ban." },
-            FLAG_DOMAIN,
-            FLAG_JSON,
-            { 0 },
-        },
+    .flags = {
+        { "enabled", NULL, "Let visitors through again, and lift any ban." },
+        FLAG_DOMAIN,
+        FLAG_JSON,
+    },
     .sets = SETS_LINK,
     .needs = NEEDS_SCHEMA,
     .run = run_edit,
@@ -193,12 +191,10 @@ const struct command link_delete_command = {
     .name = "link delete",
     .operands = "ID",
     .summary = "Delete a link. Its code stays with its owner.",
-    .flags =
-        (const struct flag[]){
-            FLAG_DOMAIN,
-            { "free", NULL, "Let anyone take the code. This works on a deleted link too." },
-            { 0 },
-        },
+    .flags = {
+        FLAG_DOMAIN,
+        { "free", NULL, "Let anyone take the code. This works on a deleted link too." },
+    },
     .needs = NEEDS_SCHEMA,
     .run = run_delete,
 };
@@ -233,7 +229,7 @@ const struct command link_history_command = {
     .name = "link history",
     .operands = "ID",
     .summary = "Show who changed a link, when, and from what.",
-    .flags = (const struct flag[]){ FLAG_DOMAIN, FLAG_JSON, { 0 } },
+    .flags = { FLAG_DOMAIN, FLAG_JSON },
     .needs = NEEDS_SCHEMA,
     .run = run_history,
 };

@@ -5,8 +5,3 @@
 
 /* The link that the first operand names: a short URL, or a code on the domain of FLAG_DOMAIN. */
 MUST_CHECK enum status link_operand(struct invocation *invocation, struct link_key *out);
-
-#define FLAG_DOMAIN                                                          \
-    {                                                                        \
-        "domain", "HOST", "The link's domain, if it is not the default one." \
-    }

@@ -70,14 +70,12 @@ static enum status run_list(struct invocation *invocation)
 const struct command link_list_command = {
     .name = "link list",
     .summary = "List links, newest first.",
-    .flags =
-        (const struct flag[]){
-            FILTER_FLAGS,
-            { "limit", "N", "Links to a page: 50, or up to 1000." },
-            { "cursor", "CURSOR", "Carry on after an earlier page." },
-            FLAG_JSON,
-            { 0 },
-        },
+    .flags = {
+        FILTER_FLAGS,
+        { "limit", "N", "Links to a page: 50, or up to 1000." },
+        { "cursor", "CURSOR", "Carry on after an earlier page." },
+        FLAG_JSON,
+    },
     .needs = NEEDS_SCHEMA,
     .run = run_list,
 };
@@ -107,13 +105,11 @@ static enum status run_disable(struct invocation *invocation)
 const struct command link_disable_command = {
     .name = "link disable",
     .summary = "Ban every link that matches: disable it, such that authors cannot undo that.",
-    .flags =
-        (const struct flag[]){
-            FILTER_FLAGS,
-            { "apply", NULL, "Do it. Without this, only count the links and show the newest." },
-            FLAG_JSON,
-            { 0 },
-        },
+    .flags = {
+        FILTER_FLAGS,
+        { "apply", NULL, "Do it. Without this, only count the links and show the newest." },
+        FLAG_JSON,
+    },
     .needs = NEEDS_SCHEMA,
     .run = run_disable,
 };

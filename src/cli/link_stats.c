@@ -142,17 +142,15 @@ const struct command link_stats_command = {
     .name = "link stats",
     .operands = "[ID]",
     .summary = "Show a link's visits, or without an ID those of all links.",
-    .flags =
-        (const struct flag[]){
-            { "from", "DAY", "The first day, in UTC, such as 2040-06-01." },
-            { "to", "DAY", "The last day." },
-            { "interval", "UNIT", "With an ID: day or hour." },
-            FLAG_DOMAIN,
-            { "tag", "TAG", "Without an ID: only links with this tag. May be repeated." },
-            { "limit", "N", "Without an ID: how many top links and tags to show." },
-            FLAG_JSON,
-            { 0 },
-        },
+    .flags = {
+        { "from", "DAY", "The first day, in UTC, such as 2040-06-01." },
+        { "to", "DAY", "The last day." },
+        { "interval", "UNIT", "With an ID: day or hour." },
+        FLAG_DOMAIN,
+        { "tag", "TAG", "Without an ID: only links with this tag. May be repeated." },
+        { "limit", "N", "Without an ID: how many top links and tags to show." },
+        FLAG_JSON,
+    },
     .needs = NEEDS_SCHEMA,
     .run = run_stats,
 };

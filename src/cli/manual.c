@@ -85,7 +85,7 @@ static void print_entry(const char *lead, const char *name, const char *operands
 
 static void print_flags(const struct flag *flags)
 {
-    for (const struct flag *flag = flags; flag && flag->name; flag++)
+    for (const struct flag *flag = flags; flag->name; flag++)
         print_entry(".TP\n\\fB\\-\\-", flag->name, flag->argument, flag->help);
 }
 

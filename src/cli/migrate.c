@@ -41,11 +41,9 @@ static enum status run(struct invocation *invocation)
 const struct command migrate_command = {
     .name = "migrate",
     .summary = "Create the database's tables, or bring them up to date.",
-    .flags =
-        (const struct flag[]){
-            { "restored", NULL, "The database was restored from a dump: void every cache." },
-            { 0 },
-        },
+    .flags = {
+        { "restored", NULL, "The database was restored from a dump: void every cache." },
+    },
     .needs = NEEDS_BACKENDS,
     .run = run,
 };

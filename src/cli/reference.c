@@ -93,12 +93,10 @@ static enum status print_settings(struct invocation *invocation)
 const struct command settings_command = {
     .name = "settings",
     .summary = "Print the settings as the file and the environment give them.",
-    .flags =
-        (const struct flag[]){
-            { "sample", NULL, "Print every setting with its default and meaning, as comments." },
-            { "markdown", NULL, "Print the same as tables." },
-            { 0 },
-        },
+    .flags = {
+        { "sample", NULL, "Print every setting with its default and meaning, as comments." },
+        { "markdown", NULL, "Print the same as tables." },
+    },
     .needs = NEEDS_NOTHING, /* The sample is of most use when the file is broken. */
     .run = print_settings,
 };
@@ -123,8 +121,7 @@ static enum status print_routes(struct invocation *invocation)
 const struct command routes_command = {
     .name = "routes",
     .summary = "List the HTTP routes, with who may use each.",
-    .flags =
-        (const struct flag[]){ { "openapi", NULL, "Print the OpenAPI document instead." }, { 0 } },
+    .flags = { { "openapi", NULL, "Print the OpenAPI document instead." } },
     .needs = NEEDS_NOTHING,
     .run = print_routes,
 };

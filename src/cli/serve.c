@@ -32,13 +32,11 @@ static enum status serve(struct invocation *invocation)
 const struct command serve_command = {
     .name = "serve",
     .summary = "Listen for the web server, and keep the workers running.",
-    .flags =
-        (const struct flag[]){
-            { "dry-run", NULL,
-              "Only check that the settings, the schema and /dev/shm allow a start." },
-            { "inherit", "STATE", "Used by the master when SIGUSR2 has it become a new program." },
-            { 0 },
-        },
+    .flags = {
+        { "dry-run", NULL,
+          "Only check that the settings, the schema and /dev/shm allow a start." },
+        { "inherit", "STATE", "Used by the master when SIGUSR2 has it become a new program." },
+    },
     .needs = NEEDS_SETTINGS,
     .run = serve,
 };

@@ -123,7 +123,7 @@ static enum status run(struct invocation *invocation)
 const struct command status_command = {
     .name = "status",
     .summary = "Show the running instance's state and counters.",
-    .flags = (const struct flag[]){ FLAG_JSON, { 0 } },
+    .flags = { FLAG_JSON },
     .needs = NEEDS_INSTANCE,
     .run = run,
 };
