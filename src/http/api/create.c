@@ -109,7 +109,6 @@ static void write_result(struct exchange *x, const struct creation *creation, js
 enum status handle_batch(struct exchange *x)
 {
     struct arena *arena = x->task.arena;
-
     json_object *items;
 
     TRY(input_expect(x, no_parameters));

@@ -130,9 +130,10 @@ static enum status shorten(struct exchange *x, struct yourls_call *call)
     return create_submit(x, &call->creation, answer_creation);
 }
 
-/* A keyword of the domain that was called, or a short URL with any scheme or none. */
-static struct link_key key_of(struct exchange *x, struct slice given)
+/* shorturl is a keyword of the domain that was called, or a short URL with any scheme or none. */
+static struct link_key key_of(struct exchange *x)
 {
+    const struct slice given = slice_trim(yourls_parameter(x, "shorturl"));
     struct link_key key = { x->request.domain->name, given };
 
     short_url_key(&x->task, given, &key);
@@ -141,7 +142,7 @@ static struct link_key key_of(struct exchange *x, struct slice given)
 
 static enum status expand(struct exchange *x, struct yourls_call *call)
 {
-    const struct link_key key = key_of(x, slice_trim(yourls_parameter(x, "shorturl")));
+    const struct link_key key = key_of(x);
     struct link link;
 
     json_add_text(call->answer.fields, "keyword",
@@ -160,8 +161,7 @@ static enum status link_stats(struct exchange *x, struct yourls_call *call)
 {
     struct link link;
 
-    TRY(edit_get(&x->task, &x->caller, key_of(x, slice_trim(yourls_parameter(x, "shorturl"))),
-                 &link));
+    TRY(edit_get(&x->task, &x->caller, key_of(x), &link));
     write_link(x, &link, json_add_object(call->answer.fields, "link"));
     return ST_OK;
 }
@@ -181,12 +181,6 @@ static enum status write_totals(struct exchange *x, const char *name, json_objec
     return ST_OK;
 }
 
-static enum status read_number(struct exchange *x, const char *name, int64_t max, int64_t *out)
-{
-    *out = 0;
-    return number_read(name, yourls_parameter(x, name), 0, max, x->task.error, out);
-}
-
 static enum ranking ranking_of(struct slice filter)
 {
     if (slice_is(filter, "bottom"))
@@ -200,11 +194,11 @@ static enum status stats(struct exchange *x, struct yourls_call *call)
 {
     struct links links = { 0 };
     struct query query;
-    int64_t limit;
-    int64_t start;
+    int64_t limit = 0, start = 0;
 
-    TRY(read_number(x, "limit", SEARCH_PAGE_MAX, &limit));
-    TRY(read_number(x, "start", INT32_MAX, &start));
+    TRY(number_read("limit", yourls_parameter(x, "limit"), 0, SEARCH_PAGE_MAX, x->task.error,
+                    &limit));
+    TRY(number_read("start", yourls_parameter(x, "start"), 0, INT32_MAX, x->task.error, &start));
     TRY(query_read(&x->task, &x->caller, (struct form){ 0 }, &query));
     if (limit > 0)
         TRY(store_links_ranked(&x->task, &query.match, ranking_of(yourls_parameter(x, "filter")),
