@@ -34,49 +34,37 @@ static enum status read_rows(struct task *task, void *context, struct pipeline_b
 }
 
 /* The problem gets a column of its own, or that which an earlier import gave it. Cells beyond the
- * header stay beyond it, so that the row is rejected again unless it is mended. */
+ * header stay beyond it, so that the row is rejected again unless it is mended. A row that was
+ * cut off, misquoted or not UTF-8 would look sound once written anew, so it gets such a cell. */
 static void write_reject(struct run *run, const struct source *source, struct slices cells,
-                         struct slice problem)
+                         struct slice problem, bool is_damaged)
 {
     struct text line = text_in(run->task.arena);
     size_t width = source->header.count;
     size_t problem_at = width - slice_equal(source->header.items[width - 1], COLUMN_OF_PROBLEMS);
-    struct slices out = { arena_new(line.arena, struct slice, width + cells.count + 1), 0 };
+    struct slices out = { arena_new(line.arena, struct slice, width + cells.count + 2), 0 };
 
     for (size_t i = 0; i < problem_at; i++)
         out.items[out.count++] = i < cells.count ? cells.items[i] : SLICE("");
     out.items[out.count++] = problem;
     for (size_t i = width; i < cells.count; i++)
         out.items[out.count++] = cells.items[i];
+    if (is_damaged && cells.count <= width)
+        out.items[out.count++] = SLICE("Delete this cell once the row is mended.");
     csv_record_write(&line, out);
     run->report->on_rejects(run->report, text_slice(&line));
-}
-
-/* A row that was cut off, misquoted or not UTF-8 would look sound once it has been written anew. */
-static struct slices mark_as_unmended(struct slices cells, size_t width, struct arena *arena)
-{
-    struct slices marked = { arena_new(arena, struct slice, width + 1), width + 1 };
-
-    for (size_t i = 0; i < cells.count; i++)
-        marked.items[i] = cells.items[i];
-    marked.items[width] = SLICE("Delete this cell once the row is mended.");
-    return marked;
 }
 
 static void reject(struct rows *rows, const struct entry *entry)
 {
     struct run *run = rows->run;
-    struct slices cells = entry->row.cells;
-    size_t width = rows->source->header.count;
 
-    if (entry->row.fault && cells.count <= width)
-        cells = mark_as_unmended(cells, width, run->task.arena);
     if (!rows->has_rejects) {
         run->report->on_rejects(run->report, CSV_FILE_START);
-        write_reject(run, rows->source, rows->source->header, COLUMN_OF_PROBLEMS);
+        write_reject(run, rows->source, rows->source->header, COLUMN_OF_PROBLEMS, false);
     }
     rows->has_rejects = true;
-    write_reject(run, rows->source, cells, entry->message);
+    write_reject(run, rows->source, entry->row.cells, entry->message, entry->row.fault != NULL);
 }
 
 /* The entries of one row share its cells. */
