@@ -65,7 +65,7 @@ static void on_record(int terminator, void *context)
     ((struct reading *)context)->ended = true;
 }
 
-static bool pipeline(struct csv_parser *parser, struct slice text, struct reading *reading)
+static bool parse_part(struct csv_parser *parser, struct slice text, struct reading *reading)
 {
     return csv_parse(parser, text.ptr, text.len, on_cell, on_record, reading) == text.len;
 }
@@ -85,8 +85,8 @@ static bool parse(struct slice text, char delimiter, enum quoting quoting, struc
     while (sound && !reading.ended && used < text.len) {
         struct slice line = read_buffer_first_line(slice_skip(text, used));
         used += line.len;
-        sound = pipeline(&parser, line, &reading) &&
-                (read_buffer_ends_line(line) || pipeline(&parser, SLICE("\n"), &reading));
+        sound = parse_part(&parser, line, &reading) &&
+                (read_buffer_ends_line(line) || parse_part(&parser, SLICE("\n"), &reading));
     }
     csv_free(&parser);
     *out = (struct csv_record){ reading.cells, used, quoting == QUOTING_NONE };

@@ -10,12 +10,12 @@ enum { BUFFER_BYTES = 4 * ROW_MAX_BYTES };
 enum status read_buffer_open(FILE *file, struct arena *arena, struct error *error,
                              struct read_buffer *out)
 {
-    struct slice cache_state;
+    struct slice ahead;
 
     *out =
         (struct read_buffer){ .file = file, .buffer = arena_take(arena, BUFFER_BYTES), .line = 1 };
-    TRY(read_buffer_peek(out, error, &cache_state));
-    if (slice_starts(cache_state, BYTE_ORDER_MARK))
+    TRY(read_buffer_peek(out, error, &ahead));
+    if (slice_starts(ahead, BYTE_ORDER_MARK))
         read_buffer_skip(out, BYTE_ORDER_MARK.len);
     return ST_OK;
 }
@@ -50,10 +50,10 @@ void read_buffer_skip(struct read_buffer *input, size_t bytes)
 enum status read_buffer_skip_line(struct read_buffer *input, struct error *error)
 {
     for (;;) {
-        struct slice cache_state;
-        TRY(read_buffer_peek(input, error, &cache_state));
+        struct slice ahead;
+        TRY(read_buffer_peek(input, error, &ahead));
 
-        size_t bytes = read_buffer_first_line(cache_state).len;
+        size_t bytes = read_buffer_first_line(ahead).len;
         read_buffer_skip(input, bytes < ROW_MAX_BYTES ? bytes : ROW_MAX_BYTES);
         if (bytes <= ROW_MAX_BYTES)
             return ST_OK;
