@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "cli/text_table.h"
 #include "config/load.h"
 
 enum { BAR_WIDTH = 30 };

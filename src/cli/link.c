@@ -6,7 +6,6 @@
 
 #include "cli/arguments.h"
 #include "cli/text_table.h"
-#include "config/settings.h"
 #include "links/create.h"
 #include "links/edit.h"
 #include "links/present.h"

@@ -1,7 +1,7 @@
 /* link_search.c: the commands that list links and disable them in bulk. */
 #include <inttypes.h>
 
-#include "cli/link.h"
+#include "cli/command.h"
 #include "cli/text_table.h"
 #include "links/ban.h"
 #include "links/search.h"

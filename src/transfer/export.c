@@ -1,8 +1,6 @@
 #include "transfer/export.h"
 
 #include "base/rfc3339.h"
-#include "config/settings.h"
-#include "links/input.h"
 #include "links/short_url.h"
 #include "transfer/backup/backup.h"
 #include "transfer/formats/columns.h"

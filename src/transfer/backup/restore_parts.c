@@ -1,5 +1,4 @@
 /* restore_parts.c: what a backup holds besides links. */
-#include "config/settings.h"
 #include "transfer/backup/restore.h"
 #include "transfer/import/existing_links.h"
 

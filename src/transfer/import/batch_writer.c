@@ -2,7 +2,6 @@
 
 #include "links/change.h"
 #include "links/code.h"
-#include "links/input.h"
 #include "links/short_url.h"
 #include "store/visits.h"
 #include "transfer/import/existing_links.h"

@@ -1,7 +1,5 @@
 #include "transfer/import/entry.h"
 
-#include <string.h>
-
 #include "links/code.h"
 #include "links/target.h"
 

@@ -4,7 +4,6 @@
 #include <sodium.h>
 
 #include "config/settings.h"
-#include "links/input.h"
 #include "links/short_url.h"
 #include "transfer/import/batch_writer.h"
 #include "transfer/import/merge.h"

@@ -2,9 +2,7 @@
 
 #include "base/rfc3339.h"
 #include "config/settings.h"
-#include "links/input.h"
 #include "links/short_url.h"
-#include "links/target.h"
 
 /* A link that is disabled only for want of its password works at the source. */
 static bool source_serves(const struct entry *entry, int64_t unix_ms)

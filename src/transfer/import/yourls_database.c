@@ -2,12 +2,9 @@
  * rollups. */
 #include "store/yourls.h"
 
-#include <inttypes.h>
-
 #include "base/breaker.h"
 #include "base/metrics.h"
 #include "links/change.h"
-#include "links/input.h"
 #include "links/short_url.h"
 #include "store/days.h"
 #include "transfer/import/existing_links.h"
