@@ -3,9 +3,7 @@
 #define AS_INPUT(id, kind, name, max, traits, help) \
     { name, KIND_##kind, 0, max, SETTABLE | (traits), NULL, help },
 
-const struct field link_fields[FIELD_COUNT] = { LINK_FIELDS(AS_LINK_FIELD) LINK_INPUTS(AS_INPUT) };
-
-_Static_assert(offsetof(struct link, key.code) == offsetof(struct link, code), "the key is first");
+const struct field link_fields[FIELD_COUNT] = { LINK_COLUMNS(AS_LINK_FIELD) LINK_INPUTS(AS_INPUT) };
 
 bool link_field_accepts(const struct field *field, struct slice text)
 {

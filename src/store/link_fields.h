@@ -37,9 +37,12 @@ enum { TAG_MAX_BYTES = 100, TAGS_MAX = 32 };
 
 /* clang-format off */
 /*    id, kind, member, SQL column, name, most (for text, in bytes), traits, help */
+#define LINK_COLUMNS(X)                                                                            \
+    X(DOMAIN, TEXT, key.domain, "domain", "domain", 253, EXPORTED, "Empty for the default domain.")\
+    X(CODE, TEXT, key.code, "code", "code", 255, EXPORTED, NULL)                                   \
+    LINK_FIELDS(X)
+
 #define LINK_FIELDS(X)                                                                             \
-    X(DOMAIN, TEXT, domain, "domain", "domain", 253, EXPORTED, "Empty for the default domain.")    \
-    X(CODE, TEXT, code, "code", "code", 255, EXPORTED, NULL)                                       \
     X(URL, TEXT, target, "target", "url", 8000, PLAIN_RULE | BY_ANYONE | REQUIRED,                 \
       "Where it leads: an absolute URL, which is measured once it is encoded.")                    \
     X(TITLE, TEXT, title, "title", "title", 4000, PLAIN | SEARCHED, "A title to find it by.")      \
@@ -94,7 +97,7 @@ enum { TAG_MAX_BYTES = 100, TAGS_MAX = 32 };
 
 #define AS_FIELD_ID(id, ...) FIELD_##id,
 #define AS_INPUT_ID(id, ...) INPUT_##id,
-enum field_id { LINK_FIELDS(AS_FIELD_ID) LINK_INPUTS(AS_INPUT_ID) FIELD_COUNT };
+enum field_id { LINK_COLUMNS(AS_FIELD_ID) LINK_INPUTS(AS_INPUT_ID) FIELD_COUNT };
 
 struct link_key {
     struct slice domain, code;
@@ -103,12 +106,8 @@ struct link_key {
 /* A row. A time or number that is not set is 0. */
 #define AS_MEMBER(id, kind, member, ...) field_##kind member;
 struct link {
-    union {
-        struct link_key key; /* The first two fields. */
-        struct {
-            LINK_FIELDS(AS_MEMBER)
-        };
-    };
+    struct link_key key;
+    LINK_FIELDS(AS_MEMBER)
 };
 
 #define AS_LINK_FIELD(id, kind, member, column, name, max, traits, help) \

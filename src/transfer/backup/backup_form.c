@@ -32,7 +32,7 @@ static const struct field key_members[] = {
     M("createdAt",      TIME,    link.created_ms,      0)
 
 static const struct field link_members[] = {
-    LINK_FIELDS(AS_LINK_FIELD)
+    LINK_COLUMNS(AS_LINK_FIELD)
     M("passwordHash",   TEXT,    link.password_hash,   PASSWORD_HASH_BYTES),
     M("source",         BYTES,   origin.digests,       DIGESTS_BYTES),
     M("sourceVisits",   COUNT,   origin.visits,        COUNT_MAX),

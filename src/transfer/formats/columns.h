@@ -7,7 +7,7 @@
 /* A link's fields, of which only those IN_CSV are looked for, and what else a table may have. */
 #define AS_COLUMN_ID(id, ...) COLUMN_##id,
 enum column {
-    LINK_FIELDS(AS_COLUMN_ID) COLUMN_SHORT_URL,
+    LINK_COLUMNS(AS_COLUMN_ID) COLUMN_SHORT_URL,
     COLUMN_CUSTOM_URL,
     COLUMN_STATUS,
     COLUMN_COUNT
