@@ -40,6 +40,8 @@ static bool path_matches(const char *pattern, const struct request *request, con
         if (segment.ptr[0] == '{' ? part.len == 0
                                   : segment.ptr[0] != '*' && !slice_equal(part, segment))
             return false;
+        if (slice_is(segment, "{id}") && slice_count(part, '/') != request->escaped_slashes)
+            return false; /* Cleaning the path has changed the code. */
         if (name && slice_is(segment, name))
             *argument = part;
     }

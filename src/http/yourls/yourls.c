@@ -66,7 +66,7 @@ static void write_error(struct exchange *x, enum status status)
     struct yourls_call *call = x->state;
     const int code = http_status_of(status);
 
-    if (code == 0 || !call || x->reply.status != 0)
+    if (code == 0 || !call || x->was_shed || x->reply.status != 0)
         return problem_reply_or_page(x, status);
     call->answer.simple =
         arena_copy(x->task.arena, slice_of(code == 503 ? "unavailable; try again shortly"

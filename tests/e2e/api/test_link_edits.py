@@ -211,3 +211,10 @@ def test_a_blank_filter_does_not_widen_a_ban(stack: Site) -> None:
     result = stack.cli("link", "disable", "--tag", tag, "--host", "", "--apply", check=False)
     assert result.returncode == 2 and "host" in result.stderr
     assert visit(stack, link).location == OLD
+
+
+@pytest.mark.parametrize("before", ["%2F", "x%2F..%2F"])
+def test_a_code_with_escaped_slashes_never_names_another_link(stack: Site, before: str) -> None:
+    link = stack.create()
+    assert stack.delete(f"{URLS}/{before}{link['id']}", key=stack.admin).status == 404
+    assert visit(stack, link).status == 302
