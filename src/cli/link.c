@@ -165,7 +165,8 @@ static enum status run_edit(struct invocation *invocation)
 const struct command link_edit_command = {
     .name = "link edit",
     .operands = "ID",
-    .summary = "Change a link. An empty value clears a field, and tags replace those it had.",
+    .summary = "Change a link. An empty value clears a field, and tags replace those it had. "
+               "--password - reads standard input.",
     .flags = {
         { "enabled", NULL, "Let visitors through again, and lift any ban." },
         FLAG_DOMAIN,

@@ -33,6 +33,8 @@ static ucs4_t next_character(struct slice *rest)
     ucs4_t character;
 
     *rest = slice_skip(*rest, (size_t)u8_mbtouc(&character, (const uint8_t *)rest->ptr, rest->len));
+    if (character == '\t')
+        return ' ';
     return uc_is_cntrl(character) || uc_is_property_bidi_control(character) ? REPLACEMENT
                                                                             : character;
 }
@@ -183,11 +185,13 @@ void table_print_members(struct arena *arena, json_object *object)
     json_object_iter member;
 
     json_object_object_foreachC (object, member) {
-        const struct slice value = readable(arena, member.val);
+        struct slice lines = readable(arena, member.val);
 
-        if (value.len > 0) {
-            table_str(&table, member.key);
-            table_text(&table, value);
+        for (const char *label = member.key; lines.len > 0; label = " ") {
+            const struct slice line = slice_trim(slice_cut(&lines, '\n'));
+
+            table_str(&table, label);
+            table_text(&table, line.len > 0 ? line : SLICE(" "));
         }
     }
     table_print(&table, stdout);

@@ -18,8 +18,12 @@ void present_link(const struct task *task, const struct caller *caller, const st
 
     json_add_text(object, "id", link->key.code);
     json_add_text(object, "shortUrl", short_url_of(task, link->key));
-    FOR_LINK_FIELDS (field, SHOWN)
-        add_field(object, link, field);
+    FOR_LINK_FIELDS (field, SHOWN) {
+        if (field->traits & INTERNAL && caller->role == ROLE_ANONYMOUS)
+            json_add_null(object, field->name);
+        else
+            add_field(object, link, field);
+    }
     if (!caller_sees_target(caller, link))
         json_add_null(object, "url");
     if (link->max_visits != 0)

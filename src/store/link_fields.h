@@ -24,6 +24,7 @@ enum field_trait {
     NULLABLE = 1 << 12,     /* A number whose 0 stands for none, and is NULL in SQL and JSON. */
     MULTILINE = 1 << 13,    /* Text that may have tabs and line breaks. */
     JOINED = 1 << 14,       /* Read with the link, but kept in link_visits. */
+    INTERNAL = 1 << 15,     /* Null in a reply to a caller who has no key. */
 
     EXPORTED = IN_CSV | IN_BACKUP,
     PLAIN = SHOWN | SETTABLE | IN_HISTORY | EXPORTED | MERGED,
@@ -83,7 +84,7 @@ enum { TAG_MAX_BYTES = 100, TAGS_MAX = 32 };
     X(REQUEST_DIGEST, WIDE, request_digest, "request_digest", "requestDigest", 0,                  \
       IN_BACKUP | NULLABLE, "and of what that request asked for.")                                 \
     X(TERMS, TEXT, terms, "terms", NULL, 0, 0, "What it can be found by: see store/terms.h.")      \
-    X(NOTES, TEXT, notes, "notes", "notes", 4000, PLAIN | SEARCHED | MULTILINE,                    \
+    X(NOTES, TEXT, notes, "notes", "notes", 4000, PLAIN | SEARCHED | MULTILINE | INTERNAL,         \
       "Free text for the team, which visitors never see.")
 
 /* What a caller may also send. links/input.c has a reader for each; the slow one comes last. */

@@ -60,8 +60,7 @@ static struct slice mended_text(const struct reading *r, const struct field *fie
         text.len = (size_t)field->max;
         while (u8_check((const uint8_t *)text.ptr, text.len))
             text.len--;
-        entry_warn(r->task, r->entry, "the text of its %s was cut to %d bytes", field->name,
-                   (int)field->max);
+        entry_warn(r->task, r->entry, "its %s was cut to %d bytes", field->name, (int)field->max);
     }
     return text;
 }

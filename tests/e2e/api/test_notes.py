@@ -1,6 +1,7 @@
 """A link's notes, which have no code of their own: all of this comes from the table of fields."""
 
 import json
+import re
 
 import pytest
 
@@ -43,6 +44,20 @@ def test_visitors_never_see_notes(stack: Site, fields: dict[str, object]) -> Non
     for suffix in "", "+":
         reply = visit(stack, link, suffix)
         assert secret not in f"{reply.headers}{reply.body!r}"
+
+
+def test_an_anonymous_retry_is_not_shown_the_notes_added_since(lab: Lab) -> None:
+    site = lab.launch(anonymous_create=True)
+    request = {"url": "https://example.com/"}
+    link = site.post(URLS, request, headers={"Idempotency-Key": "once"}).json
+    edit(site, link, notes="Suspected of phishing")
+    again = site.post(URLS, request, headers={"Idempotency-Key": "once"}).json
+    assert (again["id"], again["notes"]) == (link["id"], None)
+
+
+def test_the_command_line_shows_each_line(stack: Site) -> None:
+    shown = stack.cli("link", "show", stack.create(notes="one\r\n\r\ntwo\tthree")["id"]).stdout
+    assert re.search(r"^notes +one\n +\n +two three$", shown, re.MULTILINE), shown
 
 
 @pytest.mark.parametrize("form", ["csv", "jsonl"])
