@@ -150,7 +150,7 @@ check_PROGRAMS = \
     tests/unit/base/address tests/unit/base/arena tests/unit/base/breaker tests/unit/base/endpoint \
     tests/unit/base/form tests/unit/base/json tests/unit/base/log tests/unit/base/rfc3339 \
     tests/unit/base/slice tests/unit/base/status tests/unit/base/text \
-    tests/unit/cache/cache \
+    tests/unit/cache \
     tests/unit/cli/text_table \
     tests/unit/config/config_file tests/unit/config/domains tests/unit/config/settings \
     tests/unit/http/routes \
@@ -162,7 +162,7 @@ check_PROGRAMS = \
     tests/unit/server/fcgi tests/unit/server/scheduler tests/unit/server/timers \
     tests/unit/store/sql \
     tests/unit/transfer/cell tests/unit/transfer/csv tests/unit/transfer/entry \
-    tests/unit/url/url \
+    tests/unit/url \
     tests/unit/visits/classify tests/unit/visits/tally tests/unit/visits/visit_buffer
 
 # `make check` replays the fuzz targets' kept inputs; tests/fuzz/run builds the fuzzer with clang.

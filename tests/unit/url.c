@@ -1,5 +1,5 @@
 #include "url/url.h"
-#include "../unit.h"
+#include "unit.h"
 
 struct pair {
     const char *given, *expected;
