@@ -120,7 +120,8 @@ static enum status run_create(struct invocation *invocation)
 const struct command link_create_command = {
     .name = "link create",
     .operands = "URL",
-    .summary = "Shorten a URL, and print the short one. --password - reads standard input.",
+    .summary = "Shorten a URL, and print the short one. Repeat --tag for several. "
+               "--password - reads standard input.",
     .flags = { FLAG_JSON },
     .sets = SETS_NEW_LINK,
     .needs = NEEDS_SCHEMA,
