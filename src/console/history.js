@@ -33,7 +33,8 @@ function formerValue([name, value]) {
   const text = Array.isArray(value) ? value.join(", ") : String(value ?? "");
   const shown = text && ["validFrom", "expireAt"].includes(name) ? moment(text) : text;
   const absence = name === "url" ? "hidden by a password" : "not set";
-  return h("p", { class: "muted" }, `${label} was `, shown ? h("bdi", {}, shown) : absence);
+  const look = name === "notes" ? { class: "prose", tabindex: 0 } : {};
+  return h("p", { class: "muted" }, `${label} was `, shown ? h("bdi", look, shown) : absence);
 }
 
 /** @param {Change} change */

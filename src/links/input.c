@@ -23,7 +23,8 @@ static enum status read_text(struct reading *r, json_object *value, struct slice
     if (value || r->field->traits & REQUIRED)
         TRY(json_as_text(value, r->error, &text));
     if (text.len > (size_t)r->field->max)
-        return error_set(r->error, ST_INVALID, "may have up to %d bytes", (int)r->field->max);
+        return error_set(r->error, ST_INVALID, "may have up to %d bytes, and this has %zu",
+                         (int)r->field->max, text.len);
     if (!link_field_accepts(r->field, text))
         return error_set(r->error, ST_INVALID, "must not hold control characters");
     *out = text;

@@ -212,7 +212,7 @@ def test_notes_keep_their_lines(page: Browser, site: Site) -> None:
     page.type("Notes", "Ask legal", Keys.ENTER, "before June")
     page.click("Save")
 
-    page.see("Note was <b>Old</b>", ".history")
+    page.see("<b>Old</b>", ".history .prose")
     assert stored(site, "noted")["notes"] == "Ask legal\nbefore June"
 
 
