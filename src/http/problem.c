@@ -37,6 +37,18 @@ static struct problem problem_of(enum status status)
                              "Please try again in a moment." };
 }
 
+int problem_status(enum status status)
+{
+    return problem_of(status).status;
+}
+
+/* The cause of an outage names servers, and is for the log. */
+const char *problem_detail(enum status status, const struct error *error)
+{
+    return status == ST_UNAVAILABLE ? "the service cannot answer just now; try again shortly"
+                                    : error->detail;
+}
+
 /* By hand rather than through json-c, since a flood of refusals must cost no more than redirects.
  * An error's text has no control characters. */
 static inline void add_member(struct text *json, const char *name, const char *value)
@@ -61,11 +73,7 @@ static struct slice problem_json(enum status status, const struct error *error, 
     text_int(&json, problem.status);
     add_member(&json, "title", reply_reason(problem.status));
     add_member(&json, "code", problem.code);
-
-    /* The cause of an outage names servers, and is for the log. */
-    add_member(&json, "detail",
-               status == ST_UNAVAILABLE ? "the service cannot answer just now; try again shortly"
-                                        : error->detail);
+    add_member(&json, "detail", problem_detail(status, error));
     if (error->field[0] != '\0')
         add_member(&json, "field", error->field);
     text_str(&json, "}\n");
@@ -75,7 +83,7 @@ static struct slice problem_json(enum status status, const struct error *error, 
 void problem_add(struct exchange *x, enum status status, const struct error *error,
                  json_object *object)
 {
-    json_add_int(object, "status", problem_of(status).status);
+    json_add_int(object, "status", problem_status(status));
     json_object_object_add(object, "error",
                            json_tokener_parse(problem_json(status, error, x->task.arena).ptr));
 }
@@ -91,7 +99,7 @@ static void add_headers(struct exchange *x, enum status status)
 void problem_reply(struct exchange *x, enum status status)
 {
     add_headers(x, status);
-    reply_bytes(x, problem_of(status).status, "application/problem+json",
+    reply_bytes(x, problem_status(status), "application/problem+json",
                 problem_json(status, x->task.error, x->task.arena));
 }
 

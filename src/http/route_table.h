@@ -1,4 +1,5 @@
-/* route_table.h: every route. routes.h says what the columns mean. */
+/* route_table.h: every route. routes.h says what the columns mean. The two rows that take any
+ * path stay last. */
 #pragma once
 
 /* clang-format off */

@@ -53,6 +53,7 @@ struct slice routes_argument(const struct exchange *x, const char *name)
     struct slice argument = { 0 };
 
     path_matches(x->route->path, &x->request, name, &argument);
+    INSIST(argument.ptr); /* The route's path has no such name. */
     return argument;
 }
 

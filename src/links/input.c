@@ -45,7 +45,8 @@ static enum status read_by_kind(struct reading *r, json_object *value)
     if (r->field->kind == KIND_FLAG)
         return json_as_bool(value, r->error, out);
     if (r->field->kind == KIND_COUNT)
-        return json_as_int(value, 1, r->field->max, r->error, out);
+        return json_as_int(value, r->field->traits & NULLABLE ? 1 : 0, r->field->max, r->error,
+                           out);
     INSIST(r->field->kind == KIND_TIME);
     if (json_as_text(value, r->error, &text) != ST_OK)
         text = SLICE(""); /* To show the form wanted. */

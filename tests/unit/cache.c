@@ -3,10 +3,10 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
-#include "../configured.h"
 #include "base/breaker.h"
 #include "base/metrics.h"
 #include "cache/cache.h"
+#include "configured.h"
 
 /* Tells one client that nothing is cached. */
 static void *serve_misses(void *listener)

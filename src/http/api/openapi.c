@@ -40,7 +40,7 @@ static void add_property(json_object *parent, const struct field *field, bool is
     if (is_input && field->kind == KIND_SECRET)
         json_add_bool(schema, "writeOnly", true);
     if (is_input && field->kind == KIND_COUNT)
-        json_add_int(schema, "minimum", 1);
+        json_add_int(schema, "minimum", field->traits & NULLABLE ? 1 : 0);
     if (is_input && (field->kind == KIND_COUNT || field->kind == KIND_TAGS))
         json_add_int(schema, field->kind == KIND_COUNT ? "maximum" : "maxItems", field->max);
     else if (is_input && field_is_text(field))

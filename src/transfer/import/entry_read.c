@@ -1,4 +1,5 @@
 /* entry_read.c: from a row's cells to the fields of its link. */
+#include <sys/param.h>
 #include <unistr.h>
 
 #include "config/settings.h"
@@ -101,8 +102,9 @@ static enum status read_cell(const struct reading *r, enum column column)
         return ST_OK;
     if (field->kind == KIND_TIME)
         return date_parse(text, r->options->date_order, r->task->error, out);
-    return field->kind == KIND_FLAG ? cell_flag(text, r->task->error, out)
-                                    : cell_count(text, COUNT_MAX, r->task->error, out);
+    return field->kind == KIND_FLAG
+               ? cell_flag(text, r->task->error, out)
+               : cell_count(text, MIN(field->max, COUNT_MAX), r->task->error, out);
 }
 
 static void fill_gaps(const struct reading *r)

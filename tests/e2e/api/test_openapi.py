@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from email.message import Message
 from typing import Any
 
@@ -52,8 +53,8 @@ def test_every_parameter_that_it_names_is_known(stack: Site) -> None:
     for method, path, operation in OPERATIONS:
         for parameter in map(contract.resolve, operation.get("parameters", [])):
             if method == "GET" and parameter["in"] == "query" and path.startswith("/api/"):
-                reply = stack.get(f"{path.format(id=link['id'])}?{parameter['name']}=",
-                                  key=stack.admin)
+                filled = path.format_map(defaultdict(lambda: "x", id=link["id"]))
+                reply = stack.get(f"{filled}?{parameter['name']}=", key=stack.admin)
                 assert reply.status == 200, reply
 
 

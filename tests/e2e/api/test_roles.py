@@ -1,6 +1,7 @@
 """Every route of the API against every role. Who may call what is stated here a second time, so
 that a slip in the route table fails."""
 
+from collections import defaultdict
 from typing import Any
 
 import pytest
@@ -68,7 +69,8 @@ def test_who_may_call(site: Site, call: str, body: Any, allowed: tuple[str, ...]
         subject = (new_key(site, "reader") if "/keys/" in path
                    else site.create(key=site.key("author"), alias=unique()))
         key = None if role == "anonymous" else site.key(role)
-        got[role] = site.request(method, path.format(id=subject["id"]), key=key, **content).status
+        filled = path.format_map(defaultdict(unique, id=subject["id"]))
+        got[role] = site.request(method, filled, key=key, **content).status
         expected[role] = status if role in allowed else 403 if key else 401
     assert got == expected
 
