@@ -96,10 +96,10 @@ librunnel_a_SOURCES = \
     src/server/worker.c \
     src/store/assignments.c src/store/audit.c src/store/claims.c src/store/client_filter.c \
     src/store/counter.c src/store/feed.c src/store/history.c src/store/instances.c \
-    src/store/jobs.c src/store/keys.c src/store/link_fields.c src/store/link_state.c \
-    src/store/links.c src/store/migrate.c src/store/old_index.c src/store/origins.c \
-    src/store/plans.c src/store/sessions.c src/store/spellings.c src/store/uploads.c \
-    src/store/usage.c src/store/users.c src/store/volumes.c src/store/yourls.c \
+    src/store/jobs.c src/store/keys.c src/store/leases.c src/store/link_fields.c \
+    src/store/link_state.c src/store/links.c src/store/migrate.c src/store/old_index.c \
+    src/store/origins.c src/store/plans.c src/store/sessions.c src/store/spellings.c \
+    src/store/uploads.c src/store/usage.c src/store/users.c src/store/volumes.c src/store/yourls.c \
     src/store/db/bulk.c src/store/db/connect.c src/store/db/db.c src/store/db/hosts.c \
     src/store/db/sql.c src/store/db/tls.c \
     src/store/visits/breakdown.c src/store/visits/days.c src/store/visits/group.c \

@@ -180,6 +180,20 @@
     FIXED(size, visit_buffer_size, "14M", MIB, 16384 * MIB,                                        \
       "Shared memory for unwritten visits, about 34 bytes a link.")                                \
                                                                                                    \
+    HEADING("Events and webhooks")                                                                 \
+    X(number, event_retention_days, "7", 3, 365,                                                   \
+      "For how many days the feed keeps an event.")                                                \
+    X(networks, webhook_networks, "", 0, 0,                                                        \
+      "Private or otherwise special networks in which a webhook's receiver may be, such as 10.1.2.3.") \
+    X(number, webhook_rate, "25", 1, 1000,                                                         \
+      "The most requests a second that one webhook's receiver is sent.")                           \
+    X(duration, webhook_timeout, "15s", 100, MINUTE_MS,                                            \
+      "How long a receiver has to answer.")                                                        \
+                                                                                                   \
+    HEADING("Link health and titles")                                                              \
+    X(networks, outbound_networks, "", 0, 0,                                                       \
+      "Private or otherwise special networks in which Runnel may visit a link's target.")          \
+                                                                                                   \
     HEADING("YOURLS clients")                                                                      \
     X(flag, yourls_api, "false", 0, 0,                                                             \
       "Whether to serve /yourls-api.php.")                                                         \

@@ -11,6 +11,11 @@
 #include "base/task.h"
 #include "url/url.h"
 
+struct outbound_guard {
+    struct networks allowed;
+    const char *setting; /* That lists them, for the error. */
+};
+
 struct outbound_request {
     const char *method; /* NULL: GET. */
     struct slice url;
@@ -20,6 +25,9 @@ struct outbound_request {
     /* Unless NULL, the connection goes to this host and port. Those of url are then only sent as
      * the Host header, and expected in the certificate. */
     const struct url *server;
+
+    /* Unless NULL, no connection is made to a special address outside its networks. */
+    const struct outbound_guard *guard;
 
     int64_t deadline_ns;            /* For all of it, by clock_ns. */
     size_t reply_max_bytes;         /* Of the reply's body. */
