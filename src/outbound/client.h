@@ -8,6 +8,7 @@
 
 #include <stdatomic.h>
 
+#include "base/address.h"
 #include "base/task.h"
 #include "url/url.h"
 
