@@ -157,8 +157,8 @@ dist_man5_MANS = $(wildcard $(srcdir)/docs/*.5)
 
 # Laid out as here, so that the links between the pages hold.
 dist_doc_DATA = README.md
-manualdir = $(docdir)/docs
-dist_manual_DATA = $(wildcard $(srcdir)/docs/*.md $(srcdir)/docs/*.png)
+manualdir = $(docdir)
+nobase_dist_manual_DATA = $(wildcard $(addprefix $(srcdir)/docs/,*.md *.png */*.md))
 
 unitdir = $(prefix)/lib/systemd/system
 unit_DATA = systemd/runnel.service
@@ -205,7 +205,7 @@ installcheck-local:
 	COLUMNS=999 "$(bindir)/runnel-stack" --help | grep -qF "$(bindir)/runnel)"
 
 EXTRA_DIST = quickstart conf/install-packages conf/packages .pytest.ini tests/run tests/coverage \
-    docs/reference tests/bench/run tests/bench/paths.lua tests/bench/flood.lua \
+    docs/print-reference tests/bench/run tests/bench/paths.lua tests/bench/flood.lua \
     tests/firefox/run tests/fuzz/run src/http/api/openapi.json \
     $(wildcard $(addprefix $(srcdir)/,src/*/*.h src/*/*/*.h src/store/schema/*.sql src/console/* \
         tests/*/*.h tests/*/*/*.h tests/*/*.py tests/e2e/*/*.py tests/fuzz/inputs/*.txt))
@@ -276,10 +276,10 @@ bench-programs: $(bin_PROGRAMS) $(BENCH_TOOLS)
 
 # Rewrites the files that are printed from the program's tables.
 reference: runnel
-	$(srcdir)/docs/reference ./runnel
+	$(srcdir)/docs/print-reference ./runnel
 
 check-local: runnel
-	$(srcdir)/docs/reference --check ./runnel
+	$(srcdir)/docs/print-reference --check ./runnel
 
 # `make tidy` runs clang-tidy on every C file, and `make tidy/src/url/url.c` on one.
 C_FILES = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,src/*/*.c src/*/*/*.c \

@@ -1,5 +1,5 @@
 /* settings_table.h: every setting. One row gives the field of struct settings, its reader
- * (option.h), its default, its bounds, and its entry in conf/runnel.conf and docs/settings.md.
+ * (option.h), its default, its bounds, and its entry in conf/runnel.conf and the manual.
  *
  * A FIXED row, which is a text, a number or a size, needs a restart: a reload keeps its value. */
 #pragma once

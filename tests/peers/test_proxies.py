@@ -110,7 +110,7 @@ class Traefik(Proxy):
     def command(self) -> list[str | Path]:
         if not os.environ.get("TEST_TRAEFIK"):
             pytest.skip("TEST_TRAEFIK is not set")
-        manual = (ROOT / "docs" / "gate.md").read_text().partition("### Traefik")[2]
+        manual = (ROOT / "docs/guides/gate.md").read_text().partition("### Traefik")[2]
         text = manual.split("```")[1].removeprefix("yaml").replace("SECRET", self.secret)
         env, config = self.launcher("site.yaml", text.replace("Host(`app.example.com`)",
                                                               "PathPrefix(`/`)"))

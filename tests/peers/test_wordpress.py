@@ -14,7 +14,7 @@ from harness.site import LaunchedSite
 from harness.wait import at_once, until
 from runnel_stack.process import Server, run
 
-RECIPE = (ROOT / "docs" / "gate.md").read_text().partition("## WordPress")[2].split("```")[1]
+RECIPE = (ROOT / "docs/guides/gate.md").read_text().partition("## WordPress")[2].split("```")[1]
 PASSWORD = "correct horse battery staple"
 
 SITES = {

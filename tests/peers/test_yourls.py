@@ -49,7 +49,8 @@ def test_its_answers_are_compared_and_the_manuals_plugin_spares_its_counts(lab: 
 
     plugin = yourls.copy / "user/plugins/runnel/plugin.php"
     plugin.parent.mkdir()
-    plugin.write_text((ROOT / "docs/verifying.md").read_text().split("```php\n")[1].split("```")[0])
+    manual = (ROOT / "docs/guides/verifying.md").read_text()
+    plugin.write_text(manual.split("```php\n")[1].split("```")[0])
     yourls.sql("UPDATE yourls_options SET option_value = %s WHERE option_name = 'active_plugins'",
                'a:1:{i:0;s:17:"runnel/plugin.php";}')
     site.configure(redirect_status=301)

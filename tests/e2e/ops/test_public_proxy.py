@@ -1,4 +1,4 @@
-"""The proxy of docs/docker.md, as it is written there, in front of docker/nginx.conf."""
+"""The proxy of docs/guides/docker.md, as it is written there, in front of docker/nginx.conf."""
 
 import re
 from collections.abc import Iterator
@@ -31,7 +31,8 @@ def proxied(module_lab: Lab) -> Iterator[tuple[LaunchedSite, Client]]:
     """One nginx holds both server blocks, which have nothing in common but the upstream's name."""
     site = module_lab.prepare(RULES, domains=SECOND, trusted_proxies="127.0.0.1")
     public, published = module_lab.port(), module_lab.port()
-    [example] = re.findall(r"```nginx\n(.*?)```", (ROOT / "docs/docker.md").read_text(), re.DOTALL)
+    manual = (ROOT / "docs/guides/docker.md").read_text()
+    [example] = re.findall(r"```nginx\n(.*?)```", manual, re.DOTALL)
     site.web.http_extra = replaced(example, {
         "listen 80;": f"listen 127.0.0.1:{public};",
         "127.0.0.1:8080;": f"127.0.0.1:{published};",

@@ -63,7 +63,7 @@ def basic(name: str, password: str) -> dict[str, str]:
 
 
 def require_password(site: LaunchedSite) -> None:
-    """Adds to the web server's snippet what docs/sign-on.md shows."""
+    """Adds to the web server's snippet what docs/guides/sign-on.md shows."""
     passwords = site.directory / "htpasswd"
     digest = base64.b64encode(hashlib.sha1(b"right").digest()).decode()
     passwords.write_text(f"ann:{{SHA}}{digest}\n")
