@@ -14,5 +14,5 @@ enum readiness {
 /* Adds "status" and "reason" to report. They name no server, and take no time to find. */
 enum readiness status_report_readiness(const struct task *task, json_object *report);
 
-/* Those and all the rest, as docs/guides/operations.md lists them. Reads some megabytes. */
+/* Those and all the rest, as docs/reference/metrics.md lists them. Reads some megabytes. */
 json_object *status_report_build(const struct task *task);

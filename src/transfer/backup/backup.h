@@ -1,4 +1,4 @@
-/* backup.h: the lines of a backup, to and from JSON. docs/guides/backup.md describes them.
+/* backup.h: the lines of a backup, to and from JSON, as in docs/reference/export-formats.md.
  *
  * Ids and change numbers are the database's own, so a backup carries order instead, and names a
  * link by its key and the time of its creation. Members that are not set are left out. */

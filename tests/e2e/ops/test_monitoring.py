@@ -107,8 +107,8 @@ def test_status_shows_a_person_what_metrics_shows(site: Site) -> None:
 
 
 def test_the_manual_lists_every_metric(site: Site) -> None:
-    manual = (ROOT / "docs/guides/operations.md").read_text().partition("\n## Metrics")[2]
-    listed = re.findall(r"^\| `(\w+)`", manual.partition("\n## ")[0], re.MULTILINE)
+    manual = (ROOT / "docs/reference/metrics.md").read_text()
+    listed = re.findall(r"^\| `(\w+)`", manual, re.MULTILINE)
     assert sorted(listed) == sorted(re.findall(r"# TYPE runnel_(\w+)", exposition(site)))
 
 
