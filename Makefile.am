@@ -74,7 +74,8 @@ librunnel_a_SOURCES = \
     src/links/input.c src/links/password.c src/links/pasted.c src/links/present.c src/links/qr.c \
     src/links/reach.c src/links/search.c src/links/selection.c src/links/short_url.c \
     src/links/target.c src/links/trial.c src/links/twins.c src/links/version.c \
-    src/outbound/client.c src/outbound/library.c \
+    src/outbound/attempt.c src/outbound/call.c src/outbound/client.c src/outbound/guard.c \
+    src/outbound/library.c src/outbound/pool.c \
     src/plans/assignment_json.c src/plans/assignments.c src/plans/client.c src/plans/key_names.c \
     src/plans/plans.c src/plans/usage_batch.c src/plans/usage_list.c src/plans/usage_writer.c \
     src/reports/aggregate.c src/reports/link_list.c src/reports/most_visited.c \
@@ -241,6 +242,7 @@ check_PROGRAMS = \
     tests/unit/links/alias tests/unit/links/candidates tests/unit/links/code \
     tests/unit/links/further_codes tests/unit/links/password tests/unit/links/reach \
     tests/unit/links/target \
+    tests/unit/outbound/guard tests/unit/outbound/pool \
     tests/unit/reports/period tests/unit/reports/series tests/unit/reports/top_list \
     tests/unit/resolve/bloom tests/unit/resolve/cache_state tests/unit/resolve/hot_cache \
     tests/unit/resolve/record \

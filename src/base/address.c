@@ -23,6 +23,14 @@ bool address_parse(struct slice text, struct address *out)
     return true;
 }
 
+struct address address_of_v4(const void *bytes)
+{
+    struct address address = v4_mapped;
+
+    memcpy(address.bytes + V4_AT, bytes, sizeof address.bytes - V4_AT);
+    return address;
+}
+
 bool address_is_v4(struct address address)
 {
     return memcmp(address.bytes, v4_mapped.bytes, V4_AT) == 0;
@@ -89,13 +97,18 @@ enum status networks_parse(struct slice list, struct arena *arena, struct error 
     return ST_OK;
 }
 
+bool network_contains(struct network network, struct address address)
+{
+    const struct address masked = address_masked(address, network.prefix_bits);
+
+    return memcmp(&masked, &network.base, sizeof masked) == 0;
+}
+
 bool networks_contain(struct networks networks, struct address address)
 {
-    for (size_t i = 0; i < networks.count; i++) {
-        struct address masked = address_masked(address, networks.items[i].prefix_bits);
-        if (memcmp(&masked, &networks.items[i].base, sizeof masked) == 0)
+    for (size_t i = 0; i < networks.count; i++)
+        if (network_contains(networks.items[i], address))
             return true;
-    }
     return false;
 }
 

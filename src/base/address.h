@@ -22,6 +22,9 @@ struct networks {
 /* A bare address, and nothing else. */
 MUST_CHECK bool address_parse(struct slice text, struct address *out);
 
+/* From four bytes in network order. */
+struct address address_of_v4(const void *bytes);
+
 bool address_is_v4(struct address address);
 
 /* Zeroes all but the first prefix_bits. */
@@ -43,6 +46,7 @@ MUST_CHECK enum status network_parse(struct slice text, struct error *error, str
 MUST_CHECK enum status networks_parse(struct slice list, struct arena *arena, struct error *error,
                                       struct networks *out);
 
+bool network_contains(struct network network, struct address address);
 bool networks_contain(struct networks networks, struct address address);
 
 /* Who is behind peer: a list of hops is read from the right, for as long as the hop that wrote an

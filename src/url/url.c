@@ -136,6 +136,11 @@ static void add_authority(struct text *text, const struct authority *authority)
     }
 }
 
+static bool starts_with_slash(struct slice s)
+{
+    return s.len > 0 && (s.ptr[0] == '/' || s.ptr[0] == '\\');
+}
+
 /* Moves the authority, if there is one, from *rest to text. After a special scheme a browser takes
  * any number of slashes, and a backslash for a slash. */
 static enum status move_authority(struct slice *rest, struct text *text, struct error *error,
@@ -145,7 +150,7 @@ static enum status move_authority(struct slice *rest, struct text *text, struct 
     struct authority authority = { SLICE(""), SLICE(""), SLICE("") };
 
     if (special) {
-        while (rest->len > 0 && (rest->ptr[0] == '/' || rest->ptr[0] == '\\'))
+        while (starts_with_slash(*rest))
             *rest = slice_skip(*rest, 1);
     } else if (slice_starts(*rest, SLICE("//"))) {
         *rest = slice_skip(*rest, 2);
@@ -188,6 +193,38 @@ enum status url_parse(struct slice raw, struct arena *arena, struct error *error
     url.path = slice_until(slice_skip(url.text, path_at), "?#");
     *out = url;
     return ST_OK;
+}
+
+/* The start of base that a reference leaves standing. */
+static struct slice kept_part(const struct url *base, struct slice reference)
+{
+    const struct slice scheme = slice_until(reference, ":");
+    const size_t origin_bytes = url_origin_bytes(base->text);
+    struct slice directory = base->path;
+
+    if (scheme.len < reference.len && url_is_scheme(scheme))
+        return SLICE("");
+    if (starts_with_slash(reference))
+        return slice_head(base->text, starts_with_slash(slice_skip(reference, 1))
+                                          ? base->scheme.len + 1
+                                          : origin_bytes);
+    if (reference.len == 0 || reference.ptr[0] == '#')
+        return slice_until(base->text, "#");
+    if (reference.ptr[0] == '?')
+        return slice_until(base->text, "?#");
+    while (directory.len > 0 && !slice_ends(directory, SLICE("/")))
+        directory.len--;
+    return slice_head(base->text, origin_bytes + directory.len);
+}
+
+struct slice url_resolve(const struct url *base, struct slice reference, struct arena *arena)
+{
+    const struct slice kept = kept_part(base, reference);
+    const bool needs_slash =
+        kept.len == url_origin_bytes(base->text) && !starts_with_slash(reference);
+
+    return text_format(arena, "%.*s%s%.*s", SLICE_ARG(kept), needs_slash ? "/" : "",
+                       SLICE_ARG(reference));
 }
 
 struct slice url_host_of(struct slice text)

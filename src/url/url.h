@@ -22,6 +22,10 @@ struct url {
 MUST_CHECK enum status url_parse(struct slice raw, struct arena *arena, struct error *error,
                                  struct url *out);
 
+/* Where a reference, such as a Location header, leads from an http or https URL. The result is for
+ * url_parse to judge, and keeps its dot segments. A NUL follows. */
+struct slice url_resolve(const struct url *base, struct slice reference, struct arena *arena);
+
 /* Whether a scheme could have this name. */
 bool url_is_scheme(struct slice name);
 

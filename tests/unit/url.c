@@ -354,6 +354,30 @@ TEST(a_pasted_text_that_names_no_one_host_is_refused)
     }
 }
 
+TEST(a_reference_is_resolved_against_its_base)
+{
+    static const char *const rows[][3] = {
+        { "https://u:p@a.test/b/c?d/e#f", "http://g.test", "http://g.test" },
+        { "https://u:p@a.test/b/c?d/e#f", "mailto:g", "mailto:g" },
+        { "https://u:p@a.test/b/c?d/e#f", "//g.test/h", "https://g.test/h" },
+        { "https://u:p@a.test/b/c?d/e#f", "/\\g.test", "https:/\\g.test" },
+        { "https://u:p@a.test/b/c?d/e#f", "/g:h", "https://u:p@a.test/g:h" },
+        { "https://a.test/b/c?d/e#f", "../g?h:i", "https://a.test/b/../g?h:i" },
+        { "https://a.test/b/c?d/e#f", "?g", "https://a.test/b/c?g" },
+        { "https://a.test/b/c?d/e#f", "#g", "https://a.test/b/c?d/e#g" },
+        { "https://a.test/b/c?d/e#f", "", "https://a.test/b/c?d/e" },
+        { "https://a.test", "@g.test", "https://a.test/@g.test" },
+        { "https://a.test?b/c", ".g.test", "https://a.test/.g.test" },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct url base;
+
+        assert_int_equal(url_parse(slice_of(rows[i][0]), &arena, &error, &base), ST_OK);
+        assert_slice(url_resolve(&base, slice_of(rows[i][1]), &arena), rows[i][2]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -367,6 +391,7 @@ int main(void)
         cmocka_unit_test(the_limit_applies_after_encoding),
         cmocka_unit_test(the_parts_are_told_apart),
         cmocka_unit_test(the_host_is_found_again_in_the_text),
+        cmocka_unit_test(a_reference_is_resolved_against_its_base),
         cmocka_unit_test(a_parent_covers_whole_labels),
         cmocka_unit_test(a_path_has_one_clean_form),
         cmocka_unit_test(a_query_is_added_before_the_fragment),
