@@ -20,6 +20,7 @@ enum status {
     ST_WRONG_METHOD,
     ST_CONFLICT,
     ST_STALE, /* It has changed since the caller read it. */
+    ST_GONE,  /* It was there, and is no longer kept. */
     ST_TOO_LARGE,
     ST_LIMITED,     /* A bucket is full. */
     ST_UNAVAILABLE, /* A back end or the system failed; the same call may work later. */

@@ -28,6 +28,8 @@ static struct problem problem_of(enum status status)
         return (struct problem){ 409, "RES-002", "That did not work", NULL };
     case ST_STALE:
         return (struct problem){ 412, "RES-003", "That did not work", NULL };
+    case ST_GONE:
+        return (struct problem){ 410, "RES-004", "That did not work", NULL };
     case ST_LIMITED:
         return (struct problem){ 429, "RAT-001", "Too many requests",
                                  "Please wait a little, then try again." };

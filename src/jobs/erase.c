@@ -7,6 +7,7 @@
 #include "links/version.h"
 #include "reports/summariser.h"
 #include "search/indexer.h"
+#include "store/events.h"
 #include "store/history.h"
 #include "store/origins.h"
 #include "visits/clear.h"
@@ -33,6 +34,7 @@ static enum status remove_by_id(struct task *task, json_object *item)
     const int64_t id = json_object_get_int64(item);
 
     TRY(store_origin_remove(task, id));
+    TRY(store_events_erase(task, id));
     TRY(visits_forget(task, id));
     return summariser_rebuild_at(task, id);
 }

@@ -2,6 +2,7 @@
 
 #include "base/metrics.h"
 #include "links/further_codes.h"
+#include "links/link_events.h"
 #include "links/present.h"
 #include "resolve/cache_state.h"
 #include "search/terms.h"
@@ -172,6 +173,7 @@ enum status change_insert(struct task *task, struct change *change, struct link 
     for (size_t i = 0; i < count; i++)
         links[i]->edited = false;
     TRY(insert(task, change, links, count));
+    TRY(link_events_after_insert(task, links, count));
     for (size_t i = 0; i < count; i++)
         TRY(add_further_codes(task, change, links[i]));
     return ST_OK;
@@ -181,6 +183,7 @@ enum status change_succeed(struct task *task, struct change *change, const struc
                            struct link *link)
 {
     TRY(succeed(task, change, tombstone, link));
+    TRY(link_events_after_insert(task, &link, 1));
     return add_further_codes(task, change, link);
 }
 
@@ -193,6 +196,7 @@ static enum status update(struct task *task, struct change *change, const struct
     TRY(further_codes_changes(task, before, after, &further));
     if (!link_key_equal(before->key, after->key))
         TRY(store_link_vacate(task, after->key));
+    TRY(link_events_before_change(task, &change->counter, before));
     stamp(task, change, after);
     after->updated_ms = task->now.unix_ms;
     TRY(replace(task, change, before, after));
@@ -206,7 +210,11 @@ static enum status update(struct task *task, struct change *change, const struct
         .action = slice_of(action),
         .previous = previous,
     };
-    return store_history_add(task, &entry, 1);
+    TRY(store_history_add(task, &entry, 1));
+    return link_events_after_change(
+        task, &(struct link_edit){ before, after,
+                                   after->deleted ? EVENT_LINK_DELETED : EVENT_LINK_UPDATED,
+                                   caller->name, previous });
 }
 
 enum status change_update(struct task *task, struct change *change, const struct caller *caller,
@@ -215,6 +223,15 @@ enum status change_update(struct task *task, struct change *change, const struct
     const struct slice previous = present_difference(task, before, after);
 
     return previous.len > 0 ? update(task, change, caller, action, previous, before, after) : ST_OK;
+}
+
+enum status change_health(struct task *task, struct change *change, const struct link *before,
+                          struct link *after, enum event_type type)
+{
+    TRY(link_events_before_change(task, &change->counter, before));
+    stamp(task, change, after);
+    TRY(replace(task, change, before, after));
+    return link_events_after_change(task, &(struct link_edit){ before, after, .type = type });
 }
 
 enum status change_erase(struct task *task, struct change *change, const struct caller *caller,

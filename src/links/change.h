@@ -1,12 +1,13 @@
 /* change.h: the one way to write links and keys.
  *
  * A change is a transaction that holds the counter, so writers take turns, and what one reads
- * stays true until it commits. It keeps the history, and is in force in this
+ * stays true until it commits. It keeps the history and the events, and is in force in this
  * host's shared memory before change_run returns. Every other writer waits for it, so one that a
  * request makes stores links of no more than CHANGE_COST_MAX, or a single one. */
 #pragma once
 
 #include "links/caller.h"
+#include "store/event_type.h"
 
 struct change;
 
@@ -47,6 +48,12 @@ MUST_CHECK enum status change_succeed(struct task *task, struct change *change,
 MUST_CHECK enum status change_update(struct task *task, struct change *change,
                                      const struct caller *caller, const char *action,
                                      const struct link *before, struct link *after);
+
+/* The same for an after that differs only in its health: its history and updatedAt stay as they
+ * are, and the event has that type. */
+MUST_CHECK enum status change_health(struct task *task, struct change *change,
+                                     const struct link *before, struct link *after,
+                                     enum event_type type);
 
 /* Makes *after the tombstone of before that keeps only who may take its code, and stores it, also
  * in memcached. Its history becomes one entry without former values. */

@@ -2,17 +2,19 @@
 
 #include <sys/param.h>
 
+#include "base/json.h"
 #include "base/log.h"
 #include "base/metrics.h"
 #include "config/settings.h"
 #include "limit/durable.h"
+#include "store/pending_events.h"
 #include "store/usage.h"
 #include "store/visits/totals.h"
 
 /* A client has come to use this share of its quota, for the first time in the period. */
 struct crossing {
     const struct account *account;
-    int64_t percent;
+    int64_t percent, used, limit;
 };
 
 struct batch {
@@ -111,7 +113,7 @@ static void note_crossings(const struct task *task, struct batch *batch,
     for (size_t i = 0; i < COUNT_OF(percents); i++)
         if (level->peak * 100 < limit * percents[i] && level->used * 100 >= limit * percents[i])
             *arena_append(task->arena, &batch->crossings) =
-                (struct crossing){ account, percents[i] };
+                (struct crossing){ account, percents[i], level->used, limit };
 }
 
 static void add_quota_use(const struct task *task, struct batch *batch,
@@ -212,6 +214,27 @@ static enum status write_usage(struct task *task, const struct batch *batch)
     return store_usage_add(task, rises);
 }
 
+static enum status announce_crossing(struct task *task, const struct crossing *crossing)
+{
+    const struct usage who = describe(task, crossing->account);
+    json_object *data = json_root_object(task->arena);
+
+    json_add_text(data, "kind", who.kind);
+    json_add_text(data, "rule", who.rule);
+    json_add_text(data, "key", who.shown_key);
+    json_add_optional_text(data, "label", who.label);
+    json_add_text(data, "plan", who.plan);
+    json_add_int(data, "used", crossing->used);
+    json_add_int(data, "limit", crossing->limit);
+
+    const struct pending_event event = {
+        crossing->percent < 100 ? EVENT_QUOTA_WARNING : EVENT_QUOTA_EXCEEDED,
+        task->now.unix_ms,
+        .data = json_write(data),
+    };
+    return store_pending_add(task, &event, 1);
+}
+
 static enum status write_once(struct task *task, void *context)
 {
     struct batch *batch = context;
@@ -221,6 +244,8 @@ static enum status write_once(struct task *task, void *context)
     TRY(store_levels_lock(task, &serial));
     TRY(store_visits_claim_batch(task, usage_batch_writer(task->shared), batch->number));
     TRY(write_levels(task, batch, serial));
+    for (size_t i = 0; i < batch->crossings.count; i++)
+        TRY(announce_crossing(task, &batch->crossings.items[i]));
     return write_usage(task, batch);
 }
 

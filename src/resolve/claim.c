@@ -7,6 +7,7 @@
 #include "config/settings.h"
 #include "store/claims.h"
 #include "store/links.h"
+#include "store/pending_events.h"
 
 enum { SPEND_ATTEMPTS = 3, ANY_LINK = 0, SLOT_BEING_FILLED = -1 };
 
@@ -52,6 +53,7 @@ static enum status spend_once(struct task *task, void *context)
         TRY(status);
     }
     TRY(store_link_use_visit(task, claim->link_id));
+    store_pending_add_if_exhausted(task, claim->link_id, 1);
     claim->is_stored = true;
     return ST_OK;
 }
@@ -98,6 +100,7 @@ static enum status refund_once(struct task *task, void *context)
     const struct claim *claim = context;
 
     TRY(store_claim_delete(task, claim->id, claim->ticket));
+    store_pending_cancel(task, claim->link_id, EVENT_LINK_EXHAUSTED);
     return store_link_add_used(task, claim->link_id, -1);
 }
 

@@ -6,8 +6,9 @@ enum status store_counter_next(struct task *task, struct counter *out)
 {
     if (!db_next(task))
         return error_set(task->error, ST_UNAVAILABLE, "the table counter is empty");
-    *out = (struct counter){ db_int(task, 0), db_int(task, 1), db_int(task, 2),
-                             db_int(task, 3) != 0, db_int(task, 4) };
+    *out =
+        (struct counter){ db_int(task, 0), db_int(task, 1), db_int(task, 2), db_int(task, 3) != 0,
+                          db_int(task, 4), db_int(task, 5), db_int(task, 6) };
     return ST_OK;
 }
 
@@ -25,12 +26,11 @@ enum status store_counter_lock(struct task *task, struct counter *out)
 
 void store_counter_write(struct task *task, struct counter counter)
 {
-    db_defer(
-        task,
-        sql(task->arena,
-            "UPDATE counter SET last_change = ?, keys_change = ?, plans_change = ? WHERE id = 1",
-            sql_int(counter.last_change), sql_int(counter.keys_change),
-            sql_int(counter.plans_change)));
+    db_defer(task, sql(task->arena,
+                       "UPDATE counter SET last_change = ?, keys_change = ?, plans_change = ?,"
+                       " last_event = ? WHERE id = 1",
+                       sql_int(counter.last_change), sql_int(counter.keys_change),
+                       sql_int(counter.plans_change), sql_int(counter.last_event)));
 }
 
 enum status store_counter_renew(struct task *task, int64_t old_epoch, int64_t at_least)

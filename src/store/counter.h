@@ -9,6 +9,8 @@ struct counter {
     int64_t keys_change;
     bool has_old_index;   /* And so earlier releases may run. See store/old_index.h. */
     int64_t plans_change; /* The last to a plan or an assignment. */
+    int64_t last_event;   /* See store/events.h. */
+    int64_t events_after; /* The feed holds the events with higher ids. */
 };
 
 MUST_CHECK enum status store_counter_read(struct task *task, struct counter *out);
@@ -18,8 +20,10 @@ MUST_CHECK enum status store_counter_lock(struct task *task, struct counter *out
 void store_counter_write(struct task *task, struct counter counter);
 
 /* For other files of store/: steps to a row that starts with these columns, and reads them. */
-#define COUNTER_COLUMNS "c.epoch, c.last_change, c.keys_change, c.has_old_index, c.plans_change"
-enum { COUNTER_COLUMN_COUNT = 5 };
+#define COUNTER_COLUMNS                                                       \
+    "c.epoch, c.last_change, c.keys_change, c.has_old_index, c.plans_change," \
+    " c.last_event, c.events_after"
+enum { COUNTER_COLUMN_COUNT = 7 };
 MUST_CHECK enum status store_counter_next(struct task *task, struct counter *out);
 
 /* Voids every cache by moving to an epoch above at_least, unless someone has already left

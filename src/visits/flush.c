@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "base/metrics.h"
 #include "store/counter.h"
+#include "store/visits/counted.h"
 #include "store/visits/days.h"
 #include "store/visits/old_days.h"
 #include "visits/buffer.h"
@@ -38,7 +39,8 @@ static enum status write_totals(struct task *task, const struct writing *writing
         totals[count] = visit_buffer_total(writing->batch.entries[i]);
         count += totals[count].link_id <= writing->highest_id;
     }
-    return store_visits_add(task, totals, count, writing->highest_id);
+    TRY(store_visits_add(task, totals, count, writing->highest_id));
+    return store_counted_add(task, totals, count);
 }
 
 static enum status write_details(struct task *task, const struct writing *writing)

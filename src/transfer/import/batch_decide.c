@@ -3,6 +3,7 @@
 #include "links/code.h"
 #include "links/further_codes.h"
 #include "links/short_url.h"
+#include "store/pending_events.h"
 #include "transfer/import/batch_attempt.h"
 #include "transfer/import/batch_writer.h"
 #include "transfer/import/merge.h"
@@ -120,11 +121,14 @@ static enum status synchronise(struct batch_attempt *p, struct entry *entry, str
             SLICE_ARG(short_url_of(p->task, stored->key)), SLICE_ARG(merged.contested));
     else if (merged.link_changed)
         entry->message = entry->warning;
-    if (merged.new_used_visits > 0 && p->change)
+    if (merged.new_used_visits > 0 && p->change) {
         TRY(store_link_add_used(p->task, stored->id, merged.new_used_visits));
+        store_pending_add_if_exhausted(p->task, stored->id, merged.new_used_visits);
+    }
     if (!merged.link_changed || !p->change)
         return ST_OK;
     *link = merged.link;
+    entry->is_edited = true;
     return change_update(p->task, p->change, p->batch->options->caller, "sync", stored, link);
 }
 
@@ -258,6 +262,7 @@ static enum status correct_code(struct batch_attempt *p, struct entry *entry, st
         TRY(admit(p, entry, renamed));
     if (entry->outcome == OUTCOME_REJECTED)
         return ST_OK;
+    entry->is_edited = true;
     if (p->change)
         TRY(change_update(task, p->change, p->batch->options->caller, "sync", stored, renamed));
     TRY(synchronise(p, entry, link, renamed, existing_link_origin(&p->existing, stored)));

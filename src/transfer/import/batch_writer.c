@@ -1,5 +1,6 @@
 #include "transfer/import/batch_writer.h"
 
+#include "events/imports.h"
 #include "links/code.h"
 #include "transfer/import/batch_attempt.h"
 
@@ -29,9 +30,22 @@ static enum status write_rest(struct batch_attempt *p)
     return store_visits_add(p->task, p->totals, p->total_count, last_old_id);
 }
 
+/* A sync that adds only visits to a link changes nothing in it. */
+static struct imported count_stored(const struct batch *batch)
+{
+    struct imported counts = { .stored_before = batch->memory->stored };
+
+    for (size_t i = 0; i < batch->count; i++) {
+        counts.created += batch->open[i]->outcome == OUTCOME_CREATED;
+        counts.updated += batch->open[i]->is_edited;
+    }
+    return counts;
+}
+
 static enum status attempt(struct task *task, struct change *change, void *context)
 {
     const struct batch *batch = context;
+    const int64_t after_change = change ? change_last_number(change) : 0;
     struct batch_attempt p = {
         .batch = batch,
         .task = task,
@@ -45,6 +59,7 @@ static enum status attempt(struct task *task, struct change *change, void *conte
     for (size_t i = 0; i < batch->count; i++) {
         batch->open[i]->message.len = 0;
         batch->open[i]->added_visits = 0;
+        batch->open[i]->is_edited = false;
         p.links[i] = batch->open[i]->link;
         if (p.links[i].key.code.len == 0)
             p.links[i].key.code = code_generate(task->settings, p.links[i].key.domain, task->arena);
@@ -52,7 +67,14 @@ static enum status attempt(struct task *task, struct change *change, void *conte
     TRY(batch_load(&p));
     for (size_t i = 0; i < batch->count; i++)
         TRY(batch_decide(&p, batch->open[i], &p.links[i]));
-    return write_rest(&p);
+    TRY(write_rest(&p));
+    if (!change)
+        return ST_OK;
+
+    struct imported imported = count_stored(batch);
+    imported.after_change = after_change;
+    imported.last_change = change_last_number(change);
+    return imports_announce(task, imported);
 }
 
 enum status batch_writer_write(struct task *task, const struct import_options *options,
@@ -76,8 +98,9 @@ enum status batch_writer_write(struct task *task, const struct import_options *o
         batch.looks = true;
         status = pace_run_change(task, pace, attempt, &batch);
     }
-    memory->expects_new = true;
-    for (size_t i = 0; i < batch.count; i++)
-        memory->expects_new &= batch.open[i]->outcome == OUTCOME_CREATED;
+
+    const struct imported stored = count_stored(&batch);
+    memory->expects_new = stored.created == (int64_t)batch.count;
+    memory->stored += stored.created + stored.updated;
     return status;
 }

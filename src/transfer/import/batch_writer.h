@@ -7,6 +7,7 @@
 /* What one batch passes on to the next. */
 struct batch_memory {
     bool expects_new; /* The last held nothing but new links. False at first. */
+    int64_t stored;   /* The links that have been created or edited so far. */
 
     /* For the origins of new links: the import's own time, until it meets a link of its source. */
     int64_t first_import_ms;

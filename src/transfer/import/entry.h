@@ -41,6 +41,7 @@ struct entry {
     struct slice message; /* Why it was rejected or differs, or else a second warning. */
     int64_t added_visits;
     int64_t stored_id; /* Of the link that was found under its key, or 0. */
+    bool is_edited;    /* The link that was found has been changed. */
     bool is_behind;    /* --sync would change it. */
     bool is_uncounted; /* It has more clicks than its origin, which were left out. */
     bool is_limited;   /* The link that was found has max_visits. */

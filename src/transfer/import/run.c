@@ -22,6 +22,7 @@ enum status run_begin(struct task *task, const struct import_options *options,
     *run = (struct run){ .task = task_with_scratch(task), .options = options, .report = report };
     run->pace.small_until_ns = options->may_take_large_batches ? 0 : INT64_MAX;
     run->memory.first_import_ms = options->began_ms ?: task->now.unix_ms;
+    run->memory.stored = report->figures[FIGURE_CREATED] + report->figures[FIGURE_UPDATED];
     run->to_skip = (size_t)report->settled;
     randombytes_buf(&run->key, sizeof run->key);
     *out = run;
