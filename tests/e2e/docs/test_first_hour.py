@@ -70,6 +70,14 @@ def has_saved_its_visits(site: Site) -> bool:
     return report["visits"] + report["botVisits"] == site.counters()["redirects_total"]
 
 
+def wait_as_a_reader_would(site: Site, commands: str) -> None:
+    """For the background work that is done by the time that someone has read on to the commands."""
+    if "link stats" in commands:
+        until(lambda: has_saved_its_visits(site), "the visits to be saved")
+    if "[limit login]" in site.config.read_text():
+        until(Path(f"{site.setting('listen')}.outcomes").exists, "the socket for the gate's reports")
+
+
 def test_each_page_leads_to_the_next() -> None:
     assert sorted(pages()) == sorted(START.glob("*.md"))
 
@@ -88,8 +96,7 @@ def test_the_commands_print_what_the_pages_show(lab: Lab) -> None:
 
     for page in pages():
         for commands, shown in steps(page):
-            if "link stats" in commands:  # The page says that visits take a few seconds.
-                until(lambda: has_saved_its_visits(site), "the visits to be saved")
+            wait_as_a_reader_would(site, commands)
             printed = terminal.paste(commands.replace("http://127.0.0.1:8080", address))
             assert is_as_shown(printed.replace(address, "https://s.example.com"), shown), (
                 f"{page.name}:\n{commands}printed\n{printed}\nbut the page shows\n{shown}")
