@@ -74,8 +74,8 @@ def wait_as_a_reader_would(site: Site, commands: str) -> None:
     """For the background work that is done by the time that someone has read on to the commands."""
     if "link stats" in commands:
         until(lambda: has_saved_its_visits(site), "the visits to be saved")
-    if "[limit login]" in site.config.read_text():
-        until(Path(f"{site.setting('listen')}.outcomes").exists, "the socket for the gate's reports")
+    if "[limit login]" in site.config.read_text().splitlines():
+        until(Path(f"{site.setting('listen')}.outcomes").exists, "the gate's outcome socket")
 
 
 def test_each_page_leads_to_the_next() -> None:
