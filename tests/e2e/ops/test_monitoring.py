@@ -112,6 +112,13 @@ def test_the_manual_lists_every_metric(site: Site) -> None:
     assert sorted(listed) == sorted(re.findall(r"# TYPE runnel_(\w+)", exposition(site)))
 
 
+@pytest.mark.parametrize("file", ["runnel-alerts.yml", "runnel-dashboard.json"])
+def test_the_alerts_and_the_dashboard_name_only_real_metrics(site: Site, file: str) -> None:
+    site.get("/healthz")
+    named = set(re.findall(r"\brunnel_(\w+)", (ROOT / "conf/monitoring" / file).read_text()))
+    assert named and named <= {series.partition("{")[0] for series in scrape(site)}
+
+
 def test_a_servers_name_stays_within_its_label(lab: Lab) -> None:
     directory = lab.directory()
     site = lab.launch(metrics_networks=PROMETHEUS, memcached=f'{directory}/a"}}\\b.sock')
