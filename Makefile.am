@@ -26,13 +26,13 @@ librunnel_a_SOURCES = \
     src/base/wakeup.c src/base/worker_stats.c \
     src/cache/cache.c src/cache/lock.c \
     src/cli/arguments.c src/cli/buckets.c src/cli/check.c src/cli/command.c src/cli/commands.c \
-    src/cli/export.c src/cli/help.c src/cli/import.c src/cli/import_against.c \
-    src/cli/import_output.c src/cli/import_server.c src/cli/key.c src/cli/limits_replay.c \
-    src/cli/limits_try.c src/cli/link.c src/cli/link_bulk.c src/cli/link_qr.c \
-    src/cli/link_search.c src/cli/link_stats.c src/cli/link_try.c src/cli/manual.c \
-    src/cli/migrate.c src/cli/outcomes.c src/cli/plan.c src/cli/plan_assign.c src/cli/reference.c \
-    src/cli/serve.c src/cli/session.c src/cli/status.c src/cli/tag_edit.c src/cli/tag_list.c \
-    src/cli/text_table.c src/cli/user.c \
+    src/cli/completion.c src/cli/completion_words.c src/cli/export.c src/cli/help.c \
+    src/cli/import.c src/cli/import_against.c src/cli/import_output.c src/cli/import_server.c \
+    src/cli/key.c src/cli/limits_replay.c src/cli/limits_try.c src/cli/link.c src/cli/link_bulk.c \
+    src/cli/link_qr.c src/cli/link_search.c src/cli/link_stats.c src/cli/link_try.c \
+    src/cli/manual.c src/cli/migrate.c src/cli/outcomes.c src/cli/plan.c src/cli/plan_assign.c \
+    src/cli/reference.c src/cli/serve.c src/cli/session.c src/cli/status.c src/cli/tag_edit.c \
+    src/cli/tag_list.c src/cli/text_table.c src/cli/user.c \
     src/config/blocklist.c src/config/countries.c src/config/domain_section.c src/config/domains.c \
     src/config/file.c src/config/limit_options.c src/config/limit_request.c \
     src/config/limit_sections.c src/config/limits.c src/config/load.c src/config/oidc.c \
@@ -154,6 +154,7 @@ librunnel_a_SOURCES = \
 src/store/migrate.$(OBJEXT): $(srcdir)/src/store/schema/*.sql
 src/http/api/openapi.$(OBJEXT): $(srcdir)/src/http/api/openapi.json
 src/http/site/console.$(OBJEXT): $(srcdir)/src/console/*
+src/cli/completion.$(OBJEXT): $(srcdir)/src/cli/completion.bash $(srcdir)/src/cli/completion.zsh
 
 # Installing.
 
@@ -177,6 +178,21 @@ systemd/runnel.service: conf/systemd/runnel.service Makefile
 systemd/runnel.conf: conf/systemd/runnel.sysusers
 	$(AM_V_GEN)$(MKDIR_P) systemd && cp -f $< $@
 
+# The program prints these, so a build for another machine goes without them.
+bashcompletiondir = $(datadir)/bash-completion/completions
+zshcompletiondir = $(datadir)/zsh/site-functions
+if !CROSS_COMPILING
+bashcompletion_DATA = completion/runnel
+zshcompletion_DATA = completion/_runnel
+endif
+CLEANFILES = completion/runnel completion/_runnel
+
+completion/runnel: runnel$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) completion && ./runnel completion bash >$@.new && mv -f $@.new $@
+
+completion/_runnel: runnel$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) completion && ./runnel completion zsh >$@.new && mv -f $@.new $@
+
 # conf/ is installed whole, since runnel-stack runs the same files that operators copy.
 dist_pkgdata_SCRIPTS = conf/runnel-stack
 dist_pkgdata_DATA = $(wildcard $(srcdir)/conf/*.conf)
@@ -190,6 +206,8 @@ lighttpddir = $(pkgdatadir)/lighttpd
 dist_lighttpd_DATA = $(wildcard $(srcdir)/conf/lighttpd/*)
 nginxdir = $(pkgdatadir)/nginx
 dist_nginx_DATA = $(wildcard $(srcdir)/conf/nginx/*)
+monitoringdir = $(pkgdatadir)/monitoring
+dist_monitoring_DATA = $(wildcard $(srcdir)/conf/monitoring/*)
 stackdir = $(pkgdatadir)/runnel_stack
 dist_stack_DATA = $(wildcard $(srcdir)/conf/runnel_stack/*.py)
 
@@ -212,6 +230,7 @@ installcheck-local:
 EXTRA_DIST = quickstart conf/install-packages conf/packages .pytest.ini tests/run tests/coverage \
     docs/print-reference tests/bench/run tests/bench/paths.lua tests/bench/flood.lua \
     tests/firefox/run tests/fuzz/run src/http/api/openapi.json \
+    src/cli/completion.bash src/cli/completion.zsh \
     $(wildcard $(addprefix $(srcdir)/,src/*/*.h src/*/*/*.h src/store/schema/*.sql src/console/* \
         tests/*/*.h tests/*/*/*.h tests/*/*.py tests/e2e/*/*.py tests/fuzz/inputs/*.txt))
 EXTRA_DIST += conf/systemd .dockerignore docker tests/install \

@@ -6,6 +6,7 @@ AM_SILENT_RULES([yes])
 
 AC_PROG_CC
 AC_PROG_RANLIB
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
 
 PKG_CHECK_MODULES([DEPS], [fcgi libmemcached >= 1.1.4 libmariadb json-c inih libsodium libidn2 libqrencode libpng libmaxminddb libmd libcrypt glib-2.0 libssl >= 3 libcrypto])
 AC_SEARCH_LIBS([u8_check], [unistring], [], [AC_MSG_ERROR([libunistring is missing])])

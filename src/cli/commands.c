@@ -50,6 +50,7 @@
     X(outcomes_command)         \
     X(settings_command)         \
     X(routes_command)           \
+    X(completion_command)       \
     X(help_command)
 /* clang-format on */
 
