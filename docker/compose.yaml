@@ -1,4 +1,4 @@
-# Only nginx has a network. The others talk through unix sockets, in volumes that they share.
+# The services talk through unix sockets, in volumes that they share. Only nginx listens on a port.
 name: runnel
 
 services:
@@ -22,7 +22,8 @@ services:
       context: ..
       dockerfile: docker/Dockerfile
     restart: unless-stopped
-    network_mode: none
+    # For webhooks, link checks and sign-on. Without those, `network_mode: none` can replace it.
+    networks: [outbound]
     # The database knows an instance by its host's name.
     hostname: runnel
     init: true
@@ -76,6 +77,9 @@ services:
     healthcheck:
       test: [CMD, test, -S, /tmp/memcached.sock]
       interval: 5s
+
+networks:
+  outbound:
 
 volumes:
   database:
