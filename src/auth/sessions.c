@@ -118,6 +118,11 @@ static enum status accept_invitation(struct task *task, struct change *change, v
     return insert(task, &(struct beginning){ acceptance->asked, &after, after.name });
 }
 
+enum status session_check_invitation(struct task *task, struct slice token, struct user *out)
+{
+    return find_invited(task, secret_digest(token, task->arena), out);
+}
+
 enum status session_begin_by_invitation(struct task *task, struct slice token, json_object *members,
                                         struct new_session *asked)
 {

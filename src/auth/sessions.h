@@ -28,6 +28,10 @@ MUST_CHECK enum status session_begin_with_key(struct task *task, struct slice se
 MUST_CHECK enum status session_begin_by_invitation(struct task *task, struct slice token,
                                                    json_object *members, struct new_session *asked);
 
+/* Whom the invitation is for. It stays usable. ST_UNAUTHORIZED if it would not sign anyone in. */
+MUST_CHECK enum status session_check_invitation(struct task *task, struct slice token,
+                                                struct user *out);
+
 /* Enters a wrong password in the audit log, and is ST_UNAUTHORIZED. user may be nobody. */
 MUST_CHECK enum status session_refuse(struct task *task, const struct user *user);
 

@@ -33,6 +33,11 @@ export const getSignInMethods = async () =>
 /** @type {(json: object) => Promise<unknown>} */
 export const signIn = (json) => request("POST", "sessions", { user: "", json }).catch(reword);
 
+/** @type {(invitation: string) => Promise<{ name: string }>} */
+export const checkInvitation = (invitation) =>
+  request("POST", "invitations/check", { user: "", json: { invitation } })
+    .then((reply) => reply.json(), reword);
+
 /** @type {(name: string) => Promise<{ items: T.Session[] }>} */
 export const listSessions = (name) => ask("GET", "sessions", { query: { name } });
 

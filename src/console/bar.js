@@ -1,4 +1,4 @@
-// The bar above every screen, and the second row of tabs that the admins' screens share.
+// The bar above every screen, the second row of tabs for the admins' screens, and the footer.
 /** @import { Me, Screen } from "./types.js" */
 import { addressOf } from "./address.js";
 import { h } from "./dom.js";
@@ -6,6 +6,9 @@ import { button } from "./widgets.js";
 
 /** What stands for all screens that are under it, and leads to the first. */
 export const ADMIN_TAB = "admin";
+
+/** Screens that are under this have no tab, but a link below every screen. */
+export const FOOTER = "footer";
 
 /**
  * @param {{ path: string, title: string }} screen
@@ -40,4 +43,12 @@ export function barOf(me, screens, screen, signOut) {
     isAmongThem && h("div", { class: "second" }, h("nav", { "aria-label": "Admin screens" },
       adminScreens.map((other) => tab(other, other === parent)))),
   ];
+}
+
+/**
+ * @param {Screen[]} screens Those that the user may see.
+ * @param {Screen | undefined} screen
+ */
+export function footerOf(screens, screen) {
+  return screens.map((other) => other.under === FOOTER && tab(other, other === screen));
 }

@@ -74,12 +74,6 @@ export function openGate(admit, block) {
       + "its https:// address if it has one.", true);
   }
 
-  /** An invitation does not say whom it is for, and the name is needed next time. */
-  async function accepted() {
-    await signedIn();
-    if (shown) toast(`Next time, sign in as ${shown.owner}.`);
-  }
-
   /** @param {string} invitation */
   async function welcome(invitation) {
     interrupt("Signing in", () => null);
@@ -91,7 +85,7 @@ export function openGate(admit, block) {
     const { token, needsPassword } = takeInvitation() ?? {};
     if (!token) return false;
     if (!needsPassword) welcome(token);
-    else interrupt("Choose a password", () => invitationScreen(token, accepted, () => start()));
+    else interrupt("Choose a password", () => invitationScreen(token, signedIn, () => start()));
     return true;
   }
 

@@ -8,9 +8,32 @@ import { qrButtons, qrImage, rulesButton, stateBadge } from "./link-parts.js";
 import { shortener } from "./shorten.js";
 import { utmBuilder } from "./utm.js";
 
+/** The parameters of the address that fill in a control, each with that control's name. */
+export const PREFILLS = { create: "alias", url: "url", title: "title" };
+
+/**
+ * @param {HTMLElement} node
+ * @param {Me} me
+ * @param {URLSearchParams} params
+ */
+function prefill(node, me, params) {
+  for (const [param, control] of Object.entries(PREFILLS)) {
+    const text = params.get(param);
+    if (!text) continue;
+    setValue(node, control, text);
+    find(node, "details")?.setAttribute("open", "");
+  }
+  const domain = params.get("domain") ?? "";
+  if (params.get("create") && me.domains.includes(domain)) setValue(node, "domain", domain);
+
+  // Any page can open such an address. An Enter that was meant for that page, or for signing in,
+  // must not submit the form.
+  if (params.get("url")) find(node, "[autofocus]")?.removeAttribute("autofocus");
+}
+
 /**
  * @param {Me} me
- * @param {URLSearchParams} params With create, that code and the domain are filled in.
+ * @param {URLSearchParams} params May fill in the form, and with create also its domain.
  * @param {() => void} created
  */
 export function linkCreator(me, params, created) {
@@ -32,12 +55,7 @@ export function linkCreator(me, params, created) {
     },
   });
 
-  const code = params.get("create"), domain = params.get("domain") ?? "";
-  if (code) {
-    setValue(node, "alias", code);
-    if (me.domains.includes(domain)) setValue(node, "domain", domain);
-    find(node, "details")?.setAttribute("open", "");
-  }
+  prefill(node, me, params);
 
   /** A short URL finds its link even after a rename. A card that cannot be checked is dropped. */
   async function refresh() {

@@ -1,6 +1,6 @@
 // A link as a row of the list.
 /** @import { Link, Me } from "./types.js" */
-import { linkAddress } from "./address.js";
+import { addressOf, linkAddress } from "./address.js";
 import { h } from "./dom.js";
 import { counted, dateOf } from "./format.js";
 import { icon } from "./icons.js";
@@ -9,6 +9,17 @@ import {
   accessBadge, rulesBadge, shortName, stateBadge, tagLinks, targetText, teamBadge,
 } from "./link-parts.js";
 import { badge, copy, iconButton, toast } from "./widgets.js";
+
+/**
+ * Nothing for one's own link, or for nobody's.
+ * @param {Me} me
+ * @param {Link} link
+ */
+function ownerLink(me, { owner }) {
+  return owner && owner !== me.owner
+    && h("a", { class: "owner clip", href: addressOf("links", { owner }) },
+      "by ", h("bdi", {}, owner));
+}
 
 /**
  * @param {Me} me
@@ -35,8 +46,10 @@ export function linkRow(me, link, tickBox, changed) {
         rulesBadge(link),
         link.warnings.length > 0 && badge("Has a warning", "warn"),
         tagLinks(link)),
-      h("p", { class: "muted clip", title: link.url },
-        link.title && h("span", { class: "title" }, h("bdi", {}, link.title)), targetText(link))),
+      h("div", { class: "about" },
+        h("p", { class: "muted clip", title: link.url },
+          link.title && h("span", { class: "title" }, h("bdi", {}, link.title)), targetText(link)),
+        ownerLink(me, link))),
     h("div", { class: "facts" },
       h("a", { href, ...known("visits") }, counted(link.visits, "visit")), dateOf(link.createdAt)),
     h("div", { class: "actions", role: "group", "aria-label": link.id },

@@ -2,12 +2,15 @@
 /** @import { Child } from "./dom.js" */
 /** @import { Me, Screen } from "./types.js" */
 import { currentAddress, offerAddress } from "./address.js";
-import { ADMIN_TAB, barOf } from "./bar.js";
+import { ADMIN_TAB, barOf, FOOTER, footerOf } from "./bar.js";
 import { closeDialogs } from "./dialog.js";
 import { fill, find, h } from "./dom.js";
 import { openGate } from "./gate.js";
+import { passwordReminder } from "./password-reminder.js";
 import { accountScreen } from "./screen-account.js";
+import { apiScreen } from "./screen-api.js";
 import { auditScreen } from "./screen-audit.js";
+import { bookmarkletScreen } from "./screen-bookmarklet.js";
 import { bucketsScreen } from "./screen-buckets.js";
 import { clientsScreen } from "./screen-clients.js";
 import { keysScreen } from "./screen-keys.js";
@@ -25,6 +28,7 @@ import { emptyState } from "./widgets.js";
 /** @type {Record<string, (me: Me) => boolean>} */
 const WHO = {
   people: (me) => me.isPerson,
+  writers: (me) => me.role !== "reader",
   admins: (me) => me.role === "admin" && !me.isConfined,
   managers: (me) => me.managesAccounts,
   keyHolders: (me) => me.isPerson || me.managesAccounts,
@@ -39,6 +43,11 @@ const SCREENS = [
   { path: "visits", title: "Visits", build: visitsScreen },
   { path: "keys", title: "Keys", build: keysScreen, isFor: WHO.keyHolders },
   { path: "account", title: "Account", build: accountScreen, under: "account", isFor: WHO.people },
+  { path: "api", title: "API reference", build: apiScreen, under: FOOTER },
+  {
+    path: "bookmarklet", title: "Bookmarklet", build: bookmarkletScreen, under: FOOTER,
+    isFor: WHO.writers,
+  },
   { path: "people", title: "People", build: peopleScreen, under: ADMIN_TAB, isFor: WHO.managers },
   { path: "person", title: "Person", build: personScreen, under: "people", isFor: WHO.managers },
   { path: "audit", title: "Audit log", build: auditScreen, under: ADMIN_TAB, isFor: WHO.admins },
@@ -53,6 +62,7 @@ const SCREENS = [
 ];
 
 const bar = h("header", { class: "bar" }), main = h("main", { class: "stack loose", tabindex: -1 });
+const footer = h("footer", { class: "footer" }), reminder = passwordReminder();
 
 /** @type {Me | null} */
 let me = null;
@@ -85,18 +95,22 @@ function route() {
   const screens = SCREENS.filter(({ isFor }) => isFor?.(user) ?? true);
   const screen = screens.find((candidate) => candidate.path === path);
   fill(bar, barOf(user, screens, screen, gate.signOut));
+  fill(footer, footerOf(screens, screen));
   show(params.get("id") ?? screen?.title ?? "Not found", (signal) => screen
     ? screen.build({ me: user, params, signal })
     : emptyState("search", "There is no such screen", "Or it is not open to you."));
 }
 
-document.body.prepend(bar, main);
+document.body.prepend(bar, reminder.node, main, footer);
 const gate = openGate((user) => {
   me = user;
+  reminder.check(user);
   route();
 }, (title, build) => {
   me = null;
+  reminder.check(null);
   fill(bar);
+  fill(footer);
   show(title, build);
 });
 addEventListener("hashchange", () => gate.followInvitation() || offerAddress() || route());

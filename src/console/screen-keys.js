@@ -1,6 +1,7 @@
 // People make and revoke their own API keys, and admins everyone's.
 /** @import { Context, Key, Me } from "./types.js" */
 import { dotted, revealSecret, roleBadge, ROLES } from "./account-parts.js";
+import { addressOf } from "./address.js";
 import { createKey, listKeys, revokeKey } from "./api.js";
 import { askDialog } from "./dialog.js";
 import { h } from "./dom.js";
@@ -120,5 +121,6 @@ export function keysScreen({ me }) {
     heading("Keys", `A key lets a program use the API${me.managesAccounts ? "" : " as you"}.`,
       button([icon("plus"), "New key"], () => create(me).then(list.reload), { class: "primary" })),
     list.node,
+    h("p", {}, h("a", { href: addressOf("api") }, "See what a key can do in the API reference")),
   ];
 }

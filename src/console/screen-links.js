@@ -6,7 +6,7 @@ import { banMatching } from "./ban.js";
 import { h } from "./dom.js";
 import { apiAddress } from "./http.js";
 import { icon } from "./icons.js";
-import { linkCreator } from "./link-creator.js";
+import { linkCreator, PREFILLS } from "./link-creator.js";
 import { FILTER_PARAMS, linkFilter } from "./link-filter.js";
 import { linkRow } from "./link-row.js";
 import { linkSelection } from "./link-selection.js";
@@ -63,7 +63,8 @@ export function linksScreen({ me, params, signal }) {
   /** Back and Forward between pages keep the screen. Another filter builds it anew. */
   function follow() {
     address = location.hash;
-    followAddress(() => show(cursorsInAddress()), [...FILTER_PARAMS, "create"], signal);
+    followAddress(() => show(cursorsInAddress()), [...FILTER_PARAMS, ...Object.keys(PREFILLS)],
+      signal);
   }
 
   /**
@@ -120,7 +121,8 @@ export function linksScreen({ me, params, signal }) {
   signal.addEventListener("abort", () => savePlace(address, list.node));
   return [
     h("h1", { class: "unseen" }, "Links"),
-    creator?.node,
+    creator?.node ?? (params.has("url")
+      && h("p", { class: "notice" }, "You are a reader, and so cannot make links.")),
     h("section", { class: "stack" }, filter.node,
       h("div", { class: "card" },
         h("div", { class: "list-head" }, selection.nodes,

@@ -1,11 +1,12 @@
 // Signing in: with a password, single sign-on, a key or an invitation.
 /** @import { Child } from "./dom.js" */
-import { getSignInMethods, signIn } from "./accounts-api.js";
+import { checkInvitation, getSignInMethods, signIn } from "./accounts-api.js";
 import { fill, find, h } from "./dom.js";
 import { field, form, input, submit } from "./form.js";
-import { Problem } from "./http.js";
+import { mayPass, messageOf, Problem } from "./http.js";
 import { onwardUrl, singleSignOnUrl } from "./onward.js";
 import { newPassword, newPasswordFields, passwordInput } from "./password.js";
+import { region } from "./region.js";
 import { button } from "./widgets.js";
 
 /**
@@ -78,11 +79,19 @@ export function signInScreen(reason, signedIn) {
  * @param {() => unknown} leave
  */
 export function invitationScreen(invitation, signedIn, leave) {
-  const fields = newPasswordFields();
-  find(fields[0], "input")?.setAttribute("autofocus", "");
-  return frame("Choose your password", [
-    form((values) => signIn({ invitation, password: newPassword(values) }).then(signedIn),
-      fields, submit("Save and sign in")),
-    button("Go on without this invitation", leave, { class: "quiet small" }),
-  ], null);
+  /** @param {{ name: string }} invited */
+  function ask({ name }) {
+    return form((values) => signIn({ invitation, password: newPassword(values) }).then(signedIn),
+      field("Name", input("name", { value: name, autocomplete: "username", readonly: true }),
+        "You will sign in with this name."),
+      newPasswordFields(), submit("Save and sign in"));
+  }
+
+  const { node, loaded } = region(() => checkInvitation(invitation).then(ask, (error) => {
+    if (mayPass(error)) throw error;
+    return h("p", { class: "notice", role: "alert" }, messageOf(error));
+  }));
+  loaded.then(() => find(node, "[type=password]")?.focus());
+  return frame("Choose your password",
+    [node, button("Go on without this invitation", leave, { class: "quiet small" })], null);
 }

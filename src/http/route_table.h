@@ -30,6 +30,7 @@
     X(PATCH,  "/api/v1/users/{name}",      READ,     API,  0,       handle_patch_user)        \
     X(DELETE, "/api/v1/users/{name}",      ADMIN,    API,  0,       handle_delete_user)       \
     X(POST,   "/api/v1/users/{name}/invitation", ADMIN,    API,  0,       handle_invite_user) \
+    X(POST,   "/api/v1/invitations/check", PUBLIC,   LOOP, 0,       handle_check_invitation)  \
     X(GET,    "/api/v1/sessions",          READ,     API,  0,       handle_list_sessions)     \
     X(POST,   "/api/v1/sessions",          PUBLIC,   LOOP, 0,       handle_sign_in)           \
     X(DELETE, "/api/v1/sessions/{id}",     READ,     API,  0,       handle_end_session)       \

@@ -119,6 +119,33 @@ enum status handle_sign_in(struct exchange *x)
     return exchange_move(x, LANE_API, find_user);
 }
 
+static enum status name_invited(struct exchange *x)
+{
+    struct signing_in *state = x->state;
+    json_object *result = json_root_object(x->task.arena);
+
+    TRY(session_check_invitation(&x->task, state->invitation, &state->user));
+    json_add_text(result, "name", state->user.name);
+    return reply_json(x, 200, result);
+}
+
+/* This tells no more than signing in with the invitation would. It is a POST so that the secret
+ * stays out of access logs. */
+enum status handle_check_invitation(struct exchange *x)
+{
+    struct signing_in *state = x->state = arena_new(x->task.arena, struct signing_in, 1);
+    struct error *error = x->task.error;
+
+    TRY(access_check_network(x));
+    TRY(input_expect(x, (const char *const[]){ NULL }));
+    TRY(input_json(x, &state->members));
+    TRY(json_expect_members(state->members, (const char *const[]){ "invitation", NULL }, error));
+    TRY(json_member_text(state->members, "invitation", error, &state->invitation));
+    if (state->invitation.len == 0)
+        return error_in(error, "invitation", ST_INVALID, "is required");
+    return exchange_move(x, LANE_API, name_invited);
+}
+
 enum status handle_sign_in_methods(struct exchange *x)
 {
     json_object *methods = json_root_object(x->task.arena);

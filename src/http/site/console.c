@@ -72,10 +72,16 @@
     X(main,              "main",              js,   false)  \
     X(misses,            "misses",            js,   false)  \
     X(onward,            "onward",            js,   false)  \
+    X(openapi,           "openapi",           js,   false)  \
+    X(openapi,           "openapi",           css,  false)  \
+    X(openapi_curl,      "openapi-curl",      js,   false)  \
+    X(openapi_operation, "openapi-operation", js,   false)  \
+    X(openapi_schema,    "openapi-schema",    js,   false)  \
     X(paged_region,      "paged-region",      js,   false)  \
     X(pager,             "pager",             js,   false)  \
     X(parts,             "parts",             js,   false)  \
     X(password,          "password",          js,   false)  \
+    X(password_reminder, "password-reminder", js,   false)  \
     X(person_dialogs,    "person-dialogs",    js,   false)  \
     X(poller,            "poller",            js,   false)  \
     X(qr_options,        "qr-options",        js,   false)  \
@@ -97,7 +103,9 @@
     X(rules_editor,      "rules-editor",      js,   false)  \
     X(rules_trial,       "rules-trial",       js,   false)  \
     X(screen_account,    "screen-account",    js,   false)  \
+    X(screen_api,        "screen-api",        js,   false)  \
     X(screen_audit,      "screen-audit",      js,   false)  \
+    X(screen_bookmarklet, "screen-bookmarklet", js, false)  \
     X(screen_buckets,    "screen-buckets",    js,   false)  \
     X(screen_clients,    "screen-clients",    js,   false)  \
     X(screen_keys,       "screen-keys",       js,   false)  \

@@ -36,6 +36,9 @@ def test_it_is_well_formed() -> None:
         parameters = map(contract.resolve, operation.get("parameters", []))
         in_path = [parameter["name"] for parameter in parameters if parameter["in"] == "path"]
         assert in_path == re.findall(r"{(\w+)}", path)
+        for media in operation.get("requestBody", {}).get("content", {}).values():
+            if "example" in media:
+                jsonschema.validate(media["example"], contract.DOCUMENT | media["schema"])
     assert len({operation["operationId"] for *_, operation in OPERATIONS}) == len(OPERATIONS)
 
 

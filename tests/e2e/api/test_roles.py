@@ -51,6 +51,7 @@ CALLS: list[tuple[str, Any, tuple[str, ...], int]] = [
     ("POST /api/v1/users/{name}/invitation", None, ADMINS, 201),
     ("GET /api/v1/sessions", None, KEYED, 200),
     ("GET /api/v1/sessions?name=another", None, ADMINS, 200),
+    ("POST /api/v1/invitations/check", {}, ANYONE, 400),
     ("POST /api/v1/sessions", {}, ANYONE, 400),
     ("DELETE /api/v1/sessions/{id}", None, KEYED, 404),
     ("GET /api/v1/sign-in-methods", None, ANYONE, 200),

@@ -39,8 +39,9 @@ TOURS = {
     "plans": ["New plan"],
     "usage": [],
     "transfer": ["Upload and preview"],
+    "api?q=create+link&op=createLink": ["Members of rules"],
+    "bookmarklet": [],
     "nowhere": [],
-    "invitation/token": [],
 }
 
 # A transition would have it measure colours that are on their way.
@@ -132,6 +133,9 @@ def test_signing_in_and_shortening(page: Browser, site: Site, check: Callable[[s
     check("signing in")
     page.click("Sign in with a key")
     check("signing in with a key")
+    page.driver.get(add_person(site, "invited", password=None)["invitation"])
+    page.field("New password")
+    check("an invitation")
     page.driver.get(site.url)
     page.type("Shorten a long URL", "https://example.com/", Keys.ENTER)
     page.see("Copy", ".result")

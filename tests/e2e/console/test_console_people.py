@@ -147,30 +147,31 @@ def test_a_person_is_invited_and_chooses_a_password(page: Browser, site: Site) -
     page.see("Invited", ".row")
 
     page.driver.get(invitation)
+    assert page.field("Name").get_attribute("value") == "Zoë/%"
     choose_password(page, "long enough", "but different")
     assert "differ" in page.error_beside("New password again")
     assert "invitation" not in page.driver.current_url
     choose_password(page, "long enough")
-    page.see("Next time, sign in as Zoë/%.", ".toast")
     page.see("Zoë/%", ".user")
     page.driver.get(f"{site.url}/admin/#/account")
     page.see("sales, press", ".details")
+    assert page.texts(".reminder") == []
 
-    page.driver.get(invitation)
     with page.refused(401):
-        choose_password(page, "long enough")
+        page.driver.get(invitation)
         page.see("has been used or has expired")
 
 
 def test_a_newcomer_is_welcomed_and_sets_a_password(page: Browser, site: Site) -> None:
     welcome = add_person(site, "new", password=None)["invitation"].replace("invitation", "welcome")
     page.driver.get(welcome)
-    page.see("new", ".user")
+    page.see("You have no password yet", ".reminder")
     arrive(page, f"{site.url}/admin/#/links")
     page.click("newauthor")
     page.click("Set a password")
     choose_password(page, PASSWORD)
     page.see("Change the password")
+    assert page.texts(".reminder") == []
 
     page.click("Sign out")
     page.see("Sign in to Runnel")

@@ -205,6 +205,7 @@ def test_signing_in_is_management(lab: Lab) -> None:
     ann, outside = new_person(site), {"source": "127.0.2.9"}
 
     assert_problem(site.post(SESSIONS, {"key": site.admin}, **outside), 403)
+    assert_problem(site.post("/api/v1/invitations/check", {"invitation": "x"}, **outside), 403)
     assert_problem(ann.get(ME, **outside), 403)
     assert ann.get(f"/{ann.create(access='signed-in')['id']}", **outside).status == 302
 

@@ -13,6 +13,8 @@ from harness.site import Site
 from harness.wait import at_once
 from managing import FUTURE, URLS, assert_problem, unique
 
+CHECK = "/api/v1/invitations/check"
+
 
 def test_a_user_owns_what_had_their_name_already(office: Site) -> None:
     key = issue_key(office)
@@ -57,9 +59,11 @@ def test_an_invitation_serves_once_even_in_a_race(office: Site) -> None:
                                         " AND audit_log.subject = name", user["name"]))
     assert_problem(office.post(SESSIONS, {"invitation": token, "password": "short"}), 400,
                    "password")
+    assert office.post(CHECK, {"invitation": token}).json == {"name": user["name"]}
 
     replies = at_once(4, lambda _: office.post(SESSIONS, {"invitation": token}))
     assert sorted(reply.status for reply in replies) == [201, 401, 401, 401]
+    assert_problem(office.post(CHECK, {"invitation": token}), 401, "invitation")
 
 
 def test_an_invitation_ends_with_time_a_newer_one_a_password_or_disabling(office: Site) -> None:
