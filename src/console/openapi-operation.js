@@ -79,7 +79,7 @@ export function operationView(api, operation) {
   return [
     h("p", {}, description),
     section("Who may call it", h("p", {}, callers(api, operation))),
-    section("Example", h("pre", {}, h("code", {}, command)),
+    section("Example", h("pre", { tabindex: 0 }, h("code", {}, command)),
       h("div", { class: "buttons" },
         copier("Copy the command", command), copier("Copy a link to this", address))),
     parameters.length > 0 && section("Parameters", memberList(api, parameters)),

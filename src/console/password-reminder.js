@@ -20,7 +20,9 @@ export function passwordReminder() {
     fill(node, h("div", { class: "notice" },
       h("p", {}, "You have no password yet. Set one, so that you can sign in again as ",
         h("bdi", {}, user.name), "."),
-      button("Set a password", () => askForPassword(user), { class: "small" })));
+      h("div", { class: "buttons" },
+        button("Set a password", () => askForPassword(user), { class: "small" }),
+        button("Later", () => check(null), { class: "small" }))));
     node.hidden = false;
   }
 

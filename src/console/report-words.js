@@ -82,6 +82,6 @@ export function notesOn(me, choice, report) {
 
 /** @param {Me} me */
 export function noCountriesNote({ role }) {
-  return "This server has no source of countries, so it cannot tell where visitors are."
+  return "This server has no source of countries, so it cannot tell where new visitors are."
     + (role === "admin" ? " The setting country_database or country_header gives it one." : "");
 }
