@@ -1,5 +1,5 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -DSYSCONFDIR='"$(sysconfdir)"' \
-    $(DEPS_CFLAGS:-I%=-isystem%)
+    $(DEPS_CFLAGS:-I%=-isystem%) $(XML_CFLAGS:-I%=-isystem%)
 AM_CFLAGS = -std=gnu17 -pthread -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes \
     -Wmissing-prototypes -Wno-unused-parameter -Wa,-I$(srcdir)/src $(MODE_CFLAGS)
 ARFLAGS = cr
@@ -39,6 +39,8 @@ librunnel_a_SOURCES = \
     src/config/option.c src/config/settings.c \
     src/events/event_json.c src/events/imports.c src/events/listing.c src/events/publisher.c \
     src/events/reader.c \
+    src/health/check.c src/health/check_rate.c src/health/checker.c src/health/enrol.c \
+    src/health/record.c src/health/schedule.c src/health/title.c src/health/verdict.c \
     src/http/brand.c src/http/browser.c src/http/input.c src/http/job_reply.c src/http/page.c \
     src/http/problem.c src/http/reply.c src/http/request.c src/http/routes.c src/http/stream.c \
     src/http/api/buckets.c src/http/api/create.c src/http/api/edits.c src/http/api/export.c \
@@ -73,10 +75,10 @@ librunnel_a_SOURCES = \
     src/links/alias.c src/links/alteration.c src/links/caller.c src/links/candidates.c \
     src/links/change.c src/links/code.c src/links/create.c src/links/edit.c src/links/filters.c \
     src/links/further_codes.c src/links/hidden_codes.c src/links/history.c src/links/holders.c \
-    src/links/input.c src/links/link_events.c src/links/password.c src/links/pasted.c \
-    src/links/present.c src/links/qr.c src/links/reach.c src/links/search.c src/links/selection.c \
-    src/links/short_url.c src/links/target.c src/links/trial.c src/links/twins.c \
-    src/links/version.c \
+    src/links/input.c src/links/link_events.c src/links/link_health.c src/links/password.c \
+    src/links/pasted.c src/links/present.c src/links/qr.c src/links/reach.c src/links/search.c \
+    src/links/selection.c src/links/short_url.c src/links/target.c src/links/trial.c \
+    src/links/twins.c src/links/version.c \
     src/outbound/attempt.c src/outbound/call.c src/outbound/client.c src/outbound/guard.c \
     src/outbound/library.c src/outbound/pool.c \
     src/plans/assignment_json.c src/plans/assignments.c src/plans/client.c src/plans/key_names.c \
@@ -98,13 +100,13 @@ librunnel_a_SOURCES = \
     src/server/outcome_reader.c src/server/pool.c src/server/process.c src/server/request_reader.c \
     src/server/scheduler.c src/server/service_notify.c src/server/timers.c src/server/upgrade.c \
     src/server/worker.c \
-    src/store/assignments.c src/store/audit.c src/store/claims.c src/store/client_filter.c \
-    src/store/counter.c src/store/event_type.c src/store/events.c src/store/feed.c \
-    src/store/history.c src/store/instances.c src/store/jobs.c src/store/keys.c src/store/leases.c \
-    src/store/link_fields.c src/store/link_state.c src/store/links.c src/store/migrate.c \
-    src/store/old_index.c src/store/origins.c src/store/pending_events.c src/store/plans.c \
-    src/store/sessions.c src/store/spellings.c src/store/uploads.c src/store/usage.c \
-    src/store/users.c src/store/volumes.c src/store/yourls.c \
+    src/store/assignments.c src/store/audit.c src/store/checks.c src/store/claims.c \
+    src/store/client_filter.c src/store/counter.c src/store/event_type.c src/store/events.c \
+    src/store/feed.c src/store/history.c src/store/instances.c src/store/jobs.c src/store/keys.c \
+    src/store/leases.c src/store/link_fields.c src/store/link_state.c src/store/links.c \
+    src/store/migrate.c src/store/old_index.c src/store/origins.c src/store/pending_events.c \
+    src/store/plans.c src/store/sessions.c src/store/spellings.c src/store/uploads.c \
+    src/store/usage.c src/store/users.c src/store/volumes.c src/store/yourls.c \
     src/store/db/bulk.c src/store/db/connect.c src/store/db/db.c src/store/db/hosts.c \
     src/store/db/sql.c src/store/db/tls.c \
     src/store/visits/breakdown.c src/store/visits/counted.c src/store/visits/days.c \
@@ -257,6 +259,7 @@ check_PROGRAMS = \
     tests/unit/cli/text_table \
     tests/unit/config/blocklist tests/unit/config/config_file tests/unit/config/domains \
     tests/unit/config/settings \
+    tests/unit/health/schedule tests/unit/health/title tests/unit/health/verdict \
     tests/unit/http/routes tests/unit/http/shlink_visit \
     tests/unit/limit/bucket tests/unit/limit/bucket_table tests/unit/limit/limit_rules \
     tests/unit/limit/outcomes \

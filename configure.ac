@@ -12,10 +12,11 @@ PKG_CHECK_MODULES([DEPS], [fcgi libmemcached >= 1.1.4 libmariadb json-c inih lib
 AC_SEARCH_LIBS([u8_check], [unistring], [], [AC_MSG_ERROR([libunistring is missing])])
 AC_SEARCH_LIBS([pow], [m])
 AC_SEARCH_LIBS([csv_init], [csv], [], [AC_MSG_ERROR([libcsv is missing])])
-# These two are loaded at their first use, and so are not linked.
+# These three are loaded at their first use, and so are not linked.
 AC_CHECK_DECL([CURLOPT_QUICK_EXIT], [], [AC_MSG_ERROR([libcurl 7.87 or later is missing])],
               [#include <curl/curl.h>])
 AC_CHECK_HEADER([cjose/cjose.h], [], [AC_MSG_ERROR([libcjose is missing])])
+PKG_CHECK_MODULES([XML], [libxml-2.0])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs cmocka])])
 
 AC_ARG_ENABLE([werror], AS_HELP_STRING([--enable-werror], [make compiler warnings errors]))

@@ -10,7 +10,7 @@ FROM debian:12-slim
 RUN apt-get -qq update && apt-get -qq install --no-install-recommends \
         libcsv3 libfcgi0ldbl libglib2.0-0 libidn2-0 libinih1 libjson-c5 libmariadb3 libmaxminddb0 \
         libmd0 libmemcached11 libpng16-16 libqrencode4 libsodium23 libssl3 libunistring2 tzdata \
-        ca-certificates libcjose0 libcurl4 \
+        ca-certificates libcjose0 libcurl4 libxml2 \
     && rm -rf /var/lib/apt/lists/*
 RUN useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin runnel \
     && install -d -o runnel -g runnel /run/runnel

@@ -55,6 +55,22 @@
       "Visits that a full buffer could not count at all.")     \
     X(USAGE_BATCHES, "usage_batches_total",                    \
       "Batches of clients' usage written to MariaDB.")         \
+    X(CHECK_REQUESTS, "check_requests_total",                  \
+      "Requests to targets, for checks and titles.")           \
+    X(CHECKS_REFUSED, "check_refusals_total",                  \
+      "Those not sent, because of outbound_networks.")         \
+    X(CHECKS_EXCUSED, "check_excuses_total",                   \
+      "Those that failed while no host was answering.")       \
+    X(CHECKS, "checks_total",                                  \
+      "Checks of links.")                                      \
+    X(CHECKS_FAILED, "check_failures_total",                   \
+      "Checks in which a target failed.")                      \
+    X(BROKEN, "links_broken_total",                            \
+      "Times that a link was found broken.")                   \
+    X(RECOVERED, "links_recovered_total",                      \
+      "Times that a broken link was found to work.")           \
+    X(TITLES, "titles_fetched_total",                          \
+      "Links that were given their page's title.")             \
     X(QUOTA_REFUSALS, "quota_refusals_total",                  \
       "Requests refused because a quota was used up.")         \
     X(BLOCKED, "blocked_total",                                \

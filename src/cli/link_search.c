@@ -14,6 +14,15 @@ static struct slice text_of(json_object *link, const char *member)
     return slice_of(json_object_get_string(json_object_object_get(link, member)));
 }
 
+static struct slice state_of(struct arena *arena, json_object *link)
+{
+    const struct slice state = text_of(link, "state");
+
+    return slice_is(text_of(link, "health"), HEALTH_BROKEN)
+               ? text_format(arena, "%.*s, " HEALTH_BROKEN, SLICE_ARG(state))
+               : state;
+}
+
 void link_search_print(struct arena *arena, json_object *links)
 {
     static const char *const headings[] = { "SHORT URL", "STATE", "VISITS", "OWNER",
@@ -27,7 +36,7 @@ void link_search_print(struct arena *arena, json_object *links)
         struct slice created = text_of(link, "createdAt");
 
         table_text(&table, text_of(link, "shortUrl"));
-        table_text(&table, text_of(link, "state"));
+        table_text(&table, state_of(arena, link));
         table_json(&table, json_object_object_get(link, "visits"));
         table_text(&table, text_of(link, "owner"));
         table_text(&table, slice_cut(&created, 'T'));

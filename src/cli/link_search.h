@@ -11,7 +11,8 @@
     { "team", "NAME", "Links of this team." },                                              \
     { "domain", "HOST", "Links on this domain." },                                          \
     { "host", "HOST", "Links that lead to this host or its subdomains." },                  \
-    { "state", "STATE", "active, scheduled, expired, exhausted, disabled or deleted." }
+    { "state", "STATE", "active, scheduled, expired, exhausted, disabled or deleted." },    \
+    { "health", "HEALTH", "ok, broken or unknown." }
 /* clang-format on */
 
 /* Prints an array of links as a table. */

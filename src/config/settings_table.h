@@ -191,6 +191,18 @@
       "How long a receiver has to answer.")                                                        \
                                                                                                    \
     HEADING("Link health and titles")                                                              \
+    X(flag, check_links, "false", 0, 0,                                                            \
+      "Whether to visit links' targets, and mark those that keep failing as broken.")              \
+    X(flag, fetch_titles, "false", 0, 0,                                                           \
+      "Whether a link without a title gets that of its target's page.")                            \
+    X(duration, check_interval, "24h", 1000, 365 * DAY_MS,                                         \
+      "How often a link is checked. A failure is tried again after a 24th of this.")               \
+    X(duration, check_timeout, "10s", 100, MINUTE_MS,                                              \
+      "How long a target has to answer.")                                                          \
+    X(number, check_host_rate, "2", 1, 1000,                                                       \
+      "The most requests a second that checks and titles send to one host.")                       \
+    X(number, check_rate, "10", 1, 1000,                                                           \
+      "The most requests a second that they send in all.")                                         \
     X(networks, outbound_networks, "", 0, 0,                                                       \
       "Private or otherwise special networks in which Runnel may visit a link's target.")          \
                                                                                                    \

@@ -62,15 +62,21 @@ function newOwnerField(me) {
   return box;
 }
 
-/** @type {BulkAction} */
-const HOST = {
-  label: "Replace host…", title: "Move the targets to another host",
-  note: "This changes targets and the destinations of rules. Subdomains are left alone.",
-  fields: () => [
-    field("Old host", input("from", { required: true, placeholder: "old.example.com" })),
-    field("New host", input("to", { required: true, placeholder: "new.example.com" }))],
-  changeOf: ({ from, to }) => ({ replaceHost: { from: from?.trim(), to: to?.trim() } }),
-};
+/**
+ * @param {string} oldHost To suggest.
+ * @returns {BulkAction}
+ */
+export function replaceHostAction(oldHost = "") {
+  return {
+    label: "Replace host…", title: "Move the targets to another host",
+    note: "This changes targets and the destinations of rules. Subdomains are left alone.",
+    fields: () => [
+      field("Old host",
+        input("from", { required: true, placeholder: "old.example.com", value: oldHost })),
+      field("New host", input("to", { required: true, placeholder: "new.example.com" }))],
+    changeOf: ({ from, to }) => ({ replaceHost: { from: from?.trim(), to: to?.trim() } }),
+  };
+}
 
 /**
  * Those that the user's role allows.
@@ -95,7 +101,7 @@ export function bulkActions(me) {
     TAGS,
     ...isAdmin ? [handOver] : [],
     ...isAdmin || me.teams.length > 0 ? [team] : [],
-    HOST,
+    replaceHostAction(),
     {
       label: "Enable…", title: "Enable the links", verb: "Enable",
       note: isAdmin ? "This also lifts their bans." : "",

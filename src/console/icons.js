@@ -10,6 +10,7 @@ const PATHS = {
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   down: "M12 5v14M6 13l6 6 6-6",
   download: "M12 4v11M7 10l5 5 5-5M5 20h14",
+  unlink: "M9 17H7A5 5 0 0 1 7 7h2M15 7h2a5 5 0 0 1 0 10h-2M14 3l-4 18",
   edit: "M4 20l1-5L16 4l4 4L9 19zM13 7l4 4",
   filter: "M4 7h16M7 12h10M10 17h4",
   link: "M9 15l6-6M11 6l1-1a4.9 4.9 0 017 7l-1 1M13 18l-1 1a4.9 4.9 0 01-7-7l1-1",

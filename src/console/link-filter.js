@@ -4,6 +4,7 @@ import { h } from "./dom.js";
 import { field, form, input, markError, select, valuesOf } from "./form.js";
 import { Problem } from "./http.js";
 import { icon } from "./icons.js";
+import { HEALTH_CHOICES } from "./link-health.js";
 import { STATES } from "./link-parts.js";
 import { suggestingTags } from "./tag-suggestions.js";
 import { badge, button } from "./widgets.js";
@@ -13,7 +14,7 @@ const TYPING_PAUSE_MS = 250;
 /** The API takes 500 bytes of words. Of an address it takes more than a web server lets through. */
 const WORDS_MAX_BYTES = 500, ADDRESS_MAX_BYTES = 2000;
 
-const FOLDED = ["tag", "host", "owner", "team", "domain"];
+const FOLDED = ["tag", "host", "owner", "team", "domain", "health"];
 export const FILTER_PARAMS = ["q", "state", "sort", ...FOLDED];
 
 /** @type {Record<string, string>} */
@@ -48,7 +49,8 @@ function furtherFields(me, params) {
     (isShared || params.has("owner")) && field("Owner", text("owner")),
     (isShared || params.has("team")) && field("Team", text("team")),
     me.domains.length > 1
-      && field("Domain", select("domain", domains, params.get("domain") ?? "")));
+      && field("Domain", select("domain", domains, params.get("domain") ?? "")),
+    field("Health", select("health", HEALTH_CHOICES, params.get("health") ?? "")));
 }
 
 /**

@@ -5,6 +5,7 @@ import { h } from "./dom.js";
 import { counted, dateOf } from "./format.js";
 import { icon } from "./icons.js";
 import { linkActions } from "./link-actions.js";
+import { brokenBadge, faultText } from "./link-health.js";
 import {
   accessBadge, rulesBadge, shortName, stateBadge, tagLinks, targetText, teamBadge,
 } from "./link-parts.js";
@@ -41,6 +42,7 @@ export function linkRow(me, link, tickBox, changed) {
         link.hasPassword
           && h("span", { class: "muted", role: "img", title: "Has a password" }, icon("lock")),
         link.state !== "active" && stateBadge(link),
+        brokenBadge(link),
         accessBadge(link),
         teamBadge(link),
         rulesBadge(link),
@@ -49,7 +51,8 @@ export function linkRow(me, link, tickBox, changed) {
       h("div", { class: "about" },
         h("p", { class: "muted clip", title: link.url },
           link.title && h("span", { class: "title" }, h("bdi", {}, link.title)), targetText(link)),
-        ownerLink(me, link))),
+        ownerLink(me, link)),
+      link.health === "broken" && h("p", { class: "hint clip" }, faultText(link))),
     h("div", { class: "facts" },
       h("a", { href, ...known("visits") }, counted(link.visits, "visit")), dateOf(link.createdAt)),
     h("div", { class: "actions", role: "group", "aria-label": link.id },

@@ -69,16 +69,18 @@ export function linkSelection(me, changed) {
   }
 
   /** The API refuses an empty filter, so all links are asked for domain by domain. */
-  function targets() {
-    if (!isAllMatching) return [{ ids: [...ticked] }];
+  function allMatching() {
     if (Object.keys(filter).length > 0) return [{ filter }];
     return me.domains.map((domain) => ({ filter: { domain } }));
   }
 
-  /** @param {BulkAction} action */
-  async function act({ changeOf, fields, note, ...words }) {
-    const about = [isAllMatching && filterBadges(filter), note && h("p", {}, note)];
-    const run = bulkEdit(targets(), changeOf);
+  /**
+   * @param {BulkAction} action
+   * @param {boolean} isForAll That match, whichever are ticked.
+   */
+  async function act({ changeOf, fields, note, ...words }, isForAll = isAllMatching) {
+    const about = [isForAll && filterBadges(filter), note && h("p", {}, note)];
+    const run = bulkEdit(isForAll ? allMatching() : [{ ids: [...ticked] }], changeOf);
     if (!await bulkDialog({ ...words, about }, run, ...fields?.() ?? [])) return;
     clear();
     await changed();
@@ -122,6 +124,9 @@ export function linkSelection(me, changed) {
       update();
       return boxes;
     },
+
+    /** @param {BulkAction} action */
+    actOnAll: (action) => act(action, true),
 
     /** @param {Link} link One that may have left the list. */
     untick: (link) => ticked.delete(link.shortUrl),

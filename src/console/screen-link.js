@@ -9,6 +9,7 @@ import { historyCard } from "./history.js";
 import { Problem, sentence } from "./http.js";
 import { icon } from "./icons.js";
 import { eraseButton, linkActions } from "./link-actions.js";
+import { brokenBadge, brokenNotice, lastCheckText } from "./link-health.js";
 import {
   accessBadge, qrButtons, qrImage, rulesBadge, rulesButton, shortName, stateBadge, tagLinks,
   targetText,
@@ -35,6 +36,7 @@ function factsOf(link) {
     "Rest of the path": link.forwardPath && "Passed on",
     Confirmation: link.confirm && "Required",
     "Further codes": link.furtherCodes.join(", "),
+    "Last check": lastCheckText(link),
   };
   return h("dl", { class: "details" }, Object.entries(facts).map(([label, value]) => {
     return value ? h("div", {}, h("dt", {}, label), h("dd", {}, String(value))) : null;
@@ -52,10 +54,11 @@ function summary(me, link, changed) {
       h("div", { class: "stack tight" },
         h("div", { class: "line" },
           h("h1", { class: "name" }, shortName(link)),
-          stateBadge(link), accessBadge(link), rulesBadge(link), tagLinks(link)),
+          stateBadge(link), brokenBadge(link), accessBadge(link), rulesBadge(link), tagLinks(link)),
         link.title && h("p", {}, h("bdi", {}, link.title)),
         h("a", { class: "target", href: link.url, target: "_blank" },
           link.url ?? targetText(link))),
+      brokenNotice(link),
       link.warnings.map((warning) => h("p", { class: "notice" }, sentence(warning))),
       link.notes && h("div", {},
         h("p", { class: "hint" }, "Notes"), h("p", { class: "prose", tabindex: 0 }, link.notes)),

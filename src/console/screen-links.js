@@ -3,11 +3,13 @@
 import { addressOf, currentAddress, followAddress } from "./address.js";
 import { listLinks } from "./api.js";
 import { banMatching } from "./ban.js";
+import { replaceHostAction } from "./bulk-actions.js";
 import { h } from "./dom.js";
 import { apiAddress } from "./http.js";
 import { icon } from "./icons.js";
 import { linkCreator, PREFILLS } from "./link-creator.js";
 import { FILTER_PARAMS, linkFilter } from "./link-filter.js";
+import { checksOffNotice } from "./link-health.js";
 import { linkRow } from "./link-row.js";
 import { linkSelection } from "./link-selection.js";
 import { restorePlace, savePlace } from "./list-place.js";
@@ -49,6 +51,13 @@ export function linksScreen({ me, params, signal }) {
   const banButton = button([icon("ban"), "Disable all…"],
     async () => await banMatching(filter.values().filters) && changed(),
     { class: "quiet small", hidden: true });
+  const brokenLinks = h("a", { class: "tool", href: addressOf("links", { health: "broken" }) },
+    icon("unlink"), "Broken links");
+  let failingHost = "";
+  const mendButton = button([icon("edit"), "Replace host in all…"],
+    () => selection.actOnAll(replaceHostAction(failingHost)),
+    { class: "quiet small", hidden: true });
+  const healthNotice = h("div", { hidden: true }, checksOffNotice(me));
   const topPager = pager("Pages", "line small", (pages) => show(pages, "pushState"));
   const footPager = pager("Pages, after the list", "pager", async (pages) => {
     await show(pages, "pushState");
@@ -81,6 +90,19 @@ export function linksScreen({ me, params, signal }) {
   }
 
   /**
+   * @param {string | undefined} health That the list is filtered by.
+   * @param {Link[]} items
+   * @param {boolean} canEdit
+   */
+  function presentHealth(health, items, canEdit) {
+    const failing = items.find(({ brokenUrl }) => brokenUrl)?.brokenUrl;
+    failingHost = failing && URL.canParse(failing) ? new URL(failing).hostname : "";
+    brokenLinks.hidden = health === "broken";
+    mendButton.hidden = health !== "broken" || !canEdit;
+    healthNotice.hidden = !health || me.checksLinks;
+  }
+
+  /**
    * @param {Page<Link>} page
    * @param {ReturnType<typeof filter.values>} values
    */
@@ -90,6 +112,7 @@ export function linksScreen({ me, params, signal }) {
     csv.href = apiAddress("urls", { format: "csv", ...filters, sort }).href;
     csv.hidden = items.length === 0;
     banButton.hidden = me.role !== "admin" || me.isConfined || !isFiltered || boxes.size === 0;
+    presentHealth(filters.health, items, boxes.size > 0);
     for (const { update } of [topPager, footPager]) update(cursors, next, sort === "visits");
 
     if (items.length === 0) return noLinks(me, isFiltered && filter.clear, "q" in filters);
@@ -123,12 +146,12 @@ export function linksScreen({ me, params, signal }) {
     h("h1", { class: "unseen" }, "Links"),
     creator?.node ?? (params.has("url")
       && h("p", { class: "notice" }, "You are a reader, and so cannot make links.")),
-    h("section", { class: "stack" }, filter.node,
+    h("section", { class: "stack" }, filter.node, healthNotice,
       h("div", { class: "card" },
         h("div", { class: "list-head" }, selection.nodes,
           h("div", { class: "line grow" },
             h("a", { class: "tool", href: addressOf("tags") }, icon("tag"), "Tags"),
-            csv, banButton),
+            brokenLinks, csv, mendButton, banButton),
           topPager.node),
         list.node, footPager.node)),
   ];

@@ -11,6 +11,7 @@ export interface Me {
   managesAccounts: boolean;
   session: string | null;
   countsVisits: boolean;
+  checksLinks: boolean;
   knowsCountries: boolean;
 }
 
@@ -63,6 +64,13 @@ export interface Link extends LinkKey {
   /** Null, like url, if a password hides them. */
   rules: LinkRule[] | null;
   warnings: string[];
+  health: "ok" | "broken" | null;
+  brokenSince: string | null;
+  brokenUrl: string | null;
+  brokenStatus: number | null;
+  brokenReason: string | null;
+  checkedAt: string | null;
+  checkRemark: string | null;
   redirectStatus: number | null;
   maxVisits: number | null;
   visitsLeft: number | null;

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "url/url.h"
+#include "visitor/classify.h"
 
 static const char *const method_names[] = { "GET",   "HEAD",   "POST",   "PUT",
                                             "PATCH", "DELETE", "OPTIONS" };
@@ -114,7 +115,7 @@ bool request_is_prefetch(const struct request *request)
                                 slice_equal_nocase(purpose, SLICE("preview"))))
             return true;
     }
-    return false;
+    return slice_ends(request->user_agent, SLICE(CHECKER_AGENT_END));
 }
 
 bool request_accepts_html(const struct request *request)

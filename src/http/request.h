@@ -55,7 +55,7 @@ MUST_CHECK bool request_become_relayed(struct request *request, const struct tas
 /* By CGI name, such as HTTP_ORIGIN. Empty if it is absent. */
 struct slice request_param(const struct request *request, struct slice name);
 
-/* Whether a browser asks ahead of a click that may never come. */
+/* Whether a browser asks ahead of a click that may never come, or a Runnel's link checker asks. */
 bool request_is_prefetch(const struct request *request);
 
 bool request_accepts_html(const struct request *request);

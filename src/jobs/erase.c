@@ -7,6 +7,7 @@
 #include "links/version.h"
 #include "reports/summariser.h"
 #include "search/indexer.h"
+#include "store/checks.h"
 #include "store/events.h"
 #include "store/history.h"
 #include "store/origins.h"
@@ -35,6 +36,7 @@ static enum status remove_by_id(struct task *task, json_object *item)
 
     TRY(store_origin_remove(task, id));
     TRY(store_events_erase(task, id));
+    TRY(store_check_remove(task, id));
     TRY(visits_forget(task, id));
     return summariser_rebuild_at(task, id);
 }

@@ -3,6 +3,7 @@
 #include "base/metrics.h"
 #include "links/further_codes.h"
 #include "links/link_events.h"
+#include "links/link_health.h"
 #include "links/present.h"
 #include "resolve/cache_state.h"
 #include "search/terms.h"
@@ -194,6 +195,7 @@ static enum status update(struct task *task, struct change *change, const struct
     struct row_changes further;
 
     TRY(further_codes_changes(task, before, after, &further));
+    TRY(link_health_follow_edit(task, before, after));
     if (!link_key_equal(before->key, after->key))
         TRY(store_link_vacate(task, after->key));
     TRY(link_events_before_change(task, &change->counter, before));
@@ -226,11 +228,16 @@ enum status change_update(struct task *task, struct change *change, const struct
 }
 
 enum status change_health(struct task *task, struct change *change, const struct link *before,
-                          struct link *after, enum event_type type)
+                          struct link *after)
 {
+    const bool has_broken = link_has_broken(before, after);
+    const enum event_type type = has_broken ? EVENT_LINK_BROKEN : EVENT_LINK_RECOVERED;
+
     TRY(link_events_before_change(task, &change->counter, before));
     stamp(task, change, after);
     TRY(replace(task, change, before, after));
+    if (!has_broken && !link_has_recovered(before, after))
+        return ST_OK;
     return link_events_after_change(task, &(struct link_edit){ before, after, .type = type });
 }
 

@@ -50,10 +50,9 @@ MUST_CHECK enum status change_update(struct task *task, struct change *change,
                                      const struct link *before, struct link *after);
 
 /* The same for an after that differs only in its health: its history and updatedAt stay as they
- * are, and the event has that type. */
+ * are, and there is an event only if it has broken or recovered. */
 MUST_CHECK enum status change_health(struct task *task, struct change *change,
-                                     const struct link *before, struct link *after,
-                                     enum event_type type);
+                                     const struct link *before, struct link *after);
 
 /* Makes *after the tombstone of before that keeps only who may take its code, and stores it, also
  * in memcached. Its history becomes one entry without former values. */

@@ -43,6 +43,17 @@ static enum status read_state(struct task *task, struct slice name, struct query
     return ST_OK;
 }
 
+static enum status read_health(struct task *task, struct slice name, struct query *query)
+{
+    if (slice_is(name, HEALTH_OK) || slice_is(name, HEALTH_BROKEN))
+        require(task, query, term_range_exact(TERM_HEALTH, name, task->arena));
+    else if (slice_is(name, "unknown"))
+        exclude(task, query, term_range_starting(TERM_HEALTH, SLICE(""), task->arena));
+    else if (name.len > 0)
+        return error_set(task->error, ST_INVALID, "must be ok, broken or unknown");
+    return ST_OK;
+}
+
 static void require_domain(struct task *task, struct query *query, struct slice domain)
 {
     if (domain.len > 0)
@@ -202,6 +213,7 @@ enum status filters_read(struct task *task, const struct caller *caller, struct 
     *out = (struct query){ .is_blind_to_protected = !caller_sees_protected(caller) };
     TRY(filters_read_scope(task, caller, filters, &scope));
     TRY(error_blame(error, "state", read_state(task, last_value(filters, "state"), out)));
+    TRY(error_blame(error, "health", read_health(task, last_value(filters, "health"), out)));
     TRY(read_words(task, last_value(filters, "q"), out));
     TRY(error_blame(error, "domain", read_domain(task, last_value(filters, "domain"), out)));
     TRY(error_blame(error, "host", read_host(task, last_value(filters, "host"), out)));

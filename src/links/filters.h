@@ -14,10 +14,11 @@
  *     domain         likewise
  *     host           of the target, subdomains included
  *     state          active, scheduled, expired, exhausted, disabled or deleted
+ *     health         ok, broken or unknown
  *
  * Of any other filter that comes twice, the last counts. */
 #define SEARCH_TAG "tag"
-#define SEARCH_NAMES "q", SEARCH_TAG, "owner", "team", "domain", "host", "state"
+#define SEARCH_NAMES "q", SEARCH_TAG, "owner", "team", "domain", "host", "state", "health"
 
 bool search_is_filter(struct slice name);
 

@@ -39,7 +39,8 @@ struct event link_event_of_creation(const struct task *task, const struct link *
 {
     struct link fresh = *link;
 
-    fresh.visits = fresh.bot_visits = fresh.used_visits = 0;
+    fresh.visits = fresh.bot_visits = fresh.used_visits = fresh.checked_ms = 0;
+    fresh.check_remark = SLICE("");
     return event_of(
         task, &(struct link_edit){ &fresh, &fresh, EVENT_LINK_CREATED, .by = link->created_by },
         event_id_of_change(link->id), link->created_ms);

@@ -45,8 +45,9 @@ static enum status read_filters(struct task *task, json_object *filter, struct f
         TRY(error_blame(task->error, member.key,
                         add_filter(task, slice_of(member.key), member.val, out)));
     if (out->count == 0)
-        return error_set(task->error, ST_INVALID,
-                         "give at least one of q, tag, owner, domain, host and state");
+        return error_set(
+            task->error, ST_INVALID,
+            "give at least one of q, tag, owner, team, domain, host, state and health");
     return ST_OK;
 }
 

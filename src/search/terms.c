@@ -227,6 +227,8 @@ struct slice terms_of(const struct link *link, struct arena *arena)
         add_term(&terms, TERM_OWNER, link->owner);
     if (link->team.len > 0)
         add_term(&terms, TERM_TEAM, link->team);
+    if (link->health.len > 0)
+        add_term(&terms, TERM_HEALTH, link->health);
 
     const size_t target_start = terms.len;
     add_target(&terms, link->target);

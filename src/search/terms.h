@@ -26,6 +26,7 @@ enum {
 #define TERM_DISABLED "!disabled"
 #define TERM_DELETED "!deleted"
 #define TERM_MAX_VISITS "!max"
+#define TERM_HEALTH "!health"
 #define TERM_EXPIRES "!until"
 #define TERM_VALID_FROM "!from"
 

@@ -8,6 +8,7 @@
 #include "base/breaker.h"
 #include "base/log.h"
 #include "cache/cache.h"
+#include "health/checker.h"
 #include "jobs/runner.h"
 #include "plans/usage_writer.h"
 #include "reports/summariser.h"
@@ -21,7 +22,7 @@
 #include "store/uploads.h"
 #include "visits/flush.h"
 
-enum { CHORE_COUNT = 8, OVERDUE_CALLS_MAX = 10 };
+enum { CHORE_COUNT = 9, OVERDUE_CALLS_MAX = 10 };
 
 #define SILENCE_MAX_NS (5 * NS_PER_S)
 #define LAST_ROUND_MAX_NS (20 * NS_PER_S)
@@ -36,6 +37,7 @@ struct keeper_thread {
     pthread_t thread;
     struct wakeup own_wakeup, *wakeup;
     struct outcome_reader outcome_reader;
+    struct checker *checker;
     int64_t next_complaint_ns, next_summary, last_spelled;
 };
 
@@ -107,6 +109,17 @@ static void close_outcomes(struct keeper_thread *self, struct task *task)
     outcome_reader_close(&self->outcome_reader);
 }
 
+static int64_t check_links(struct keeper_thread *self, struct task *task)
+{
+    return checker_round(task, instance_full_name(self->keeper->instance, task->arena),
+                         &self->checker);
+}
+
+static void stop_checks(struct keeper_thread *self, struct task *task)
+{
+    checker_stop(task, &self->checker);
+}
+
 /* An instance that finds peers acts as one of a cluster, whatever its settings say. */
 static void look_for_peers(struct keeper_thread *self, struct task *task)
 {
@@ -154,6 +167,7 @@ static const struct chore {
     { run_jobs, NULL },
     { run_long_jobs, NULL },
     { read_outcomes, close_outcomes },
+    { check_links, stop_checks },
 };
 
 static void begin_round(struct keeper *keeper, struct task *task)

@@ -1,5 +1,7 @@
 #include "store/history.h"
 
+#include "store/checks.h"
+
 #define COLUMNS "link_id, change_no, changed_at, changed_by, action, previous"
 
 enum status store_history_add(struct task *task, const struct history_entry *entries, size_t count)
@@ -147,15 +149,20 @@ enum status store_history_ids(struct task *task, const struct link *link,
     return ST_OK;
 }
 
+/* A change of health is in no history, so once links have been checked, any later volume may hold
+ * one. */
 enum status store_history_indexed_changes(struct task *task, const struct link *link,
                                           struct history_numbers *out)
 {
     TRY(db_query(task,
                  "SELECT MAX(number) FROM (SELECT ? AS number UNION SELECT ?"
-                 " UNION SELECT change_no FROM link_history WHERE link_id = ?) changes"
+                 " UNION SELECT change_no FROM link_history WHERE link_id = ?"
+                 " UNION SELECT last_change FROM search_volumes WHERE last_change > ?"
+                 " AND EXISTS (SELECT 1 FROM feed_cursors WHERE reader LIKE '" CHECKS_FEED "%')"
+                 ") changes"
                  " GROUP BY (SELECT MIN(last_change) FROM search_volumes"
                  " WHERE last_change >= number)",
-                 sql_int(link->id), sql_int(link->change), sql_int(link->id)));
+                 sql_int(link->id), sql_int(link->change), sql_int(link->id), sql_int(link->id)));
     *out = read_numbers(task);
     return ST_OK;
 }

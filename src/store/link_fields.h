@@ -21,27 +21,31 @@ enum field_trait {
     IN_BACKUP = 1 << 8,
     MERGED = 1 << 9, /* By import --sync. */
     BY_WORDS = 1 << 10,
-    FOR_REDIRECT = 1 << 11,   /* A lookup reads it. */
-    NULLABLE = 1 << 12,       /* A number whose 0 stands for none, and is NULL in SQL and JSON. */
-    MULTILINE = 1 << 13,      /* Text that may have tabs and line breaks. */
-    JOINED = 1 << 14,         /* Read with the link, but kept in link_visits. */
-    INTERNAL = 1 << 15,       /* Null in a reply to a caller who has no key. */
-    FOR_SEARCH = 1 << 16,     /* The indexer reads it. */
-    FOR_CACHES = 1 << 17,     /* The change poller reads it. */
-    AT_EDIT = 1 << 18,        /* The opposite of AT_CREATION. */
-    NEEDS_ROUTING = 1 << 19,  /* A release from before ROUTING_SCHEMA would serve it wrongly. */
+    FOR_REDIRECT = 1 << 11,  /* A lookup reads it. */
+    NULLABLE = 1 << 12,      /* 0 or the empty text stands for none, and is NULL in SQL and JSON. */
+    MULTILINE = 1 << 13,     /* Text that may have tabs and line breaks. */
+    JOINED = 1 << 14,        /* Read with the link, but kept in link_visits or link_checks. */
+    INTERNAL = 1 << 15,      /* Null in a reply to a caller who has no key. */
+    FOR_SEARCH = 1 << 16,    /* The indexer reads it. */
+    FOR_CACHES = 1 << 17,    /* The change poller reads it. */
+    AT_EDIT = 1 << 18,       /* The opposite of AT_CREATION. */
+    NEEDS_ROUTING = 1 << 19, /* A release from before ROUTING_SCHEMA would serve it wrongly. */
     REVEALS_TARGET = 1 << 20, /* So a password hides it. */
     NEEDS_PEOPLE = 1 << 21,   /* As NEEDS_ROUTING, for PEOPLE_SCHEMA. */
+    FOR_CHECKS = 1 << 22,     /* The link checker reads it. */
 
     SEARCHED = FOR_SEARCH | BY_WORDS,
-    FOLLOWED = FOR_SEARCH | FOR_CACHES,
+    FOLLOWED = FOR_SEARCH | FOR_CACHES | FOR_CHECKS,
     EXPORTED = IN_CSV | IN_BACKUP,
     PLAIN = SHOWN | SETTABLE | IN_HISTORY | EXPORTED | MERGED,
-    PLAIN_RULE = PLAIN | FOR_REDIRECT,
+    PLAIN_RULE = PLAIN | FOR_REDIRECT | FOR_CHECKS,
     STATE_RULE = PLAIN_RULE | FOR_SEARCH,
+    FINDING = SHOWN | IN_BACKUP | NULLABLE,
 };
 
 #define ACCESS_SIGNED_IN "signed-in"
+#define HEALTH_OK "ok"
+#define HEALTH_BROKEN "broken"
 
 /* Counts stay exact as JSON numbers, and cannot overflow when they are added up. */
 #define COUNT_MAX INT64_C(1000000000000)
@@ -60,7 +64,8 @@ enum { TAG_MAX_BYTES = 100, TAGS_MAX = 32, FURTHER_CODES_MAX = 16 };
     X(URL, TEXT, target, "target", "url", 8000,                                                    \
       PLAIN_RULE | FOR_SEARCH | BY_ANYONE | REQUIRED | REVEALS_TARGET,                             \
       "Where it leads: an absolute URL, which is measured once it is encoded.")                    \
-    X(TITLE, TEXT, title, "title", "title", 4000, PLAIN | SEARCHED, "A title to find it by.")      \
+    X(TITLE, TEXT, title, "title", "title", 4000, PLAIN | SEARCHED | FOR_CHECKS,                   \
+      "A title to find it by.")                                                                    \
     X(TAGS, LIST, tags, "tags", "tags", TAGS_MAX, PLAIN | FOR_SEARCH,                              \
       "Up to 32 tags, of up to 100 bytes each.")                                                   \
     X(OWNER, TEXT, owner, "owner", "owner", 64,                                                    \
@@ -86,7 +91,7 @@ enum { TAG_MAX_BYTES = 100, TAGS_MAX = 32, FURTHER_CODES_MAX = 16 };
     X(BANNED, FLAG, banned, "banned", "banned", 0, PLAIN & ~SETTABLE,                              \
       "Disabled by an admin; an author cannot undo it.")                                           \
     X(PASSWORD, SECRET, password_hash, "password_hash", "hasPassword", 0,                          \
-      SHOWN | IN_HISTORY | IN_CSV | FOR_REDIRECT | FOR_SEARCH, NULL)                               \
+      SHOWN | IN_HISTORY | IN_CSV | FOR_REDIRECT | FOR_SEARCH | FOR_CHECKS, NULL)                  \
     X(VISITS, COUNT, visits, "visits", "visits", 2 * COUNT_MAX, SHOWN | EXPORTED | JOINED, NULL)   \
     X(BOT_VISITS, COUNT, bot_visits, "bot_visits", "botVisits", 2 * COUNT_MAX,                     \
       SHOWN | EXPORTED | JOINED, NULL)                                                             \
@@ -95,7 +100,7 @@ enum { TAG_MAX_BYTES = 100, TAGS_MAX = 32, FURTHER_CODES_MAX = 16 };
     X(CHANGE, COUNT, change, "change_no", NULL, 0, FOLLOWED, "The number of its last change.")     \
     X(CREATED_BY, TEXT, created_by, "created_by", "createdBy", 128, IN_BACKUP, NULL)               \
     X(DELETED, FLAG, deleted, "deleted", "deleted", 0,                                             \
-      IN_HISTORY | IN_BACKUP | FOR_REDIRECT | FOR_SEARCH, NULL)                                    \
+      IN_HISTORY | IN_BACKUP | FOR_REDIRECT | FOR_SEARCH | FOR_CHECKS, NULL)                       \
     X(FREED, FLAG, freed, "freed", "freed", 0, IN_HISTORY | IN_BACKUP,                             \
       "Anyone may take the deleted code.")                                                         \
     X(EDITED, FLAG, edited, "edited", NULL, 0, FOR_CACHES,                                         \
@@ -123,7 +128,22 @@ enum { TAG_MAX_BYTES = 100, TAGS_MAX = 32, FURTHER_CODES_MAX = 16 };
     X(TEAM, TEXT, team, "team", "team", 64, PLAIN | FOR_SEARCH | INTERNAL | NEEDS_PEOPLE,          \
       "The team whose authors may read and edit it.")                                              \
     X(ACCESS, TEXT, access, "access", "access", 16, PLAIN_RULE | NEEDS_PEOPLE,                     \
-      "signed-in, to have it work only for people who are signed in, or public.")
+      "signed-in, to have it work only for people who are signed in, or public.")                  \
+    X(HEALTH, TEXT, health, "health", "health", 8, FINDING | FOR_SEARCH | FOR_CHECKS, NULL)        \
+    X(BROKEN_SINCE, TIME, broken_since_ms, "broken_since", "brokenSince", 0, FINDING,              \
+      "When it was found broken. After an edit this stays until a check succeeds.")                \
+    X(BROKEN_URL, TEXT, broken_url, "broken_url", "brokenUrl", 8000, FINDING | REVEALS_TARGET,     \
+      "While it is broken: the target that fails, which may be a rule's.")                         \
+    X(BROKEN_STATUS, COUNT, broken_status, "broken_status", "brokenStatus", 599, FINDING,          \
+      "The HTTP status with which that fails, if there is one.")                                   \
+    X(BROKEN_REASON, TEXT, broken_reason, "broken_reason", "brokenReason", 400,                    \
+      FINDING | REVEALS_TARGET, "How it fails, in words for people.")                              \
+    X(CHECKED, TIME, checked_ms, "checked_at", "checkedAt", 0, SHOWN | NULLABLE | JOINED,          \
+      "When its targets were last checked.")                                                       \
+    X(CHECK_REMARK, TEXT, check_remark, "check_remark", "checkRemark", 400,                        \
+      SHOWN | JOINED | REVEALS_TARGET, "Why that check did not simply succeed, for people.")       \
+    X(TITLE_FETCHED, FLAG, has_fetched_title, "title_fetched", "titleFetched", 0,                  \
+      IN_BACKUP | NULLABLE, "Its title is its page's, and nobody has chosen it.")
 
 /* What a caller may also send. links/input.c has a reader for each; the slow one comes last. */
 #define LINK_INPUTS(X)                                                                             \

@@ -16,3 +16,9 @@ enum link_state {
 
 enum link_state link_state(const struct link *link, int64_t unix_ms);
 const char *link_state_name(enum link_state state);
+
+/* Health is about the targets, and has no part in the state. */
+static inline bool link_is_broken(const struct link *link)
+{
+    return slice_is(link->health, HEALTH_BROKEN);
+}

@@ -52,7 +52,7 @@ static void add_columns(struct text *statement, unsigned traits)
 {
     FOR_LINK_FIELDS (field, traits) {
         if (field->column) {
-            text_str(statement, field->traits & JOINED ? ",v." : ",l.");
+            text_str(statement, field->traits & JOINED ? "," : ",l.");
             text_str(statement, field->column);
         }
     }
@@ -81,9 +81,10 @@ static bool is_written(const struct field *field)
 
 static struct sql_value value_of(const struct link *link, const struct field *field)
 {
-    if (field_is_text(field))
-        return sql_bytes(field_text(link, field));
-    return (field->traits & NULLABLE ? sql_optional : sql_int)(field_number(link, field));
+    if (field->traits & NULLABLE && !field_is_set(link, field))
+        return (struct sql_value){ .kind = SQL_NULL };
+    return field_is_text(field) ? sql_bytes(field_text(link, field))
+                                : sql_int(field_number(link, field));
 }
 
 /* For the column by which links are found for reuse. */
@@ -111,7 +112,8 @@ enum status store_links_select(struct task *task, unsigned traits, struct slice 
     add_columns(&statement, traits);
     sql_add(&statement, " FROM links l ");
     if (traits == ALL_FIELDS)
-        sql_add(&statement, "LEFT JOIN link_visits v ON v.link_id = l.id ");
+        sql_add(&statement, "LEFT JOIN link_visits v ON v.link_id = l.id"
+                            " LEFT JOIN link_checks k ON k.link_id = l.id ");
     text_add(&statement, rest);
     TRY(db_run(task, text_slice(&statement)));
 

@@ -42,7 +42,8 @@ void links_sort_by_id(struct links links);
 const struct link *links_find_id(struct links links, int64_t id);
 
 /* For other files of store/: selects links, with the fields that have those traits. The table is
- * l, and rest is what follows it. With ALL_FIELDS, link_visits is joined as v before that. */
+ * l, and rest is what follows it. With ALL_FIELDS, link_visits and link_checks are joined before
+ * that. */
 MUST_CHECK enum status store_links_select(struct task *task, unsigned traits, struct slice rest,
                                           struct links *out);
 

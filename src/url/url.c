@@ -283,3 +283,10 @@ size_t url_origin_bytes(struct slice text)
         return scheme;
     return scheme + 2 + slice_until(slice_skip(text, scheme + 2), "/?#").len;
 }
+
+bool url_is_http(struct slice text)
+{
+    const struct slice scheme = slice_until(text, ":");
+
+    return slice_equal_nocase(scheme, SLICE("http")) || slice_equal_nocase(scheme, SLICE("https"));
+}

@@ -29,6 +29,9 @@ struct slice url_resolve(const struct url *base, struct slice reference, struct 
 /* Whether a scheme could have this name. */
 bool url_is_scheme(struct slice name);
 
+/* Whether a url.text has the scheme http or https. */
+bool url_is_http(struct slice text);
+
 /* The host within a url.text, without parsing or allocating; empty if there is none. */
 struct slice url_host_of(struct slice text);
 

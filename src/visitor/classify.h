@@ -15,6 +15,10 @@ struct agent {
     uint8_t browser, system, device;
 };
 
+/* What the link checker of any Runnel calls itself. */
+#define CHECKER_AGENT_END " (link checker)"
+#define CHECKER_USER_AGENT "Runnel/" PACKAGE_VERSION CHECKER_AGENT_END
+
 struct agent classify_agent(struct slice user_agent);
 
 enum agent_trait { AGENT_BROWSER, AGENT_SYSTEM, AGENT_DEVICE };

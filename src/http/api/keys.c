@@ -54,6 +54,7 @@ enum status handle_me(struct exchange *x)
     json_add_bool(me, "managesAccounts", caller_manages_accounts(&x->caller));
     json_add_optional_text(me, "session", x->caller.session_id);
     json_add_bool(me, "countsVisits", settings->count_visits);
+    json_add_bool(me, "checksLinks", settings->check_links);
     json_add_bool(me, "knowsCountries", settings_know_countries(settings));
     return reply_json(x, 200, me);
 }

@@ -62,6 +62,7 @@
     X(link_edit,         "link-edit",         js,   false)  \
     X(link_fields,       "link-fields",       js,   false)  \
     X(link_filter,       "link-filter",       js,   false)  \
+    X(link_health,       "link-health",       js,   false)  \
     X(link_parts,        "link-parts",        js,   false)  \
     X(link_row,          "link-row",          js,   false)  \
     X(link_selection,    "link-selection",    js,   false)  \

@@ -164,6 +164,8 @@ static enum status read_entry(struct run *run, const struct restoring *item, str
         return error_set(task->error, ST_INVALID, "%s", item->fault.ptr);
     if (link->redirect_status != 0 && !settings_is_redirect(link->redirect_status))
         return error_set(task->error, ST_INVALID, "redirectStatus: must be 301, 302, 307 or 308");
+    if (link->health.len > 0 && !slice_is(link->health, HEALTH_OK) && !link_is_broken(link))
+        return error_set(task->error, ST_INVALID, "health: must be ok or broken");
     TRY(entry_check_code(task, link->key.code));
     entry->link.tags = SLICE("");
     for (struct slice rest = link->tags, tag; slice_next_line(&rest, &tag);)

@@ -146,6 +146,12 @@ static bool is_unlocked_here(const struct link *link, const struct entry *entry)
     return slice_equal(entry->link.password_hash, PASSWORD_UNKNOWN) && link->password_hash.len > 0;
 }
 
+/* Nobody has chosen such a title, so it gives way to the source's. */
+static bool is_fetched(const struct link *link, const struct field *field)
+{
+    return field == &link_fields[FIELD_TITLE] && link->has_fetched_title;
+}
+
 static void merge_fields(struct merged *out, const struct entry *entry, struct arena *arena)
 {
     uint32_t digests[DIGESTS] = { [HOST_AT] = digest_at(&out->origin, HOST_AT) };
@@ -159,7 +165,7 @@ static void merge_fields(struct merged *out, const struct entry *entry, struct a
         digests[at++] = theirs;
         if (theirs != base && theirs != ours &&
             !(stays_enabled && field == &link_fields[FIELD_DISABLED]))
-            take_edit(out, entry, field, ours != base, arena);
+            take_edit(out, entry, field, ours != base && !is_fetched(&out->link, field), arena);
     }
     out->origin.digests = pack(digests, arena);
     out->link.disabled |= out->link.banned;

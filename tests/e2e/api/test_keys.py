@@ -18,7 +18,7 @@ def test_a_key_works_until_it_is_revoked(any_stack: Site) -> None:
     assert me == {"role": "author", "owner": key["owner"], "baseUrl": any_stack.url,
                   "domains": ["127.0.0.1"], "countsVisits": True, "knowsCountries": False,
                   "teams": [], "isPerson": False, "isConfined": False, "managesAccounts": False,
-                  "session": None}
+                  "session": None, "checksLinks": False}
 
     assert any_stack.delete(f"{KEYS}/{key['id']}", key=any_stack.admin).status == 204
     for _ in range(8):

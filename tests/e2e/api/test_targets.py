@@ -100,10 +100,13 @@ def test_settings_allow_other_schemes_but_never_a_script(lab: Lab) -> None:
         assert "never allowed" in refusal_of(site, target)
 
 
-def test_runnel_never_connects_to_a_target(stack: Site) -> None:
+def test_runnel_connects_to_no_target_unless_that_is_turned_on(lab: Lab) -> None:
+    """Even in an allowed network. health/test_check_guard.py has the rest of the promise."""
+    site = lab.launch(outbound_networks="127.0.0.1/32")
     with socket.create_server(("127.0.0.1", 0)) as listener:
         target = f"http://127.0.0.1:{listener.getsockname()[1]}/page"
 
-        assert location_of(stack, target) == target
-        stack.settle()
-        assert select.select([listener], [], [], 0)[0] == []
+        assert location_of(site, target) == target
+        site.settle()
+        assert select.select([listener], [], [], 1.5)[0] == []
+    assert site.sql("SELECT duty FROM leases WHERE duty = 'checks'") == []

@@ -22,6 +22,7 @@ TOURS = {
     "links?q=sale": ["Disable all…"],
     "links?tag=shop": ["Select page", "Tag…", "Close", "Set owner…", "Close", "Set team…", "Close",
                        "Replace host…", "Close", "Enable…", "Close", "Disable…"],
+    "links?health=broken": ["Replace host in all…"],
     "links?q=nothing": [],
     "link?id=sale": ["QR options…", "Close", "Compare", "Dates…"],
     "link?id=routed": ["Clear visits…"],
@@ -58,7 +59,8 @@ def site(module_lab: Lab) -> Site:
     site = module_lab.launch("[bucket slow]\nrate = 1r/h\nburst = 10", anonymous_create=True,
                              domains="two.example.com")
     restore(site, visited_link("sale", {days_ago(3): [{"count": 8, "country": "DE"}]},
-                               tags=["shop"], team="sales"))
+                               tags=["shop"], team="sales", health="broken", brokenStatus=404,
+                               brokenUrl="https://example.com/"))
     site.create(alias="routed", rules=[{"when": {"system": ["ios"]}, "url": "https://a.example/"}])
     site.patch("/api/v1/urls/routed", {"title": "Routed", "disabled": True}, key=site.admin)
     site.post("/leaky-bucket", {"bucket": "slow", "key": "k"}, key=site.admin)

@@ -81,7 +81,7 @@ def test_an_unknown_code_is_filled_in_once(page: Browser, site: Site) -> None:
 def test_pages_are_near_by_keyboard_and_back_steps_through_them(page: Browser, site: Site) -> None:
     sign_in(page, site, "links?q=shop")
     page.field("Search").click()
-    for _ in range(9):
+    for _ in range(10):
         page.press(Keys.TAB)
     assert focused(page) == "Older"
     for number in (2, 3):
