@@ -81,3 +81,11 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} cannot save its clients' usage."
           description: Other hosts do not see this use of quotas. Run `runnel check` there.
+
+      - alert: RunnelChecksGetNoAnswer
+        expr: increase(runnel_check_excuses_total[15m]) > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "No target answers the link checks of {{ $labels.instance }}."
+          description: Check that host's name server, firewall and outbound proxy.

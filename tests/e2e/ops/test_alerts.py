@@ -36,6 +36,8 @@ CASES = {
                             {'runnel_backend_up{kind="mariadb"}': FELL}],
     "RunnelUsageNotSaved": [{"runnel_limiter_usage_waiting": ROSE},
                             {"runnel_limiter_usage_waiting": BLIPPED}],
+    "RunnelChecksGetNoAnswer": [{"runnel_check_excuses_total": "0+1x60"},
+                                {"runnel_check_excuses_total": GREW}],
 } | {
     alert: [{counter: GREW}, {counter: GREW_LONG_AGO}, {counter: WAS_RESET}]
     for alert, counter in {"RunnelWorkerDied": "runnel_worker_deaths_total",
