@@ -12,14 +12,15 @@ from .demo_data import LINKS, Line
 from .instance import Instance
 from .process import START_TIMEOUT_S
 
-# The rates are low, so that the buckets are still filled when someone looks at them.
-PLANS = {"demo-basic": ["--rate", "100r/d", "--burst", "100", "--quota", "3000/month"],
-         "demo-pro": ["--rate", "500r/d", "--burst", "500", "--quota", "15000/month"]}
+# The rates are low, so that the buckets are still filled when someone looks at them. The quotas are
+# daily, because the made-up usage of earlier days does not count against them.
+PLANS = {"demo-basic": ["--rate", "100r/d", "--burst", "100", "--quota", "120/day"],
+         "demo-pro": ["--rate", "500r/d", "--burst", "500", "--quota", "600/day"]}
 # The clients of the built-in bucket, each with its label, plan and use of today.
 CLIENTS = {"demo-bakery": ("Made-up bakery", "demo-basic", 85),
            "demo-library": ("Made-up library", "demo-basic", 30),
            "demo-travel": ("Made-up travel agency", "demo-pro", 240)}
-MISSES = {"demo-sael": 14, "demo-pricng": 8, "demo-postr": 4}
+MISSES = {"demo-daels": 14, "demo-pricng": 8, "demo-postr": 4}
 BROWSER = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0"
 
 

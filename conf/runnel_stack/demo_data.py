@@ -1,6 +1,7 @@
 """The made-up people, links, visits and usage of --demo, as the lines of a backup.
 
-Every host is under .example, which no name server knows. Nobody has a password or is an admin."""
+Every host is under .example, which no name server knows. Nobody has a password or is an admin.
+The codes differ from those in the manual's examples, so that these work beside the demo."""
 
 import json
 import random
@@ -21,6 +22,7 @@ GROUPS_PER_LINE = 24
 MARKETER, SUPPORTER, DEVELOPER = "demo-marketer", "demo-supporter", "demo-developer"
 LEAVER, ANALYST = "demo-leaver", "demo-analyst"
 TEAMS = {MARKETER: "marketing", LEAVER: "marketing", SUPPORTER: "support", DEVELOPER: "product"}
+SHARED_TAGS = {"campaign", "internal"}  # These links belong to their owner's team as well.
 
 # Each of these gives values with their weights.
 REFERRERS = {"": 36, "search.example": 22, "social.example": 17, "mail.example": 12,
@@ -57,7 +59,7 @@ LINKS = [
     Link("docs", "docs.example/", "Documentation", "help", DEVELOPER, 150, 7,
          {"forwardPath": True, "furtherCodes": ["manual"]}),
     Link("status", "status.example/", "Service status", "help", DEVELOPER, 147, 2),
-    Link("jobs", "shop.example/careers", "Open positions", "company", LEAVER, 143, 1),
+    Link("careers", "shop.example/careers", "Open positions", "company", LEAVER, 143, 1),
     Link("returns", "help.example/returns", "How to return an item", "help", SUPPORTER, 139, 2,
          edits=[(60, "edit", {"url": "https://old-help.example/rma", "title": "Returns"})]),
     Link("contact", "help.example/contact", "Contact us", "help", SUPPORTER, 134, 1),
@@ -86,10 +88,10 @@ LINKS = [
     Link("beta", "shop.example/beta", "The first 50 testers", "product", DEVELOPER, 50, 4,
          {"maxVisits": 50}),
     Link("warranty", "help.example/warranty", "Warranty card", "print", SUPPORTER, 47, 1),
-    Link("sale", "shop.example/sale", "Seasonal sale", "campaign", MARKETER, 44, 14,
+    Link("deals", "shop.example/sale", "Seasonal sale", "campaign", MARKETER, 44, 24,
          {"forwardQuery": True, "furtherCodes": ["offers"]},
          [(30, "edit", {"title": "Sale"}), (9, "edit", {"url": "https://shop.example/preview"})]),
-    Link("app", "shop.example/app", "Get the app", "product", DEVELOPER, 40, 12,
+    Link("get-app", "shop.example/app", "Get the app", "product", DEVELOPER, 40, 12,
          {"rules": APP_RULES}),
     Link(LOCKED_CODE, "files.example/press.zip", "Press kit", "company", MARKETER, 33, 1,
          {"notes": f'{NOTE} Its password is "{LOCKED_PASSWORD}".'}),
@@ -182,7 +184,8 @@ def link_lines(dice: random.Random, link: Link, now: datetime) -> Iterator[Line]
     yield {"type": "link", **name, "url": f"https://{link.target}", "title": link.title,
            "updatedAt": stamp(now - timedelta(link.edits[-1][0] if link.edits else link.age_days)),
            "tags": [TAG, link.tag], "notes": NOTE, "owner": link.owner, "createdBy": link.owner,
-           "team": TEAMS[link.owner], "visits": len(visits) - bots, "botVisits": bots,
+           "team": TEAMS[link.owner] if link.tag in SHARED_TAGS else None,
+           "visits": len(visits) - bots, "botVisits": bots,
            "usedVisits": len(visits) if "maxVisits" in link.members else None,
            **{member: stamp(now + value) if isinstance(value, timedelta) else value
               for member, value in link.members.items()}}

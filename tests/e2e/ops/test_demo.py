@@ -8,6 +8,7 @@ from typing import Any
 
 import pytest
 
+from harness import ROOT
 from harness.lab import Lab
 from harness.site import LaunchedSite, Site
 from harness.visits import days_ago
@@ -59,7 +60,7 @@ def test_a_new_stack_is_filled_before_it_is_ready_and_only_once(lab: Lab) -> Non
                for name in ("referrers", "countries", "devices", "campaigns", "triggers"))
     assert report["visits"] > 3000 and report["botVisits"] > 100
     assert len(read(site, "urls/pricing/stats")["destinations"]) == 2
-    assert len(read(site, "urls/sale/history")["items"]) == 3
+    assert len(read(site, "urls/deals/history")["items"]) == 3
     assert {miss["code"] for miss in read(site, "misses")["items"]} == set(demo.MISSES)
     assert {bucket["key"] for bucket in read(site, "buckets")["items"]} == set(demo.CLIENTS)
     assert len(read(site, f"buckets/usage?from={days_ago(9)}&to={days_ago(5)}")["items"]) == 15
@@ -76,12 +77,13 @@ def test_a_new_stack_is_filled_before_it_is_ready_and_only_once(lab: Lab) -> Non
     again = lab.stack("--demo", directory=site.directory)
     assert len(read(again, "urls")["items"]) == 29
     said = "".join(log.read_text() for log in lab.root.rglob("runnel-stack.log"))
+    assert said.count("added made-up links") == 1
     assert said.count("this stack holds links, so --demo adds nothing") == 1
 
 
 def test_a_deleted_link_keeps_it_out(lab: Lab) -> None:
     site = lab.launch()
-    site.cli("link", "delete", "--", site.create(alias="sale", tags=["demo"])["id"])
+    site.cli("link", "delete", "--", site.create(alias="deals", tags=["demo"])["id"])
     before = stored(site)
     assert not demo.fill(site.instance)
     assert stored(site) == before
@@ -112,3 +114,12 @@ def test_but_not_once_someone_has_made_a_link(lab: Lab) -> None:
 def test_the_data_follows_from_the_time_alone() -> None:
     now = datetime(2040, 2, 29, 23, 59, tzinfo=UTC)
     assert demo_data.backup(now, []) == demo_data.backup(now, [])
+
+
+def test_it_leaves_free_the_codes_that_the_manual_makes() -> None:
+    pages = [*(ROOT / "docs").rglob("*.md"), ROOT / "src/http/api/openapi.json"]
+    making = r'(?:--alias |--further-code |--rename |"alias": "|\n(?=\w+,https:))([\w-]+)'
+    made = {code for page in pages for code in re.findall(making, page.read_text())}
+    assert {"sale", "help", "menu"} <= made
+    for link in demo_data.LINKS:
+        assert made.isdisjoint([link.code, *link.members.get("furtherCodes", [])])
