@@ -133,10 +133,25 @@ def test_only_a_link_that_never_had_a_title_gets_one(site: Site, target: Target)
     assert (cleared["checkedAt"], checked(site, link)["title"]) == (None, None)
 
 
+def test_a_fetched_title_gives_way_to_the_sources(site: Site, target: Target) -> None:
+    link, url = {"id": "synced"}, target.serve("/", titled("Fetched"))
+    sheet = f"code,url,title\nsynced,{url},{{}}\n"
+    site.cli("import", "-", input=sheet.format(""))
+    once(site, link, title="Fetched")
+
+    for options in ([], ["--verify"], ["--sync"]):
+        site.cli("import", "-", *options, input=sheet.format(""))
+    assert stored(site, link)["title"] == "Fetched"
+    site.cli("import", "-", "--sync", input=sheet.format("Chosen"))
+    assert stored(site, link)["title"] == "Chosen"
+
+
 def test_a_backup_keeps_health(site: Site, target: Target, lab: Lab) -> None:
     link = once(site, site.create(target.serve("/", Page(404)), tags=["kept"]), health="broken")
     other = lab.launch()
-    other.cli("import", "-", input=site.cli("export", "--format", "jsonl").stdout)
+    backup = site.cli("export", "--format", "jsonl").stdout
+    other.cli("import", "-", input=backup)
+    other.cli("import", "-", "--verify", input=backup)
 
     kept = ("health", "brokenSince", "brokenUrl", "brokenStatus", "brokenReason")
     assert [stored(other, link)[name] for name in kept] == [link[name] for name in kept]
