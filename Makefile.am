@@ -26,13 +26,14 @@ librunnel_a_SOURCES = \
     src/base/wakeup.c src/base/worker_stats.c \
     src/cache/cache.c src/cache/lock.c \
     src/cli/arguments.c src/cli/buckets.c src/cli/check.c src/cli/command.c src/cli/commands.c \
-    src/cli/completion.c src/cli/completion_words.c src/cli/export.c src/cli/help.c \
-    src/cli/import.c src/cli/import_against.c src/cli/import_output.c src/cli/import_server.c \
-    src/cli/key.c src/cli/limits_replay.c src/cli/limits_try.c src/cli/link.c src/cli/link_bulk.c \
-    src/cli/link_qr.c src/cli/link_search.c src/cli/link_stats.c src/cli/link_try.c \
-    src/cli/manual.c src/cli/migrate.c src/cli/outcomes.c src/cli/plan.c src/cli/plan_assign.c \
-    src/cli/reference.c src/cli/serve.c src/cli/session.c src/cli/status.c src/cli/tag_edit.c \
-    src/cli/tag_list.c src/cli/text_table.c src/cli/user.c \
+    src/cli/completion.c src/cli/completion_words.c src/cli/events.c src/cli/export.c \
+    src/cli/help.c src/cli/import.c src/cli/import_against.c src/cli/import_output.c \
+    src/cli/import_server.c src/cli/key.c src/cli/limits_replay.c src/cli/limits_try.c \
+    src/cli/link.c src/cli/link_bulk.c src/cli/link_qr.c src/cli/link_search.c \
+    src/cli/link_stats.c src/cli/link_try.c src/cli/manual.c src/cli/migrate.c src/cli/outcomes.c \
+    src/cli/plan.c src/cli/plan_assign.c src/cli/reference.c src/cli/serve.c src/cli/session.c \
+    src/cli/status.c src/cli/tag_edit.c src/cli/tag_list.c src/cli/text_table.c src/cli/user.c \
+    src/cli/webhook.c \
     src/config/blocklist.c src/config/countries.c src/config/domain_section.c src/config/domains.c \
     src/config/file.c src/config/limit_options.c src/config/limit_request.c \
     src/config/limit_sections.c src/config/limits.c src/config/load.c src/config/oidc.c \
@@ -43,11 +44,11 @@ librunnel_a_SOURCES = \
     src/health/record.c src/health/schedule.c src/health/title.c src/health/verdict.c \
     src/http/brand.c src/http/browser.c src/http/input.c src/http/job_reply.c src/http/page.c \
     src/http/problem.c src/http/reply.c src/http/request.c src/http/routes.c src/http/stream.c \
-    src/http/api/buckets.c src/http/api/create.c src/http/api/edits.c src/http/api/export.c \
-    src/http/api/import.c src/http/api/keys.c src/http/api/limits.c src/http/api/links.c \
-    src/http/api/lists.c src/http/api/openapi.c src/http/api/plans.c src/http/api/qr.c \
-    src/http/api/rules.c src/http/api/sessions.c src/http/api/stats.c src/http/api/uploads.c \
-    src/http/api/users.c \
+    src/http/api/buckets.c src/http/api/create.c src/http/api/edits.c src/http/api/events.c \
+    src/http/api/export.c src/http/api/import.c src/http/api/keys.c src/http/api/limits.c \
+    src/http/api/links.c src/http/api/lists.c src/http/api/openapi.c src/http/api/plans.c \
+    src/http/api/qr.c src/http/api/rules.c src/http/api/sessions.c src/http/api/stats.c \
+    src/http/api/uploads.c src/http/api/users.c \
     src/http/ops/monitoring.c src/http/ops/prometheus.c src/http/ops/status_report.c \
     src/http/redirect/arrival.c src/http/redirect/count_visit.c src/http/redirect/find_link.c \
     src/http/redirect/redirect.c src/http/redirect/rehearsal.c \
@@ -101,12 +102,13 @@ librunnel_a_SOURCES = \
     src/server/scheduler.c src/server/service_notify.c src/server/timers.c src/server/upgrade.c \
     src/server/worker.c \
     src/store/assignments.c src/store/audit.c src/store/checks.c src/store/claims.c \
-    src/store/client_filter.c src/store/counter.c src/store/event_type.c src/store/events.c \
-    src/store/feed.c src/store/history.c src/store/instances.c src/store/jobs.c src/store/keys.c \
-    src/store/leases.c src/store/link_fields.c src/store/link_state.c src/store/links.c \
-    src/store/migrate.c src/store/old_index.c src/store/origins.c src/store/pending_events.c \
-    src/store/plans.c src/store/sessions.c src/store/spellings.c src/store/uploads.c \
-    src/store/usage.c src/store/users.c src/store/volumes.c src/store/yourls.c \
+    src/store/client_filter.c src/store/counter.c src/store/deliveries.c src/store/event_type.c \
+    src/store/events.c src/store/feed.c src/store/history.c src/store/instances.c src/store/jobs.c \
+    src/store/keys.c src/store/leases.c src/store/link_fields.c src/store/link_state.c \
+    src/store/links.c src/store/migrate.c src/store/old_index.c src/store/origins.c \
+    src/store/pending_events.c src/store/plans.c src/store/sessions.c src/store/spellings.c \
+    src/store/uploads.c src/store/usage.c src/store/users.c src/store/volumes.c \
+    src/store/webhooks.c src/store/yourls.c \
     src/store/db/bulk.c src/store/db/connect.c src/store/db/db.c src/store/db/hosts.c \
     src/store/db/sql.c src/store/db/tls.c \
     src/store/visits/breakdown.c src/store/visits/counted.c src/store/visits/days.c \
@@ -150,7 +152,10 @@ librunnel_a_SOURCES = \
     src/url/forward.c src/url/host.c src/url/path.c src/url/url.c \
     src/visitor/classify.c src/visitor/country.c src/visitor/language.c \
     src/visits/buffer.c src/visits/clear.c src/visits/flush.c src/visits/miss_table.c \
-    src/visits/misses.c src/visits/names.c src/visits/tally.c src/visits/visit.c
+    src/visits/misses.c src/visits/names.c src/visits/tally.c src/visits/visit.c \
+    src/webhooks/attempt.c src/webhooks/backoff.c src/webhooks/chat_text.c \
+    src/webhooks/deliveries.c src/webhooks/message.c src/webhooks/receiver.c src/webhooks/sender.c \
+    src/webhooks/signature.c src/webhooks/webhooks.c
 
 # What base/embed.h compiles in.
 src/store/migrate.$(OBJEXT): $(srcdir)/src/store/schema/*.sql

@@ -71,6 +71,10 @@
       "Times that a broken link was found to work.")           \
     X(TITLES, "titles_fetched_total",                          \
       "Links that were given their page's title.")             \
+    X(WEBHOOK_DELIVERIES, "webhook_deliveries_total",          \
+      "Requests that a webhook's receiver accepted.")          \
+    X(WEBHOOK_FAILURES, "webhook_failures_total",              \
+      "Requests to a webhook's receiver that failed.")         \
     X(QUOTA_REFUSALS, "quota_refusals_total",                  \
       "Requests refused because a quota was used up.")         \
     X(BLOCKED, "blocked_total",                                \

@@ -35,6 +35,15 @@
     X(key_create_command)       \
     X(key_list_command)         \
     X(key_revoke_command)       \
+    X(events_command)           \
+    X(webhook_create_command)   \
+    X(webhook_list_command)     \
+    X(webhook_edit_command)     \
+    X(webhook_test_command)     \
+    X(webhook_deliveries_command) \
+    X(webhook_resend_command)   \
+    X(webhook_secret_command)   \
+    X(webhook_delete_command)   \
     X(import_command)           \
     X(export_command)           \
     X(buckets_command)          \

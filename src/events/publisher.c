@@ -1,13 +1,17 @@
 #include "events/publisher.h"
 
+#include "config/settings.h"
 #include "events/imports.h"
 #include "links/link_events.h"
 #include "store/visits/counted.h"
 
 enum { EVENTS_AT_ONCE = 50, MERGED_AT_ONCE = 500 };
 
+#define FORGET_INTERVAL_NS (60 * NS_PER_S)
+
 /* The pending events of these types that are due at one time become one. */
-static struct slice (*const merges[EVENT_TYPE_COUNT])(struct slice, struct slice, struct arena *) = {
+static struct slice (*const merges[EVENT_TYPE_COUNT])(struct slice, struct slice,
+                                                      struct arena *) = {
     [EVENT_LINKS_IMPORTED] = imports_merge,
     [EVENT_VISITS_COUNTED] = counted_merge,
 };
@@ -92,4 +96,17 @@ enum status publisher_run(struct task *task, bool *has_more)
     *has_more = false;
     TRY(store_pending_due(task, 0, 1, &due));
     return due.count > 0 ? db_transact(task, publish_due, has_more) : ST_OK;
+}
+
+bool publisher_round(struct task *task, int64_t *next_forget_ns)
+{
+    const int64_t oldest_ms = task->now.unix_ms - task->settings->event_retention_days * DAY_MS;
+    bool has_due, has_old = false;
+
+    if (publisher_run(task, &has_due) != ST_OK)
+        return false;
+    if (task->now.ns >= *next_forget_ns &&
+        (store_events_forget(task, oldest_ms, &has_old) != ST_OK || !has_old))
+        *next_forget_ns = task->now.ns + FORGET_INTERVAL_NS;
+    return has_due || has_old;
 }

@@ -36,6 +36,16 @@
     X(DELETE, "/api/v1/sessions/{id}",     READ,     API,  0,       handle_end_session)       \
     X(GET,    "/api/v1/sign-in-methods",   PUBLIC,   LOOP, 0,       handle_sign_in_methods)   \
     X(GET,    "/api/v1/audit",             ADMIN,    API,  0,       handle_audit)             \
+    X(GET,    "/api/v1/events",            READ,     API,  0,       handle_list_events)       \
+    X(GET,    "/api/v1/webhooks",          ADMIN,    API,  0,       handle_list_webhooks)     \
+    X(POST,   "/api/v1/webhooks",          ADMIN,    API,  0,       handle_create_webhook)    \
+    X(GET,    "/api/v1/webhooks/{id}",     ADMIN,    API,  0,       handle_get_webhook)       \
+    X(PATCH,  "/api/v1/webhooks/{id}",     ADMIN,    API,  0,       handle_patch_webhook)     \
+    X(DELETE, "/api/v1/webhooks/{id}",     ADMIN,    SLOW, 0,       handle_delete_webhook)    \
+    X(POST,   "/api/v1/webhooks/{id}/secret", ADMIN,    API,  0,       handle_renew_secret)   \
+    X(POST,   "/api/v1/webhooks/{id}/test", ADMIN,    API,  0,       handle_test_webhook)     \
+    X(GET,    "/api/v1/webhooks/{id}/deliveries", ADMIN,    API,  0,       handle_list_deliveries) \
+    X(POST,   "/api/v1/webhooks/{id}/deliveries/{delivery}/resend", ADMIN,    API,  0,       handle_resend) \
     X(GET,    "/api/v1/me",                READ,     LOOP, 0,       handle_me)                \
     X(GET,    "/api/v1/openapi.json",      PUBLIC,   LOOP, 0,       handle_openapi)           \
     X(GET,    "/api/v1/urls/{id}/stats",   READ,     API,  0,       handle_link_stats)        \

@@ -46,6 +46,11 @@ int64_t change_number(struct change *change)
     return ++change->counter.last_change;
 }
 
+int64_t change_last_event(const struct change *change)
+{
+    return event_last_id(&change->counter);
+}
+
 int64_t change_last_number(const struct change *change)
 {
     return change->counter.last_change;

@@ -27,6 +27,9 @@ MUST_CHECK enum status change_run(struct task *task, change_work_fn *work, void 
 int64_t change_number(struct change *change);
 int64_t change_last_number(const struct change *change);
 
+/* Every later event has a higher id. */
+int64_t change_last_event(const struct change *change);
+
 /* Must come before a link is stored with fields that a caller has set. ST_CONFLICT, which blames
  * the field, while a host runs a release that would serve it wrongly. */
 MUST_CHECK enum status change_admit(struct task *task, struct change *change,

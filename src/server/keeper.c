@@ -8,6 +8,7 @@
 #include "base/breaker.h"
 #include "base/log.h"
 #include "cache/cache.h"
+#include "events/publisher.h"
 #include "health/checker.h"
 #include "jobs/runner.h"
 #include "plans/usage_writer.h"
@@ -21,14 +22,18 @@
 #include "store/spellings.h"
 #include "store/uploads.h"
 #include "visits/flush.h"
+#include "webhooks/sender.h"
 
-enum { CHORE_COUNT = 9, OVERDUE_CALLS_MAX = 10 };
+enum { CHORE_COUNT = 10, OVERDUE_CALLS_MAX = 10 };
 
 #define SILENCE_MAX_NS (5 * NS_PER_S)
 #define LAST_ROUND_MAX_NS (20 * NS_PER_S)
 
 /* Polls that many requests ask for are spaced by this, and so shared. */
 #define POLL_SPACING_NS NS_PER_MS
+
+/* Gives other writers their turn while a backlog of events is published or deleted. */
+#define BACKLOG_PAUSE_NS (20 * NS_PER_MS)
 #define COMPLAINT_INTERVAL_NS (60 * NS_PER_S)
 
 struct keeper_thread {
@@ -38,7 +43,8 @@ struct keeper_thread {
     struct wakeup own_wakeup, *wakeup;
     struct outcome_reader outcome_reader;
     struct checker *checker;
-    int64_t next_complaint_ns, next_summary, last_spelled;
+    struct sender sender;
+    int64_t next_forget_ns, next_complaint_ns, next_summary, last_spelled;
 };
 
 struct keeper {
@@ -120,6 +126,20 @@ static void stop_checks(struct keeper_thread *self, struct task *task)
     checker_stop(task, &self->checker);
 }
 
+static int64_t send_events(struct keeper_thread *self, struct task *task)
+{
+    const bool has_more = publisher_round(task, &self->next_forget_ns);
+    const int64_t pause_ns =
+        sender_round(task, &self->sender, instance_full_name(self->keeper->instance, task->arena));
+
+    return has_more ? MIN(pause_ns, BACKLOG_PAUSE_NS) : pause_ns;
+}
+
+static void stop_sending(struct keeper_thread *self, struct task *task)
+{
+    sender_finish(task, &self->sender, instance_full_name(self->keeper->instance, task->arena));
+}
+
 /* An instance that finds peers acts as one of a cluster, whatever its settings say. */
 static void look_for_peers(struct keeper_thread *self, struct task *task)
 {
@@ -168,6 +188,7 @@ static const struct chore {
     { run_long_jobs, NULL },
     { read_outcomes, close_outcomes },
     { check_links, stop_checks },
+    { send_events, stop_sending },
 };
 
 static void begin_round(struct keeper *keeper, struct task *task)

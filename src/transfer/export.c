@@ -184,6 +184,7 @@ static enum status write_backup(struct task *task, void *context)
     TRY(store_days_scan(task, (struct day_range){ 0, LAST_DAY, 0, INT64_MAX }, write_days, e));
     TRY(backup_audit_log(task, write_line, e));
     TRY(backup_plans(task, write_line, e));
+    TRY(backup_webhooks(task, write_line, e)); /* Last, so that they are not sent the restore. */
     add_line(e, &(struct backup_line){ .type = LINE_END, .number = e->lines });
     return flush(e);
 }

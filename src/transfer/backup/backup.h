@@ -14,9 +14,11 @@
 #include "store/usage.h"
 #include "store/users.h"
 #include "store/visits/old_counts.h"
+#include "store/webhooks.h"
 
-/* A new type of line takes a new version: 2 brought people and the audit log, and 3 plans. */
-enum { BACKUP_VERSION = 3 };
+/* A new type of line takes a new version: 2 brought people and the audit log, 3 plans, and 4
+ * webhooks. */
+enum { BACKUP_VERSION = 4 };
 
 /* So many fit in a line, whatever their values. A link's day goes on in further lines. */
 enum { BACKUP_GROUPS_PER_LINE = 24 };
@@ -35,6 +37,7 @@ enum line_type {
     LINE_ASSIGNMENT,
     LINE_LEVEL,
     LINE_USAGE,
+    LINE_WEBHOOK,
     LINE_END,
     LINE_TYPES
 };
@@ -52,6 +55,7 @@ struct backup_line {
     struct assignment assignment;
     struct client_level level;
     struct usage usage; /* Its day is day_ms. */
+    struct webhook webhook;
     struct origin origin;
     struct history_entry edit;
     int64_t day_ms;

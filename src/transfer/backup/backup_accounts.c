@@ -39,3 +39,14 @@ enum status backup_audit_log(struct task *task, backup_line_sink *sink, void *co
         last = entries.items[entries.count - 1];
     }
 }
+
+enum status backup_webhooks(struct task *task, backup_line_sink *sink, void *context)
+{
+    struct webhooks webhooks;
+
+    TRY(store_webhooks_read(task, &webhooks));
+    for (size_t i = 0; i < webhooks.count; i++)
+        TRY(sink(&(struct backup_line){ .type = LINE_WEBHOOK, .webhook = webhooks.items[i] },
+                 context));
+    return ST_OK;
+}

@@ -135,6 +135,17 @@ static const struct field usage_members[] = {
     M("used",           COUNT,   usage.used,           INT64_MAX / 2),
 };
 
+static const struct field webhook_members[] = {
+    M("id",             TEXT,    webhook.id,           WEBHOOK_ID_MAX_BYTES),
+    M("url",            TEXT,    webhook.url,          WEBHOOK_URL_MAX_BYTES),
+    M("label",          TEXT,    webhook.label,        WEBHOOK_LABEL_MAX_BYTES),
+    M("events",         LIST,    webhook.events,       WEBHOOK_EVENTS_MAX_BYTES),
+    M("format",         TEXT,    webhook.format,       WORD_BYTES),
+    M("secret",         TEXT,    webhook.secret,       WEBHOOK_SECRET_MAX_BYTES),
+    M("disabled",       FLAG,    webhook.disabled,     0),
+    M("createdAt",      TIME,    webhook.created_ms,   0),
+};
+
 static const struct field end_members[] = { M("lines", COUNT, number, INT64_MAX) };
 
 const struct backup_form backup_forms[LINE_TYPES] = {
@@ -142,6 +153,7 @@ const struct backup_form backup_forms[LINE_TYPES] = {
     FORM("link", link_members),       FORM("edit", edit_members), FORM("day", day_members),
     FORM("audit", audit_members),     FORM("plan", plan_members),
     FORM("assignment", assignment_members), FORM("level", level_members),
-    FORM("usage", usage_members),     FORM("end", end_members),
+    FORM("usage", usage_members),     FORM("webhook", webhook_members),
+    FORM("end", end_members),
 };
 /* clang-format on */

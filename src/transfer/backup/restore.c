@@ -6,6 +6,7 @@
 #include "config/settings.h"
 #include "links/input.h"
 #include "transfer/import/pipeline.h"
+#include "webhooks/webhooks.h"
 
 struct restore {
     struct run *run;
@@ -73,6 +74,8 @@ static enum status check_line(struct task *task, const struct backup_line *line)
         return error_blame(task->error, "role", role_parse(line->key.role, task->error, &role));
     if (line->type == LINE_USER)
         return check_user(task, &line->user);
+    if (line->type == LINE_WEBHOOK)
+        return webhooks_check(task, &line->webhook);
     if (line->type == LINE_AUDIT && line->audit.details.len > 0)
         return error_blame(task->error, "details",
                            json_parse(line->audit.details, 1, task->arena, task->error, &previous));
@@ -209,14 +212,16 @@ static enum status write_parts(struct run *run, enum line_type type, struct rest
         [LINE_ASSIGNMENT] = restore_assignments,
         [LINE_LEVEL] = restore_levels,
         [LINE_USAGE] = restore_usage,
+        [LINE_WEBHOOK] = restore_webhooks,
     };
     const bool is_account = type == LINE_KEY || type == LINE_USER;
 
     if (lines->count == 0 || run->options->verify)
         return ST_OK;
-    if ((is_account || type == LINE_AUDIT) && !caller_manages_accounts(run->options->caller))
+    if ((is_account || type == LINE_AUDIT || type == LINE_WEBHOOK) &&
+        !caller_manages_accounts(run->options->caller))
         return error_set(run->task.error, ST_FORBIDDEN,
-                         "a key that expires cannot restore keys or people");
+                         "a key that expires cannot restore keys, people or webhooks");
     if (run->options->dry_run)
         return is_account ? restorers[type](&run->task, NULL, lines) : ST_OK;
     return pace_run_change(&run->task, &run->pace, restorers[type], lines);

@@ -32,6 +32,7 @@ struct restorings {
 enum status restore_keys(struct task *task, struct change *change, void *restorings);
 enum status restore_users(struct task *task, struct change *change, void *restorings);
 enum status restore_audit_log(struct task *task, struct change *change, void *restorings);
+enum status restore_webhooks(struct task *task, struct change *change, void *restorings);
 enum status restore_edits(struct task *task, struct change *change, void *restorings);
 enum status restore_days(struct task *task, struct change *change, void *restorings);
 enum status restore_plans(struct task *task, struct change *change, void *restorings);

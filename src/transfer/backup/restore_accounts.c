@@ -1,6 +1,7 @@
-/* restore_accounts.c: the keys, people and audit log of a backup. */
+/* restore_accounts.c: the keys, people, audit log and webhooks of a backup. */
 #include "auth/keys.h"
 #include "transfer/backup/restore.h"
+#include "webhooks/webhooks.h"
 
 static const struct key *find_conflicting_key(struct keys keys, const struct key *key)
 {
@@ -83,5 +84,20 @@ enum status restore_audit_log(struct task *task, struct change *change, void *re
 
     for (size_t i = 0; i < lines->count; i++)
         TRY(store_audit_add(task, &lines->items[i]->line.audit));
+    return ST_OK;
+}
+
+enum status restore_webhooks(struct task *task, struct change *change, void *restorings)
+{
+    const struct restorings *lines = restorings;
+    struct webhooks stored;
+
+    TRY(store_webhooks_read(task, &stored));
+    for (size_t i = 0; i < lines->count; i++) {
+        struct webhook webhook = lines->items[i]->line.webhook;
+
+        if (!webhooks_find(stored, webhook.id))
+            TRY(webhooks_insert(task, change, &webhook));
+    }
     return ST_OK;
 }
