@@ -247,6 +247,7 @@ EXTRA_DIST += $(addprefix tests/peers/,run package.json package-lock.json .npmrc
     shlink_page.mjs shlink_sdk.mjs) \
     $(addprefix tests/e2e/releases/,record steps.py) \
     $(wildcard $(addprefix $(srcdir)/tests/e2e/releases/*/,answers.json backup.jsonl dump.sql))
+EXTRA_DIST += $(addprefix tests/e2e/events/,package.json package-lock.json .npmrc)
 EXTRA_DIST += $(addprefix tests/sign-on/,run package.json package-lock.json .npmrc provider.js)
 
 AM_DISTCHECK_CONFIGURE_FLAGS = --enable-werror
@@ -288,7 +289,8 @@ check_PROGRAMS = \
     tests/unit/url tests/unit/url_forward \
     tests/unit/visitor/classify tests/unit/visitor/country tests/unit/visitor/language \
     tests/unit/visits/miss_table tests/unit/visits/names \
-    tests/unit/visits/tally tests/unit/visits/visit_buffer
+    tests/unit/visits/tally tests/unit/visits/visit_buffer \
+    tests/unit/webhooks/backoff tests/unit/webhooks/chat_text
 
 # `make check` replays the fuzz targets' kept inputs; tests/fuzz/run builds the fuzzer with clang.
 FUZZ_TARGETS = tests/fuzz/imports.c tests/fuzz/limits.c \

@@ -15,6 +15,8 @@ const VERBS = {
   "link.free": "freed the code of", "link.ban": "banned", "link.erase": "erased",
   "link.sync": "synced by an import",
   "plan.set": "set the plan", "plan.delete": "deleted the plan",
+  "webhook.create": "made the webhook", "webhook.edit": "changed the webhook",
+  "webhook.secret": "replaced the secret of the webhook", "webhook.delete": "deleted the webhook",
   "assignment.set": "put a client on a plan under",
   "assignment.delete": "took a client off its plan under",
 };
@@ -77,6 +79,7 @@ export function auditParticulars({ action, details }) {
       && (details.disabled ? "Disabled" : "Enabled"),
     isEdit && details.hasPassword === false && "Password removed",
     details.key && `Client: ${details.key}`,
+    details.host && `Sends to ${details.host}`,
     details.plan && `Plan: ${details.plan}`,
     label && `Label: ${label}`,
     expireAt && `Expires ${moment(expireAt)}`,

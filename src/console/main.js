@@ -23,6 +23,8 @@ import { tagsScreen } from "./screen-tags.js";
 import { transferScreen } from "./screen-transfer.js";
 import { usageScreen } from "./screen-usage.js";
 import { visitsScreen } from "./screen-visits.js";
+import { webhookScreen } from "./screen-webhook.js";
+import { webhooksScreen } from "./screen-webhooks.js";
 import { emptyState } from "./widgets.js";
 
 /** @type {Record<string, (me: Me) => boolean>} */
@@ -55,6 +57,13 @@ const SCREENS = [
   { path: "clients", title: "Clients", build: clientsScreen, under: "buckets", isFor: WHO.admins },
   { path: "plans", title: "Plans", build: plansScreen, under: "buckets", isFor: WHO.admins },
   { path: "usage", title: "Usage", build: usageScreen, under: "buckets", isFor: WHO.admins },
+  {
+    path: "webhooks", title: "Webhooks", build: webhooksScreen, under: ADMIN_TAB,
+    isFor: WHO.managers,
+  },
+  {
+    path: "webhook", title: "Webhook", build: webhookScreen, under: "webhooks", isFor: WHO.managers,
+  },
   {
     path: "transfer", title: "Import/export", build: transferScreen, under: ADMIN_TAB,
     isFor: WHO.admins,

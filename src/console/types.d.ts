@@ -249,7 +249,33 @@ export interface AuditEntry {
   by: string | null;
   action: string;
   subject: string | null;
-  details: Partial<User & Key & Session & Assignment & Pick<Change, "previous">>;
+  details: Partial<User & Key & Session & Assignment & Pick<Change, "previous"> & { host: string }>;
+}
+
+export interface Webhook {
+  id: string;
+  url: string;
+  label: string | null;
+  events: string[];
+  format: "json" | "text";
+  disabled: boolean;
+  failures: number;
+  error: string | null;
+  retrying: number;
+  waitingSince: string | null;
+}
+
+export interface Delivery {
+  id: string;
+  eventId: string;
+  type: string;
+  state: "pending" | "retrying" | "delivered" | "failed";
+  attempts: number;
+  attemptedAt: string | null;
+  retryAt: string | null;
+  status: number | null;
+  tookMs: number;
+  error: string | null;
 }
 
 export interface Rule {

@@ -209,7 +209,7 @@ static enum status edit(struct task *task, struct change *change, void *context)
     TRY(webhooks_read_one(task, asked->by, asked->webhook.id, &asked->webhook));
     TRY(read_members(task, asked->members, &asked->webhook));
     TRY(store_webhook_put(task, &asked->webhook));
-    return record(task, asked, "webhook.update");
+    return record(task, asked, "webhook.edit");
 }
 
 enum status webhooks_edit(struct task *task, const struct caller *caller, struct slice id,

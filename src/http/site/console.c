@@ -22,6 +22,8 @@
     X(qr_frame,          "qr-frame",          js,   true)   \
     X(shorten,           "shorten",           js,   true)   \
     X(waiting,           "waiting",           js,   true)   \
+    X(webhook_parts,     "webhook-parts",     js,   false)  \
+    X(webhooks_api,      "webhooks-api",      js,   false)  \
     X(widgets,           "widgets",           js,   true)   \
     X(account_parts,     "account-parts",     js,   false)  \
     X(accounts,          "accounts",          css,  false)  \
@@ -120,6 +122,8 @@
     X(screen_transfer,   "screen-transfer",   js,   false)  \
     X(screen_usage,      "screen-usage",      js,   false)  \
     X(screen_visits,     "screen-visits",     js,   false)  \
+    X(screen_webhook,    "screen-webhook",    js,   false)  \
+    X(screen_webhooks,   "screen-webhooks",   js,   false)  \
     X(screens,           "screens",           css,  false)  \
     X(session,           "session",           js,   false)  \
     X(tag_suggestions,   "tag-suggestions",   js,   false)  \

@@ -55,8 +55,10 @@ def test_every_parameter_that_it_names_is_known(stack: Site) -> None:
     link = stack.create()
     upload = stack.post("/api/v1/uploads", {"size": 1}, key=stack.admin).json
     stack.put(f"/api/v1/uploads/{upload['id']}/pieces/0", body=b"x", key=stack.admin)
+    webhook = stack.post("/api/v1/webhooks", {"url": "http://localhost/", "disabled": True},
+                         key=stack.admin).json
     for method, path, operation in OPERATIONS:
-        subject = upload if "/uploads/" in path else link
+        subject = upload if "/uploads/" in path else webhook if "/webhooks/" in path else link
         for parameter in map(contract.resolve, operation.get("parameters", [])):
             if method == "GET" and parameter["in"] == "query" and path.startswith("/api/"):
                 filled = path.format_map(defaultdict(lambda: "x", id=subject["id"]))

@@ -39,6 +39,7 @@ TOURS = {
     "clients": ["Add a client"],
     "plans": ["New plan"],
     "usage": [],
+    "webhooks": ["New webhook", "Close", "chat", "Edit", "Close", "New secret", "Close", "Delete"],
     "transfer": ["Upload and preview"],
     "api?q=create+link&op=createLink": ["Members of rules"],
     "bookmarklet": [],
@@ -64,6 +65,9 @@ def site(module_lab: Lab) -> Site:
     site.create(alias="routed", rules=[{"when": {"system": ["ios"]}, "url": "https://a.example/"}])
     site.patch("/api/v1/urls/routed", {"title": "Routed", "disabled": True}, key=site.admin)
     site.post("/leaky-bucket", {"bucket": "slow", "key": "k"}, key=site.admin)
+    webhook = site.post("/api/v1/webhooks", {"url": "http://localhost/", "label": "chat"},
+                        key=site.admin).json
+    site.post(f"/api/v1/webhooks/{webhook['id']}/test", key=site.admin)  # The guard refuses it.
     add_person(site, "root", role="admin")
     add_person(site, "bob", teams=["sales"], password=None)
     add_person(site, "gone", disabled=True)

@@ -166,7 +166,7 @@ def test_a_backup_holds_it_all(site: LaunchedSite, lab: Lab) -> None:
     assert charge(site, key, 4).status == charge(site, key, 500, "mail").status == 201
     until(lambda: used(site, key) == 504)
     backup = site.cli("export", "--format", "jsonl").stdout
-    assert backup.startswith('{"type":"runnel-backup","version":3}')  # Readers of 2 know no plans.
+    assert backup.startswith('{"type":"runnel-backup","version":4}')
 
     copy = lab.launch(SECTIONS)
     copy.keys = site.keys
