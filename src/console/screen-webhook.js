@@ -28,7 +28,7 @@ const STATES = {
  * @param {(() => unknown) | false} resend
  */
 function deliveryRow(delivery, resend) {
-  const { id, eventId, type, state, attempts, attemptedAt, retryAt, status, tookMs, error } = delivery;
+  const { id, eventId, type, state, attempts, attemptedAt, retryAt, status, tookMs } = delivery;
   const name = type === "webhook.test" ? "Test" : EVENT_NAMES[type] ?? type;
 
   return h("li", { class: "row" },
@@ -38,7 +38,8 @@ function deliveryRow(delivery, resend) {
         state === "delivered" && `Answered ${status} in ${number(tookMs)} ms`,
         attempts > 1 && counted(attempts, "attempt"), retryAt && `Next at ${moment(retryAt)}`,
         h("code", {}, eventId)),
-      error && state !== "pending" && h("p", { class: "muted" }, "Cause: ", h("bdi", {}, error))),
+      delivery.error && state !== "pending"
+        && h("p", { class: "muted" }, "Cause: ", h("bdi", {}, delivery.error))),
     resend && button("Send again", resend,
       { class: "quiet small", "data-focus": id, "aria-label": `Send again: ${name}, ${eventId}` }));
 }

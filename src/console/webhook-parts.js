@@ -67,7 +67,7 @@ function eventBoxes(webhook) {
     h("legend", {}, "Events"),
     h("div", { class: "choices" },
       TYPES.map((type) => checkbox(type, EVENT_NAMES[type] ?? type, isTicked(type)))),
-    h("p", { class: "hint" }, "Visits are summed, and sent every five seconds while there are any."));
+    h("p", { class: "hint" }, "Visits are sent as sums, at most every five seconds."));
 }
 
 /**
@@ -90,7 +90,8 @@ export async function webhookDialog(webhook) {
   }
 
   await askDialog(
-    { title: webhook ? "Edit the webhook" : "New webhook", verb: webhook ? "Save" : "Create" }, send,
+    { title: webhook ? "Edit the webhook" : "New webhook", verb: webhook ? "Save" : "Create" },
+    send,
     field("URL", input("url", { required: true, inputmode: "url", value: webhook?.url }),
       "Your program’s address, or the incoming webhook of a chat."),
     h("div", { class: "fields" },

@@ -67,7 +67,8 @@ static enum status read_range(struct task *task, struct reading *r,
             c == created.count ||
             (s < stored.count && stored.items[s].id < event_id_of_change(created.items[c].id));
 
-        take(task, r, is_stored ? stored.items[s++] : link_event_of_creation(task, &created.items[c++]),
+        take(task, r,
+             is_stored ? stored.items[s++] : link_event_of_creation(task, &created.items[c++]),
              imported_ms);
     }
     if (!is_full(r))
@@ -101,9 +102,10 @@ static enum status read_page(struct task *task, void *context)
     TRY(store_counter_read(task, &counter));
     *r->page = (struct event_page){ .next = counter.events_after, .epoch = counter.epoch };
     if (query->after >= 0 && query->after < counter.events_after)
-        return error_set(task->error, ST_GONE,
-                         "some of the events that came next are over %d days old, and no longer kept",
-                         (int)task->settings->event_retention_days);
+        return error_set(
+            task->error, ST_GONE,
+            "some of the events that came next are over %d days old, and no longer kept",
+            (int)task->settings->event_retention_days);
 
     const int64_t last = MIN(event_last_id(&counter), query->until ?: INT64_MAX);
     if (query->after != EVENTS_FROM_OLDEST)
