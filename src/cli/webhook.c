@@ -140,8 +140,8 @@ const struct command webhook_delete_command = {
 
 static enum status run_deliveries(struct invocation *invocation)
 {
-    static const char *const columns[] = { "id",     "type",    "state", "attempts", "attemptedAt",
-                                           "status", "retryAt", "error", NULL };
+    static const char *const columns[] = { "id",          "type",   "shortUrl", "state", "attempts",
+                                           "attemptedAt", "status", "retryAt",  "error", NULL };
     json_object *page = json_root_object(invocation->task.arena);
 
     TRY(deliveries_list(&invocation->task, &invocation->caller, invocation->operands.items[0],

@@ -4,7 +4,7 @@
 import { dotted } from "./account-parts.js";
 import { addressOf } from "./address.js";
 import { fill, h } from "./dom.js";
-import { counted, moment, number } from "./format.js";
+import { counted, moment, number, withoutScheme } from "./format.js";
 import { icon } from "./icons.js";
 import { pager } from "./pager.js";
 import { poller } from "./poller.js";
@@ -33,7 +33,9 @@ function deliveryRow(delivery, resend) {
 
   return h("li", { class: "row" },
     h("div", { class: "grow" },
-      h("p", { class: "line" }, h("span", { class: "name" }, name), badge(...STATES[state])),
+      h("p", { class: "line" }, h("span", { class: "name" }, name),
+        delivery.shortUrl && h("bdi", { class: "clip" }, withoutScheme(delivery.shortUrl)),
+        badge(...STATES[state])),
       dotted(attemptedAt && moment(attemptedAt),
         state === "delivered" && `Answered ${status} in ${number(tookMs)} ms`,
         attempts > 1 && counted(attempts, "attempt"), retryAt && `Next at ${moment(retryAt)}`,

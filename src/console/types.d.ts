@@ -268,6 +268,7 @@ export interface Webhook {
 export interface Delivery {
   id: string;
   eventId: string;
+  shortUrl: string | null;
   type: string;
   state: "pending" | "retrying" | "delivered" | "failed";
   attempts: number;

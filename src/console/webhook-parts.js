@@ -43,7 +43,8 @@ export function webhookDetails({ url, label, events, format, retrying, waitingSi
   const isBehind = waitingSince && Date.now() - Date.parse(waitingSince) > BEHIND_MS;
   return [
     dotted(label && URL.parse(url)?.host, format === "text" ? "For a chat" : "JSON",
-      events.map((type) => EVENT_NAMES[type] ?? type).join(", ") || "All events",
+      events.length > 3 ? `${events.length} kinds of events`
+        : events.map((type) => EVENT_NAMES[type] ?? type).join(", ") || "All events",
       retrying > 0 && `${number(retrying)} to try again`,
       isBehind && `Events are waiting since ${moment(waitingSince)}`),
     error && h("p", { class: "muted" }, "The last attempt failed: ", h("bdi", {}, error)),

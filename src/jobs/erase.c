@@ -35,7 +35,6 @@ static enum status remove_by_id(struct task *task, json_object *item)
     const int64_t id = json_object_get_int64(item);
 
     TRY(store_origin_remove(task, id));
-    TRY(store_events_erase(task, id));
     TRY(store_check_remove(task, id));
     TRY(visits_forget(task, id));
     return summariser_rebuild_at(task, id);
@@ -164,6 +163,14 @@ static enum status expect_link(struct task *task, const struct link *row)
                                "this was a further code: erase its link by that link's own code");
 }
 
+/* At once, since the feed and the webhooks would go on giving them out. */
+static enum status erase_events(struct task *task, json_object *ids)
+{
+    for (size_t i = 0; i < json_object_array_length(ids); i++)
+        TRY(store_events_erase(task, json_object_get_int64(json_object_array_get_idx(ids, i))));
+    return ST_OK;
+}
+
 static enum status begin_erasing(struct task *task, struct change *change, void *context)
 {
     struct erasing *e = context;
@@ -185,6 +192,7 @@ static enum status begin_erasing(struct task *task, struct change *change, void 
         TRY(erase_further_code(task, &e->before, key, input));
     }
     TRY(change_erase(task, change, e->caller, &e->before, e->deletion.frees_code, &e->after));
+    TRY(erase_events(task, json_object_object_get(input, "ids")));
     json_add_int(progress, "passes", 0);
     return job_create(task, &erase_job, e->caller, input, progress, e->job);
 }

@@ -1,15 +1,16 @@
 #include "store/deliveries.h"
 
-enum { ROWS_PER_STATEMENT = 5000 };
+enum { ROWS_PER_STATEMENT = 5000, SHORT_URL_MAX_BYTES = 2000 };
 
-#define COLUMNS \
-    "id, event_id, type, created_at, due_at, attempts, attempted_at, took_ms, status, error"
+#define COLUMNS                                                                               \
+    "id, event_id, type, created_at, due_at, attempts, attempted_at, took_ms, status, error," \
+    " short_url"
 #define INSERT "INSERT INTO webhook_deliveries (webhook_id, " COLUMNS ")"
 
 enum status store_deliveries_put(struct task *task, struct slice webhook_id,
                                  struct deliveries deliveries)
 {
-    struct sql_rows rows = sql_rows_new(task->arena, SLICE(INSERT), 11, deliveries.count);
+    struct sql_rows rows = sql_rows_new(task->arena, SLICE(INSERT), 12, deliveries.count);
 
     rows.tail = SLICE(" ON DUPLICATE KEY UPDATE due_at = VALUE(due_at), attempts = VALUE(attempts),"
                       " attempted_at = VALUE(attempted_at), took_ms = VALUE(took_ms),"
@@ -18,13 +19,14 @@ enum status store_deliveries_put(struct task *task, struct slice webhook_id,
         sql_rows_add(&rows, sql_bytes(webhook_id), sql_optional(d->id), sql_int(d->event_id),
                      sql_int(d->type), sql_int(d->created_ms), sql_optional(d->due_ms),
                      sql_int(d->attempts), sql_int(d->attempted_ms), sql_int(d->took_ms),
-                     sql_int(d->status), sql_bytes(d->error));
+                     sql_int(d->status), sql_bytes(d->error),
+                     sql_bytes(slice_head(d->short_url, SHORT_URL_MAX_BYTES)));
     return db_insert(task, rows);
 }
 
 enum status store_delivery_add(struct task *task, struct slice webhook_id, struct delivery *d)
 {
-    TRY(db_query(task, INSERT " VALUES (?, NULL, ?, ?, ?, ?, 0, 0, 0, 0, '') RETURNING id",
+    TRY(db_query(task, INSERT " VALUES (?, NULL, ?, ?, ?, ?, 0, 0, 0, 0, '', '') RETURNING id",
                  sql_bytes(webhook_id), sql_int(d->event_id), sql_int(d->type),
                  sql_int(d->created_ms), sql_int(d->due_ms)));
     INSIST(db_next(task));
@@ -48,6 +50,7 @@ static struct deliveries read_rows(struct task *task)
             .took_ms = db_int(task, 7),
             .status = db_int(task, 8),
             .error = db_copy(task, 9),
+            .short_url = db_copy(task, 10),
         };
     return rows;
 }

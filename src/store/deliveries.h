@@ -14,6 +14,7 @@ struct delivery {
     int64_t id;       /* 0 until it is stored. */
     int64_t event_id; /* 0 for a test. */
     enum event_type type;
+    struct slice short_url; /* Of the event's link, if it has one. Not rewritten. */
     int64_t created_ms;
     int64_t due_ms; /* Of the next attempt; 0 if there is to be none. */
     int64_t attempts;

@@ -39,6 +39,7 @@ static void write_delivery(const struct task *task, const struct source *source,
     json_add_text(object, "eventId",
                   message_id(source->webhook.id, delivery, source->counter.epoch, task->arena));
     json_add_str(object, "type", event_type_name(delivery->type));
+    json_add_optional_text(object, "shortUrl", delivery->short_url);
     json_add_str(object, "state", state_of(delivery));
     json_add_int(object, "attempts", delivery->attempts);
     json_add_time(object, "createdAt", delivery->created_ms);

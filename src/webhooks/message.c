@@ -5,6 +5,7 @@
 #include "events/event_json.h"
 #include "events/reader.h"
 #include "links/input.h"
+#include "links/short_url.h"
 #include "webhooks/chat_text.h"
 
 static const struct caller admin = { .role = ROLE_ADMIN };
@@ -70,6 +71,8 @@ static enum status read_messages(struct task *task, const struct webhook *webhoo
         struct message *message = &out->items[out->count++];
 
         message->delivery = (struct delivery){ .event_id = event->id, .type = event->type };
+        if (event->link_id != 0)
+            message->delivery.short_url = short_url_of(task, event->key);
         TRY(make_message(task, webhook, event, page.epoch, message));
     }
     arena_free(reading.arena);

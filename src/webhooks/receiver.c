@@ -113,6 +113,8 @@ static bool is_in_flight(const struct receiver *receiver, int64_t delivery_id)
 
 static void conclude(const struct task *task, struct receiver *receiver, struct delivery delivery)
 {
+    /* That of a retry was in an earlier round's arena, and is stored already. */
+    delivery.short_url = delivery.id == 0 ? arena_copy(task->arena, delivery.short_url) : SLICE("");
     *arena_append(task->arena, &receiver->round.concluded) = delivery;
     if (delivery.error.len > 0 && delivery.due_ms == 0 && delivery.type != EVENT_TEST)
         log_error("webhook_gave_up", log_str("webhook", receiver->id),

@@ -69,6 +69,7 @@ CREATE TABLE IF NOT EXISTS webhook_deliveries (
     webhook_id   VARBINARY(16) NOT NULL,
     event_id     BIGINT NOT NULL,  -- 0 for a test.
     type         TINYINT NOT NULL,
+    short_url    VARBINARY(2000) NOT NULL,  -- Of the event's link, if it has one.
     created_at   BIGINT NOT NULL,
     due_at       BIGINT,  -- Of the next attempt, if there is to be one.
     attempts     INT NOT NULL,

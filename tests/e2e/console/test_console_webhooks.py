@@ -22,7 +22,7 @@ def test_the_life_of_a_webhook(page: Browser, site: Site, lab: Lab) -> None:
     page.type("Label", "<b>CRM</b>")
     page.field("Link edited").click()
     page.click("Create")
-    page.see("whsec_", "dialog")
+    page.see("whsec_", "code")
     page.click("Close")
     page.see("<b>CRM</b>", "h1")
     [webhook] = site.get(WEBHOOKS, key=site.admin).json["items"]
@@ -39,6 +39,6 @@ def test_the_life_of_a_webhook(page: Browser, site: Site, lab: Lab) -> None:
     page.click("Disable")
     page.see("Its events wait")
     page.click("Delete")
-    page.see("Delete this webhook?", "dialog")
+    page.see("Delete this webhook?", "h2")
     page.click("Delete")
     page.see("No webhooks yet")

@@ -27,6 +27,7 @@ def test_a_failure_is_retried_soon_and_holds_up_nobody_else(lab: Lab) -> None:
 
     found = wait_for_states(site, webhook, *["delivered"] * 5)
     assert [delivery["attempts"] for delivery in found] == [1, 1, 1, 1, 2]
+    assert [delivery["shortUrl"].rpartition("/")[2] for delivery in found] == codes[::-1]
     assert site.counters()["webhook_failures_total"] == 1
 
 
@@ -100,8 +101,8 @@ def test_a_receiver_is_sent_no_more_than_the_rate_also_under_mod_fcgid(lab: Lab)
 def test_only_recent_deliveries_are_kept(lab: Lab) -> None:
     site, receiver = lab.launch(**SETTINGS), Receiver(lab)
     webhook = receiver.subscribe(site)
-    site.sql("INSERT INTO webhook_deliveries SELECT NULL, %s, 0, -1, 1, IF(seq = 1, 9e12, NULL),"
-             " 1, 1, 0, 200, '' FROM seq_1_to_1200", webhook["id"])
+    site.sql("INSERT INTO webhook_deliveries SELECT NULL, %s, 0, -1, '', 1,"
+             " IF(seq = 1, 9e12, NULL), 1, 1, 0, 200, '' FROM seq_1_to_1200", webhook["id"])
     site.create()
     until(lambda: site.sql("SELECT COUNT(*), COUNT(due_at) FROM webhook_deliveries") == [(1001, 1)])
     assert deliveries(site, webhook)[0]["type"] == "link.created"

@@ -22,9 +22,9 @@ def listed(site: Site, tag: str, health: str) -> list[str]:
 
 
 def events_of(site: Site, link: dict[str, Any]) -> list[dict[str, Any]]:
-    types = {0: "link.created", 5: "link.broken", 6: "link.recovered"}
-    rows = site.sql("SELECT type, data FROM events WHERE code = %s ORDER BY id", link["id"])
-    return [{"type": types.get(number), "data": json.loads(data or "{}")} for number, data in rows]
+    events = map(json.loads, site.cli("events").stdout.splitlines())
+    return [event for event in events
+            if event["data"].get("id") == link["id"] and event["type"] != "link.updated"]
 
 
 def test_a_link_breaks_and_recovers_and_always_leads_to_its_target(site: Site,
