@@ -82,6 +82,14 @@ groups:
           summary: "{{ $labels.instance }} cannot save its clients' usage."
           description: Other hosts do not see this use of quotas. Run `runnel check` there.
 
+      - alert: RunnelWebhooksFailing
+        expr: increase(runnel_webhook_failures_total[1h]) > increase(runnel_webhook_deliveries_total[1h])
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "Most webhook deliveries from {{ $labels.instance }} are failing."
+          description: The console shows each webhook's recent deliveries, and why they failed.
+
       - alert: RunnelChecksGetNoAnswer
         expr: increase(runnel_check_excuses_total[15m]) > 0
         for: 30m

@@ -15,6 +15,7 @@ OK = 'runnel_requests_total{route="/*",status="302"}'
 FAILED = 'runnel_requests_total{route="/*",status="503"}'
 NOT_READY = 'runnel_requests_total{route="/readyz",status="503"}'
 MEMCACHED = 'runnel_backend_up{kind="memcached"}'
+DELIVERED, UNDELIVERED = "runnel_webhook_deliveries_total", "runnel_webhook_failures_total"
 
 # Samples are a minute apart, and the alerts are read at minute 60. "1x59 0" is sixty 1s and a 0.
 FELL, DIPPED = "1x45 0x14", "1x59 0"
@@ -36,6 +37,10 @@ CASES = {
                             {'runnel_backend_up{kind="mariadb"}': FELL}],
     "RunnelUsageNotSaved": [{"runnel_limiter_usage_waiting": ROSE},
                             {"runnel_limiter_usage_waiting": BLIPPED}],
+    "RunnelWebhooksFailing": [{UNDELIVERED: "0+2x60", DELIVERED: "0+1x60"},
+                              {UNDELIVERED: "0+1x60", DELIVERED: "0+9x60"},
+                              {UNDELIVERED: GREW_LONG_AGO, DELIVERED: GREW_LONG_AGO},
+                              {UNDELIVERED: GREW, DELIVERED: "0x60"}],
     "RunnelChecksGetNoAnswer": [{"runnel_check_excuses_total": "0+1x60"},
                                 {"runnel_check_excuses_total": GREW}],
 } | {
