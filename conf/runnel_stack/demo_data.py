@@ -55,6 +55,13 @@ APP_RULES = [{"when": {"system": ["iOS"]}, "url": "https://apps.example/ios/acme
 SPLIT_RULES = [{"split": [{"url": "https://shop.example/pricing-a", "weight": 70},
                           {"url": "https://shop.example/pricing-b", "weight": 30}]}]
 
+
+def broken(target: str) -> Line:
+    """As if checks had found it so. None is made, since check_links is off by default."""
+    return {"health": "broken", "brokenUrl": f"https://{target}", "brokenStatus": 404,
+            "brokenReason": "made up for the demo", "brokenSince": timedelta(-3)}
+
+
 LINKS = [
     Link("docs", "docs.example/", "Documentation", "help", DEVELOPER, 150, 7,
          {"forwardPath": True, "furtherCodes": ["manual"]}),
@@ -73,7 +80,8 @@ LINKS = [
     Link("old-shop", "old-shop.example/", "The old shop", "company", LEAVER, 110, 1,
          {"deleted": True}, [(45, "delete", {"deleted": False})]),
     Link("newsletter", "shop.example/newsletter", "Newsletter sign-up", "social", MARKETER, 104, 2),
-    Link("shipping", "help.example/shipping", "Shipping times", "help", SUPPORTER, 97, 1),
+    Link("shipping", "old-help.example/shipping", "Shipping times", "help", SUPPORTER, 97, 1,
+         broken("old-help.example/shipping")),
     Link("handbook", "wiki.example/handbook", "Staff handbook", "internal", SUPPORTER, 90, 1,
          {"access": "signed-in"}),
     Link("x7Kq2mPd9Ta", "blog.example/how-we-pack", "How we pack", "social", MARKETER, 84, 1),
@@ -87,7 +95,8 @@ LINKS = [
     Link("café", "shop.example/cafe/menu", "Café menu", "print", MARKETER, 55, 3),
     Link("beta", "shop.example/beta", "The first 50 testers", "product", DEVELOPER, 50, 4,
          {"maxVisits": 50}),
-    Link("warranty", "help.example/warranty", "Warranty card", "print", SUPPORTER, 47, 1),
+    Link("warranty", "old-help.example/warranty", "Warranty card", "print", SUPPORTER, 47, 1,
+         broken("old-help.example/warranty")),
     Link("deals", "shop.example/sale", "Seasonal sale", "campaign", MARKETER, 44, 24,
          {"forwardQuery": True, "furtherCodes": ["offers"]},
          [(30, "edit", {"title": "Sale"}), (9, "edit", {"url": "https://shop.example/preview"})]),

@@ -73,7 +73,8 @@ export function planBadge(plan) {
 export function quotaWords(quota) {
   return quota && h("span",
     { class: quota.used >= quota.limit && "spent", title: `Until ${moment(quota.resetAt)}` },
-    `${number(quota.used)} of ${number(quota.limit)} this ${quota.period}`);
+    `${number(quota.used)} of ${number(quota.limit)} `
+    + (quota.period === "day" ? "today" : `this ${quota.period}`));
 }
 
 /**

@@ -54,6 +54,11 @@ def test_a_new_stack_is_filled_before_it_is_ready_and_only_once(lab: Lab) -> Non
     assert not any(link["warnings"] for link in links)
     assert site.post("/press-kit", body=b"password=demo").location.endswith("/press.zip")
 
+    assert [link["id"] for link in read(site, "urls?health=broken")["items"]] == ["warranty",
+                                                                                  "shipping"]
+    settings = site.cli("settings").stdout.splitlines()
+    assert {"check_links = false", "fetch_titles = false"} <= set(settings)
+
     report = read(site, f"stats?from={days_ago(200)}&interval=month")
     assert sum(step["visits"] > 0 for step in report["series"]) >= 5
     assert all(len(report[name]) > 1
