@@ -21,6 +21,7 @@ CLIENTS = {"demo-bakery": ("Made-up bakery", "demo-basic", 85),
            "demo-library": ("Made-up library", "demo-basic", 30),
            "demo-travel": ("Made-up travel agency", "demo-pro", 240)}
 MISSES = {"demo-daels": 14, "demo-pricng": 8, "demo-postr": 4}
+WEBHOOK_URL = "https://chat.example/hooks/demo"
 BROWSER = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0"
 
 
@@ -44,6 +45,15 @@ def assign_plans(instance: Instance) -> list[Line]:
                         "--plan", plan, "--label", label)
     lines = map(json.loads, instance.runnel("export", "--format", "jsonl").splitlines())
     return [line for line in lines if line["type"] == "assignment" and line.get("key") in CLIENTS]
+
+
+def add_webhook(instance: Instance) -> None:
+    """It ends up disabled. Until then it has nothing to send, since no link is being checked."""
+    webhooks = json.loads(instance.runnel("webhook", "list", "--json"))["items"]
+    webhook = next((hook for hook in webhooks if hook["url"] == WEBHOOK_URL), None) or json.loads(
+        instance.runnel("webhook", "create", WEBHOOK_URL, "--json", "--label", "Made-up chat",
+                        "--format", "text", "--event", "link.broken"))
+    instance.runnel("webhook", "edit", "--disable", "--", webhook["id"])
 
 
 def send(instance: Instance, method: str, path: str, body: str | None = None) -> None:
@@ -79,6 +89,7 @@ def fill(instance: Instance) -> bool:
         backup.write_text(demo_data.backup(datetime.now(UTC), assign_plans(instance)))
     instance.runnel("import", str(backup), "--rejects", os.devnull)
     instance.runnel("link", "edit", demo_data.LOCKED_CODE, "--password", demo_data.LOCKED_PASSWORD)
+    add_webhook(instance)
     send_traffic(instance)
     backup.unlink()
     return True

@@ -56,6 +56,8 @@ def test_a_new_stack_is_filled_before_it_is_ready_and_only_once(lab: Lab) -> Non
 
     assert [link["id"] for link in read(site, "urls?health=broken")["items"]] == ["warranty",
                                                                                   "shipping"]
+    [webhook] = read(site, "webhooks")["items"]
+    assert webhook["disabled"] and read(site, f"webhooks/{webhook['id']}/deliveries")["items"] == []
     settings = site.cli("settings").stdout.splitlines()
     assert {"check_links = false", "fetch_titles = false"} <= set(settings)
 
