@@ -72,7 +72,8 @@ def cost(bench: Bench, others: Others) -> None:
     bench.start(site)
     for port in [*others.receivers, others.hanging.getsockname()[1]]:
         subscribe(site, port)
-    post = CREATE._replace(body=json.dumps({"url": f"http://127.0.0.1:{others.targets[0]}/{NUMBER}"}))
+    target = f"http://127.0.0.1:{others.targets[0]}/{NUMBER}"
+    post = CREATE._replace(body=json.dumps({"url": target}))
 
     def create() -> Load:
         load = wrk(site.origin, 10**9, bench.seconds, shape="create", post=post)
