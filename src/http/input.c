@@ -98,6 +98,11 @@ enum status input_expect(struct exchange *x, const char *const *known)
     return form_check_whole(form, x->task.error);
 }
 
+enum status input_expect_none(struct exchange *x)
+{
+    return input_expect(x, (const char *const[]){ NULL });
+}
+
 enum status input_flag(struct exchange *x, const char *name, bool *out)
 {
     return form_flag(input_parameters(x), name, x->task.error, out);

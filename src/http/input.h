@@ -31,6 +31,9 @@ struct slice input_query(struct exchange *x, const char *name);
  * /api, also if one has two different values, unless it is a search's tag. */
 MUST_CHECK enum status input_expect(struct exchange *x, const char *const *known);
 
+/* The same for a route that takes no parameters. */
+MUST_CHECK enum status input_expect_none(struct exchange *x);
+
 /* "true" or "false"; false if it is absent. */
 MUST_CHECK enum status input_flag(struct exchange *x, const char *name, bool *out);
 

@@ -164,7 +164,7 @@ enum status handle_fill_bucket(struct exchange *x)
     json_object *body = NULL;
     int64_t cost = 1;
 
-    TRY(input_expect(x, (const char *const[]){ NULL }));
+    TRY(input_expect_none(x));
     if (slice_trim(x->request.body).len > 0) {
         TRY(input_json(x, &body));
         TRY(json_expect_members(body, members, error));
@@ -235,7 +235,7 @@ enum status handle_list_bucket_rules(struct exchange *x)
 {
     json_object *document = json_root_object(x->task.arena);
 
-    TRY(input_expect(x, (const char *const[]){ NULL }));
+    TRY(input_expect_none(x));
     inspect_rules(&x->task, document);
     return reply_json(x, 200, document);
 }

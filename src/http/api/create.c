@@ -10,8 +10,6 @@
 /* Each takes tens of milliseconds to hash. */
 enum { BATCH_PASSWORDS_MAX = 100 };
 
-static const char *const no_parameters[] = { NULL };
-
 static struct slice idempotency_key(const struct exchange *x)
 {
     return request_param(&x->request, SLICE("HTTP_IDEMPOTENCY_KEY"));
@@ -60,7 +58,7 @@ static enum status read_members(struct exchange *x)
 
 enum status handle_create(struct exchange *x)
 {
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     return input_may_hold_rules(x) ? exchange_move(x, LANE_API, read_members) : read_members(x);
 }
 
@@ -106,7 +104,7 @@ enum status handle_batch(struct exchange *x)
     struct arena *arena = x->task.arena;
     json_object *items;
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(read_items(x, &items));
 
     const size_t count = json_object_array_length(items);

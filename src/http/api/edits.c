@@ -6,7 +6,6 @@
 #include "links/alteration.h"
 #include "links/selection.h"
 
-static const char *const no_parameters[] = { NULL };
 static const char *const only_wait[] = { "wait", NULL };
 
 static struct bulk_edit new_edit(struct exchange *x, bool dry_run)
@@ -86,7 +85,7 @@ enum status handle_ban(struct exchange *x)
     struct bulk_edit edit = new_edit(x, true);
     json_object *body;
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(input_json(x, &body));
     TRY(read_members(x, body, (const char *const[]){ SEARCH_NAMES, "dryRun", NULL }, &edit));
     TRY(bulk_edit_ban(&x->task, &edit, body));
@@ -124,7 +123,7 @@ enum status handle_get_job(struct exchange *x)
     json_object *object = json_root_object(x->task.arena);
     struct job_row job;
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(job_get(&x->task, &x->caller, routes_argument(x, "{id}"), &job));
     TRY(job_present(&x->task, &job, object));
     return reply_json(x, 200, object);

@@ -5,8 +5,6 @@
 #include "webhooks/deliveries.h"
 #include "webhooks/webhooks.h"
 
-static const char *const no_parameters[] = { NULL };
-
 static struct slice webhook_id(struct exchange *x)
 {
     return routes_argument(x, "{id}");
@@ -27,7 +25,7 @@ enum status handle_list_webhooks(struct exchange *x)
 {
     json_object *result = json_root_object(x->task.arena);
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(webhooks_list(&x->task, &x->caller, result));
     return reply_json(x, 200, result);
 }
@@ -36,7 +34,7 @@ enum status handle_create_webhook(struct exchange *x)
 {
     json_object *members, *result = json_root_object(x->task.arena);
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(input_json(x, &members));
     TRY(webhooks_create(&x->task, &x->caller, members, result));
     return reply_json(x, 201, result);
@@ -46,7 +44,7 @@ enum status handle_get_webhook(struct exchange *x)
 {
     json_object *result = json_root_object(x->task.arena);
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(webhooks_get(&x->task, &x->caller, webhook_id(x), result));
     return reply_json(x, 200, result);
 }
@@ -55,7 +53,7 @@ enum status handle_patch_webhook(struct exchange *x)
 {
     json_object *members, *result = json_root_object(x->task.arena);
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(input_json(x, &members));
     TRY(webhooks_edit(&x->task, &x->caller, webhook_id(x), members, result));
     return reply_json(x, 200, result);
@@ -63,7 +61,7 @@ enum status handle_patch_webhook(struct exchange *x)
 
 enum status handle_delete_webhook(struct exchange *x)
 {
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(webhooks_delete(&x->task, &x->caller, webhook_id(x)));
     return reply_empty(x, 204);
 }
@@ -72,7 +70,7 @@ enum status handle_renew_secret(struct exchange *x)
 {
     json_object *result = json_root_object(x->task.arena);
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(webhooks_renew_secret(&x->task, &x->caller, webhook_id(x), result));
     return reply_json(x, 200, result);
 }
@@ -81,7 +79,7 @@ enum status handle_test_webhook(struct exchange *x)
 {
     json_object *result = json_root_object(x->task.arena);
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(deliveries_test(&x->task, &x->caller, webhook_id(x), result));
     return reply_json(x, 202, result);
 }
@@ -99,7 +97,7 @@ enum status handle_resend(struct exchange *x)
 {
     json_object *result = json_root_object(x->task.arena);
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(deliveries_resend(&x->task, &x->caller, webhook_id(x), routes_argument(x, "{delivery}"),
                           result));
     return reply_json(x, 202, result);

@@ -3,13 +3,11 @@
 #include "http/input.h"
 #include "http/routes.h"
 
-static const char *const no_parameters[] = { NULL };
-
 enum status handle_list_keys(struct exchange *x)
 {
     json_object *result = json_root_object(x->task.arena);
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(keys_list(&x->task, &x->caller, result));
     return reply_json(x, 200, result);
 }
@@ -18,7 +16,7 @@ enum status handle_create_key(struct exchange *x)
 {
     json_object *members, *result = json_root_object(x->task.arena);
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(input_json(x, &members));
     TRY(keys_create(&x->task, &x->caller, members, SLICE(""), result));
     return reply_json(x, 201, result);
@@ -26,7 +24,7 @@ enum status handle_create_key(struct exchange *x)
 
 enum status handle_revoke_key(struct exchange *x)
 {
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(keys_revoke(&x->task, &x->caller, routes_argument(x, "{id}")));
     return reply_empty(x, 204);
 }
@@ -37,7 +35,7 @@ enum status handle_me(struct exchange *x)
     const struct domain *first = settings->served.first;
     json_object *me = json_root_object(x->task.arena);
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     json_add_str(me, "role", role_name(x->caller.role));
     json_add_text(me, "owner", x->caller.owner);
     json_add_text(me, "baseUrl", slice_head(first->prefix, first->prefix.len - 1));

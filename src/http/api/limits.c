@@ -8,7 +8,7 @@ enum status handle_try_limits(struct exchange *x)
     json_object *members, *answer = json_root_object(x->task.arena);
     struct description request;
 
-    TRY(input_expect(x, (const char *const[]){ NULL }));
+    TRY(input_expect_none(x));
     TRY(input_json(x, &members));
     TRY(description_read(&x->task, members, &request));
     explain_request(&x->task, &request, answer);

@@ -9,13 +9,11 @@
 #include "transfer/report_csv.h"
 #include "transfer/usage_csv.h"
 
-static const char *const no_parameters[] = { NULL };
-
 enum status handle_list_plans(struct exchange *x)
 {
     json_object *result = json_root_object(x->task.arena);
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(plans_list(&x->task, result));
     return reply_json(x, 200, result);
 }
@@ -24,7 +22,7 @@ enum status handle_get_plan(struct exchange *x)
 {
     json_object *result = json_root_object(x->task.arena);
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(plans_get(&x->task, routes_argument(x, "{name}"), result));
     return reply_json(x, 200, result);
 }
@@ -33,7 +31,7 @@ enum status handle_put_plan(struct exchange *x)
 {
     json_object *members, *result = json_root_object(x->task.arena);
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(input_json(x, &members));
     TRY(plans_put(&x->task, &x->caller, routes_argument(x, "{name}"), members, result));
     return reply_json(x, 200, result);
@@ -41,7 +39,7 @@ enum status handle_put_plan(struct exchange *x)
 
 enum status handle_delete_plan(struct exchange *x)
 {
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(plans_delete(&x->task, &x->caller, routes_argument(x, "{name}")));
     return reply_empty(x, 204);
 }
@@ -62,7 +60,7 @@ enum status handle_put_assignments(struct exchange *x)
     enum { ITEMS_MAX = ASSIGNMENTS_PER_REQUEST / JSON_ITEM_CONTAINERS + 1 };
     json_object *body, *result = json_root_object(x->task.arena);
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(input_json_items(x, ITEMS_MAX, &body));
     TRY(assignments_put(&x->task, &x->caller, body, result));
     return reply_json(x, 200, result);

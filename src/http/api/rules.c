@@ -25,7 +25,7 @@ enum status handle_try_rules(struct exchange *x)
     struct form facts = { 0 };
     struct slice rules;
 
-    TRY(input_expect(x, (const char *const[]){ NULL }));
+    TRY(input_expect_none(x));
     TRY(input_json_links(x, 1, &members));
     TRY(json_expect_members(members, (const char *const[]){ "rules", "visitor", NULL },
                             task->error));

@@ -88,7 +88,7 @@ static enum status read_members(struct exchange *x, struct signing_in *state)
                                      &state->invitation };
     struct error *error = x->task.error;
 
-    TRY(input_expect(x, (const char *const[]){ NULL }));
+    TRY(input_expect_none(x));
     TRY(input_json(x, &state->members));
     TRY(json_expect_members(state->members, names, error));
     for (size_t i = 0; i < COUNT_OF(values); i++)
@@ -137,7 +137,7 @@ enum status handle_check_invitation(struct exchange *x)
     struct error *error = x->task.error;
 
     TRY(access_check_network(x));
-    TRY(input_expect(x, (const char *const[]){ NULL }));
+    TRY(input_expect_none(x));
     TRY(input_json(x, &state->members));
     TRY(json_expect_members(state->members, (const char *const[]){ "invitation", NULL }, error));
     TRY(json_member_text(state->members, "invitation", error, &state->invitation));
@@ -150,7 +150,7 @@ enum status handle_sign_in_methods(struct exchange *x)
 {
     json_object *methods = json_root_object(x->task.arena);
 
-    TRY(input_expect(x, (const char *const[]){ NULL }));
+    TRY(input_expect_none(x));
     json_add_bool(methods, "singleSignOn", x->task.settings->oidc_issuer.len > 0);
     return reply_json(x, 200, methods);
 }
@@ -170,7 +170,7 @@ enum status handle_end_session(struct exchange *x)
     const struct slice given = routes_argument(x, "{id}");
     const struct slice id = slice_is(given, "current") ? x->caller.session_id : given;
 
-    TRY(input_expect(x, (const char *const[]){ NULL }));
+    TRY(input_expect_none(x));
     TRY(sessions_end(&x->task, &x->caller, id));
     if (slice_equal(id, x->caller.session_id))
         browser_set_cookie(x, SESSION_COOKIE, SLICE(""), 0);

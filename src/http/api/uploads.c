@@ -8,11 +8,8 @@
 #include "transfer/import/preview.h"
 #include "transfer/link_csv.h"
 
-static const char *const no_parameters[] = { NULL };
-
-static enum status find_upload(struct exchange *x, const char *const *known, struct upload *out)
+static enum status find_upload(struct exchange *x, struct upload *out)
 {
-    TRY(input_expect(x, known));
     return upload_get(&x->task, &x->caller, routes_argument(x, "{id}"), out);
 }
 
@@ -32,7 +29,7 @@ enum status handle_create_upload(struct exchange *x)
     json_object *body;
     int64_t size_bytes;
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(input_json(x, &body));
     TRY(json_expect_members(body, (const char *const[]){ "name", "size", NULL }, error));
     TRY(json_member_text(body, "name", error, &name));
@@ -48,7 +45,7 @@ enum status handle_list_uploads(struct exchange *x)
     json_object *page = json_root_object(x->task.arena), *items = json_add_array(page, "items");
     struct uploads uploads;
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(store_uploads_all(&x->task, &uploads));
     for (size_t i = 0; i < uploads.count; i++)
         if (upload_is_open_to(&x->caller, uploads.items[i].maker))
@@ -60,7 +57,8 @@ enum status handle_get_upload(struct exchange *x)
 {
     struct upload upload;
 
-    TRY(find_upload(x, no_parameters, &upload));
+    TRY(input_expect_none(x));
+    TRY(find_upload(x, &upload));
     return reply_upload(x, 200, &upload);
 }
 
@@ -68,7 +66,8 @@ enum status handle_remove_upload(struct exchange *x)
 {
     struct upload upload;
 
-    TRY(find_upload(x, no_parameters, &upload));
+    TRY(input_expect_none(x));
+    TRY(find_upload(x, &upload));
     TRY(store_upload_expire(&x->task, upload.id));
     return reply_empty(x, 204);
 }
@@ -77,7 +76,8 @@ enum status handle_put_piece(struct exchange *x)
 {
     struct upload upload;
 
-    TRY(find_upload(x, no_parameters, &upload));
+    TRY(input_expect_none(x));
+    TRY(find_upload(x, &upload));
     TRY(upload_put_piece(&x->task, &upload, routes_argument(x, "{number}"), x->request.body));
     return reply_empty(x, 204);
 }
@@ -89,7 +89,8 @@ enum status handle_preview_upload(struct exchange *x)
     struct import_options options;
     struct upload upload;
 
-    TRY(find_upload(x, (const char *const[]){ IMPORT_READING_NAMES, NULL }, &upload));
+    TRY(input_expect(x, (const char *const[]){ IMPORT_READING_NAMES, NULL }));
+    TRY(find_upload(x, &upload));
     TRY(import_options_read(&task, &x->caller, input_parameters(x), &options));
     TRY(upload_expect_whole(&task, &upload));
 
@@ -117,7 +118,7 @@ enum status handle_list_imports(struct exchange *x)
 {
     json_object *page = json_root_object(x->task.arena);
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(import_job_list(&x->task, &x->caller, json_add_array(page, "items")));
     return reply_json(x, 200, page);
 }
@@ -136,7 +137,7 @@ enum status handle_import_rejects(struct exchange *x)
 {
     struct import_rejects *rejects = arena_new(x->task.arena, struct import_rejects, 1);
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(import_rejects_open(&x->task, &x->caller, routes_argument(x, "{id}"), rejects));
     TRY(stream_reply(x, "application/octet-stream",
                      (struct stream){ LANE_SLOW, make_rejects_part, rejects,

@@ -6,8 +6,6 @@
 #include "http/routes.h"
 #include "http/stages/throttle.h"
 
-static const char *const no_parameters[] = { NULL };
-
 enum status handle_list_users(struct exchange *x)
 {
     json_object *page = json_root_object(x->task.arena);
@@ -21,7 +19,7 @@ enum status handle_create_user(struct exchange *x)
 {
     json_object *members, *user = json_root_object(x->task.arena);
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(input_json(x, &members));
     TRY(users_create(&x->task, &x->caller, members, user));
     return reply_json(x, 201, user);
@@ -31,7 +29,7 @@ enum status handle_get_user(struct exchange *x)
 {
     json_object *user = json_root_object(x->task.arena);
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(users_get(&x->task, &x->caller, routes_argument(x, "{name}"), user));
     return reply_json(x, 200, user);
 }
@@ -79,7 +77,7 @@ enum status handle_invite_user(struct exchange *x)
 {
     json_object *user = json_root_object(x->task.arena);
 
-    TRY(input_expect(x, no_parameters));
+    TRY(input_expect_none(x));
     TRY(users_invite(
         &x->task, (struct user_request){ &x->caller, .name = routes_argument(x, "{name}") }, user));
     return reply_json(x, 201, user);
