@@ -50,7 +50,7 @@ static enum status record(struct task *task, const struct caller *by, const char
     return audit_record(task, by->name, action, key->id, details);
 }
 
-static enum status expect_manager(struct task *task, const struct caller *caller)
+static enum status expect_person_or_manager(struct task *task, const struct caller *caller)
 {
     if (!caller->is_person && !caller_manages_accounts(caller))
         return error_set(
@@ -207,7 +207,7 @@ enum status keys_create(struct task *task, const struct caller *caller, json_obj
     };
     struct slice secret = yourls_token;
 
-    TRY(expect_manager(task, caller));
+    TRY(expect_person_or_manager(task, caller));
     TRY(read_key(task, caller, members, &key));
     if (secret.len == 0)
         secret = text_format(task->arena, "rnl_%s", secret_new(task->arena).ptr);
@@ -228,7 +228,7 @@ enum status keys_list(struct task *task, const struct caller *caller, json_objec
 {
     struct keys keys;
 
-    TRY(expect_manager(task, caller));
+    TRY(expect_person_or_manager(task, caller));
     TRY(caller->role == ROLE_ADMIN ? store_keys_all(task, &keys)
                                    : store_keys_of(task, caller->owner, &keys));
 
@@ -262,7 +262,7 @@ static enum status revoke(struct task *task, struct change *change, void *contex
 
 enum status keys_revoke(struct task *task, const struct caller *caller, struct slice id)
 {
-    TRY(expect_manager(task, caller));
+    TRY(expect_person_or_manager(task, caller));
     return change_run(task, revoke, &(struct key_change){ caller, .key.id = id });
 }
 

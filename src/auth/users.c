@@ -23,14 +23,6 @@ static bool is_self(const struct caller *caller, struct slice name)
     return caller->is_person && slice_equal(caller->owner, name);
 }
 
-static enum status expect_manager(struct task *task, const struct caller *caller)
-{
-    if (!caller_manages_accounts(caller))
-        return error_set(task->error, ST_FORBIDDEN,
-                         "this needs an admin, or an admin key without an expiry or domains");
-    return ST_OK;
-}
-
 static enum status find(struct task *task, struct slice name, struct user *out)
 {
     TRY(store_user_named(task, name, out));
@@ -88,7 +80,7 @@ enum status users_create(struct task *task, const struct caller *caller, json_ob
     struct editing editing = { { .caller = caller }, members, .sets_password = true };
     struct error *error = task->error;
 
-    TRY(expect_manager(task, caller));
+    TRY(caller_expect_manager(caller, task->error));
     TRY(json_expect_members(members, (const char *const[]){ "name", USER_EDIT_NAMES, NULL },
                             error));
     TRY(json_member_text(members, "name", error, &editing.request.name));
@@ -109,7 +101,7 @@ enum status users_get(struct task *task, const struct caller *caller, struct sli
     struct user user;
 
     if (!is_self(caller, name))
-        TRY(expect_manager(task, caller));
+        TRY(caller_expect_manager(caller, task->error));
     TRY(find(task, name, &user));
     user_write(task, &user, result);
     return ST_OK;
@@ -121,7 +113,7 @@ enum status users_list(struct task *task, const struct caller *caller, struct fo
     int64_t limit = PAGE_DEFAULT;
     struct users users;
 
-    TRY(expect_manager(task, caller));
+    TRY(caller_expect_manager(caller, task->error));
     TRY(number_read("limit", form_value(form, "limit"), 1, PAGE_MAX, task->error, &limit));
     TRY(store_users_after(task, form_value(form, "cursor"), (size_t)limit + 1, &users));
 
@@ -178,7 +170,7 @@ enum status users_edit(struct task *task, struct user_request request, json_obje
         members, (const char *const[]){ USER_EDIT_NAMES, "currentPassword", NULL }, task->error));
     if (!is_self(request.caller, request.name) || !password ||
         json_object_object_length(members) > own_members)
-        TRY(expect_manager(task, request.caller));
+        TRY(caller_expect_manager(request.caller, task->error));
     if (editing.sets_password && is_self(request.caller, request.name))
         TRY(check_current_password(task, request.caller, members));
     TRY(user_read_password(task, password, &editing.password_hash));
@@ -191,7 +183,7 @@ enum status users_invite(struct task *task, struct user_request request, json_ob
 {
     struct editing editing = { request, .token = secret_new(task->arena) };
 
-    TRY(expect_manager(task, request.caller));
+    TRY(caller_expect_manager(request.caller, task->error));
     TRY(change_run(task, apply_edit, &editing));
     write_result(task, &editing, result);
     return ST_OK;
@@ -210,6 +202,6 @@ static enum status apply_deletion(struct task *task, struct change *change, void
 
 enum status users_delete(struct task *task, struct user_request request)
 {
-    TRY(expect_manager(task, request.caller));
+    TRY(caller_expect_manager(request.caller, task->error));
     return change_run(task, apply_deletion, &request);
 }

@@ -74,6 +74,14 @@ bool caller_manages_accounts(const struct caller *caller)
     return caller->role == ROLE_ADMIN && caller->domains.len == 0 && !caller->is_expiring;
 }
 
+enum status caller_expect_manager(const struct caller *caller, struct error *error)
+{
+    if (!caller_manages_accounts(caller))
+        return error_set(error, ST_FORBIDDEN,
+                         "this needs an admin, or an admin key without an expiry or domains");
+    return ST_OK;
+}
+
 bool caller_sees(const struct caller *caller, const struct link *link)
 {
     if (caller->role == ROLE_ANONYMOUS || !caller_may_use_domain(caller, link->key.domain))

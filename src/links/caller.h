@@ -47,8 +47,12 @@ MUST_CHECK enum status caller_from_json(json_object *object, struct error *error
 
 bool caller_may_use_domain(const struct caller *caller, struct slice domain);
 
-/* An admin whose key, if it is one, has no limits that another key or a password would outlast. */
+/* Whether it is an admin: a person, or a key without an expiry or domains. A key with such limits
+ * could escape them by making another key, or by setting a password. */
 bool caller_manages_accounts(const struct caller *caller);
+
+/* ST_FORBIDDEN unless it is. */
+MUST_CHECK enum status caller_expect_manager(const struct caller *caller, struct error *error);
 
 bool caller_sees(const struct caller *caller, const struct link *link);
 
