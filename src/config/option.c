@@ -121,11 +121,8 @@ enum status option_url(const struct option_row *row, struct slice text, struct a
 {
     struct url url = { 0 };
 
-    if (text.len > 0 || row->min > 0) {
-        TRY(url_parse(text, arena, error, &url));
-        if (!slice_is(url.scheme, "http") && !slice_is(url.scheme, "https"))
-            return error_set(error, ST_INVALID, "must start with http:// or https://");
-    }
+    if (text.len > 0 || row->min > 0)
+        TRY(url_parse_http(text, arena, error, &url));
     *(struct slice *)field = arena_copy(arena, url.text);
     return ST_OK;
 }

@@ -65,8 +65,7 @@ bool target_is_own(const struct settings *settings, const struct url *url, struc
 {
     const struct domains *served = &settings->served;
 
-    if ((!slice_is(url->scheme, "http") && !slice_is(url->scheme, "https")) ||
-        !domains_find(served, url->host) ||
+    if (!url_is_http(url->text) || !domains_find(served, url->host) ||
         !slice_equal(unusual_port(url->port), unusual_port(served->port)))
         return false;
 

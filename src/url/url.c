@@ -290,3 +290,12 @@ bool url_is_http(struct slice text)
 
     return slice_equal_nocase(scheme, SLICE("http")) || slice_equal_nocase(scheme, SLICE("https"));
 }
+
+enum status url_parse_http(struct slice raw, struct arena *arena, struct error *error,
+                           struct url *out)
+{
+    TRY(url_parse(raw, arena, error, out));
+    if (!url_is_http(out->text))
+        return error_set(error, ST_INVALID, "must start with http:// or https://");
+    return ST_OK;
+}

@@ -22,6 +22,10 @@ struct url {
 MUST_CHECK enum status url_parse(struct slice raw, struct arena *arena, struct error *error,
                                  struct url *out);
 
+/* The same, but ST_INVALID also for any scheme other than http and https. */
+MUST_CHECK enum status url_parse_http(struct slice raw, struct arena *arena, struct error *error,
+                                      struct url *out);
+
 /* Where a reference, such as a Location header, leads from an http or https URL. The result is for
  * url_parse to judge, and keeps its dot segments. A NUL follows. */
 struct slice url_resolve(const struct url *base, struct slice reference, struct arena *arena);

@@ -35,9 +35,7 @@ enum status old_service_open(struct task *task, struct slice url, int64_t reques
 {
     struct old_service *service = *out = arena_new(task->arena, struct old_service, 1);
 
-    TRY(url_parse(url, task->arena, task->error, &service->url));
-    if (!slice_is(service->url.scheme, "http") && !slice_is(service->url.scheme, "https"))
-        return error_set(task->error, ST_INVALID, "must start with http:// or https://");
+    TRY(url_parse_http(url, task->arena, task->error, &service->url));
     while (slice_ends(service->url.path, SLICE("/")))
         service->url.path.len--;
     service->shortest_interval_ns = service->interval_ns = NS_PER_S / requests_per_s;
