@@ -2,9 +2,8 @@
 
 #include <sodium.h>
 
+#include "base/base64.h"
 #include "config/settings.h"
-
-#define BASE64 sodium_base64_VARIANT_URLSAFE_NO_PADDING
 
 /* The bytes are the seal, is_in_flight, and then those that count of each key. */
 enum {
@@ -13,7 +12,7 @@ enum {
     RAW_MAX_BYTES = SEAL_BYTES + 1 + TICKET_CHARGES_MAX * sizeof(struct bucket_key),
 };
 
-_Static_assert(sodium_base64_ENCODED_LEN(RAW_MAX_BYTES, BASE64) <= TICKET_MAX_BYTES, "it fits");
+_Static_assert(sodium_base64_ENCODED_LEN(RAW_MAX_BYTES, BASE64_URL) <= TICKET_MAX_BYTES, "it fits");
 
 /* Under a key of its own, since a client may see it. */
 static uint64_t seal_of(const struct task *task, struct slice contents)
@@ -33,10 +32,8 @@ struct slice ticket_write(const struct task *task, struct ticket ticket)
         text_add(&raw, bucket_key_bytes(&ticket.charges.items[i].key));
 
     const uint64_t seal = seal_of(task, slice_skip(text_slice(&raw), SEAL_BYTES));
-    const size_t room = sodium_base64_encoded_len(raw.len, BASE64);
     memcpy(raw.ptr, &seal, SEAL_BYTES);
-    return slice_of(sodium_bin2base64(arena_take(task->arena, room), room,
-                                      (const unsigned char *)raw.ptr, raw.len, BASE64));
+    return base64_encode(text_slice(&raw), BASE64_URL, task->arena);
 }
 
 static bool take_key(struct slice *rest, struct bucket_key *out)
@@ -56,12 +53,9 @@ static bool take_key(struct slice *rest, struct bucket_key *out)
 bool ticket_read(const struct task *task, struct slice text, struct ticket *out)
 {
     char raw[RAW_MAX_BYTES];
-    struct slice rest = { raw, 0 };
+    struct slice rest;
 
-    if (text.len == 0 ||
-        sodium_base642bin((unsigned char *)raw, sizeof raw, text.ptr, text.len, NULL, &rest.len,
-                          NULL, BASE64) != 0 ||
-        rest.len <= SEAL_BYTES)
+    if (!base64_decode(text, BASE64_URL, raw, sizeof raw, &rest) || rest.len <= SEAL_BYTES)
         return false;
 
     const uint64_t seal = seal_of(task, slice_skip(rest, SEAL_BYTES));

@@ -5,6 +5,7 @@
 #include "auth/oidc/claims.h"
 #include "auth/oidc/id_token.h"
 #include "auth/oidc/member.h"
+#include "base/base64.h"
 #include "config/settings.h"
 #include "links/code.h"
 #include "url/path.h"
@@ -45,20 +46,12 @@ static void add_field(struct text *form, const char *name, struct slice value)
     text_percent_encode(form, value, UNRESERVED);
 }
 
-static struct slice base64_of(struct slice bytes, int variant, struct arena *arena)
-{
-    const size_t room = sodium_base64_encoded_len(bytes.len, variant);
-
-    return slice_of(sodium_bin2base64(arena_take(arena, room), room,
-                                      (const unsigned char *)bytes.ptr, bytes.len, variant));
-}
-
 static struct slice challenge_of(struct slice verifier, struct arena *arena)
 {
     unsigned char digest[crypto_hash_sha256_BYTES];
 
     crypto_hash_sha256(digest, (const unsigned char *)verifier.ptr, verifier.len);
-    return base64_of(BYTES_OF(digest), sodium_base64_VARIANT_URLSAFE_NO_PADDING, arena);
+    return base64_encode(BYTES_OF(digest), BASE64_URL, arena);
 }
 
 enum status flow_begin(struct task *task, struct provider *provider, const struct flow *flow,
@@ -87,9 +80,8 @@ static struct slice basic_authorization(const struct task *task)
     text_percent_encode(&pair, task->settings->oidc_client_id, UNRESERVED);
     text_char(&pair, ':');
     text_percent_encode(&pair, task->settings->oidc_client_secret, UNRESERVED);
-    return text_format(
-        task->arena, "Basic %s",
-        base64_of(text_slice(&pair), sodium_base64_VARIANT_ORIGINAL, task->arena).ptr);
+    return text_format(task->arena, "Basic %s",
+                       base64_encode(text_slice(&pair), BASE64_STANDARD, task->arena).ptr);
 }
 
 static enum status ask_for_tokens(struct task *task, const struct provider *provider,

@@ -1,9 +1,9 @@
 #include "auth/oidc/jws.h"
 
 #include <cjose/cjose.h>
-#include <sodium.h>
 
 #include "auth/oidc/member.h"
+#include "base/base64.h"
 #include "outbound/library.h"
 
 /* clang-format off */
@@ -34,14 +34,11 @@ enum status jws_load_library(struct error *error)
 /* NULL unless it is a JSON object in base64url. */
 static json_object *decode_part(struct slice part, struct arena *arena)
 {
-    char *bytes = arena_take(arena, part.len + 1);
-    size_t count;
+    struct slice bytes;
 
-    if (part.len == 0 ||
-        sodium_base642bin((unsigned char *)bytes, part.len, part.ptr, part.len, NULL, &count, NULL,
-                          sodium_base64_VARIANT_URLSAFE_NO_PADDING) != 0)
+    if (!base64_decode(part, BASE64_URL, arena_take(arena, part.len + 1), part.len, &bytes))
         return NULL;
-    return oidc_parse_object((struct slice){ bytes, count }, arena);
+    return oidc_parse_object(bytes, arena);
 }
 
 enum status jws_parse(struct task *task, struct slice text, struct jws *out)
