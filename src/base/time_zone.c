@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <glib.h>
+#include <time.h>
 
 #include "base/text.h"
 
@@ -63,4 +64,13 @@ int64_t time_zone_day_start(struct time_zone *zone, int64_t day)
     const int64_t first = MIN(by_earlier, by_later);
 
     return time_zone_day(zone, first) >= day ? first : MAX(by_earlier, by_later);
+}
+
+int64_t time_zone_first_of_month(int64_t day)
+{
+    const time_t seconds = day * (DAY_MS / MS_PER_S);
+    struct tm date;
+
+    gmtime_r(&seconds, &date);
+    return day + 1 - date.tm_mday;
 }

@@ -19,3 +19,6 @@ int64_t time_zone_day(struct time_zone *zone, int64_t unix_ms);
 
 /* When that day begins there, which is not always at midnight. */
 int64_t time_zone_day_start(struct time_zone *zone, int64_t day);
+
+/* The first day of that day's month, which is the same in every zone. */
+int64_t time_zone_first_of_month(int64_t day);

@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 #include <sys/param.h>
-#include <time.h>
 
 #include "base/number.h"
 #include "base/rfc3339.h"
+#include "base/time_zone.h"
 #include "plans/key_names.h"
 
 enum { PAGE_DEFAULT = 100, PAGE_MAX = 1000, ROWS_PER_PART = 2000 };
@@ -26,22 +26,14 @@ static enum status read_day(struct task *task, struct form form, const char *nam
     return ST_OK;
 }
 
-static int64_t first_of_month(int64_t day)
-{
-    const time_t seconds = day * (DAY_MS / MS_PER_S);
-    struct tm date;
-
-    gmtime_r(&seconds, &date);
-    return day - (date.tm_mday - 1);
-}
-
 static enum status read_days(struct task *task, struct form form, struct usage_query *query)
 {
     const bool has_end = form_value(form, "to").len > 0;
 
     query->last_day = INT32_MAX;
     TRY(read_day(task, form, "to", &query->last_day));
-    query->first_day = first_of_month(has_end ? query->last_day : task->now.unix_ms / DAY_MS);
+    query->first_day =
+        time_zone_first_of_month(has_end ? query->last_day : task->now.unix_ms / DAY_MS);
     TRY(read_day(task, form, "from", &query->first_day));
     return query->first_day <= query->last_day
                ? ST_OK

@@ -2,7 +2,6 @@
 
 #include <string.h>
 #include <sys/param.h>
-#include <time.h>
 
 #include "base/rfc3339.h"
 #include "base/text.h"
@@ -119,15 +118,6 @@ static struct span hour_of(struct time_zone *zone, int64_t unix_ms)
     return hour;
 }
 
-static int64_t first_of_month(int64_t day)
-{
-    const time_t seconds = day * (DAY_MS / MS_PER_S);
-    struct tm date;
-
-    gmtime_r(&seconds, &date);
-    return day + 1 - date.tm_mday;
-}
-
 struct span period_step(struct period period, int64_t unix_ms)
 {
     if (period.interval == BY_HOUR)
@@ -141,6 +131,6 @@ struct span period_step(struct period period, int64_t unix_ms)
                             clock_floor(day - FIRST_MONDAY, DAYS_PER_WEEK) + FIRST_MONDAY,
                             DAYS_PER_WEEK);
 
-    const int64_t first = first_of_month(day);
-    return span_of_days(period.zone, first, first_of_month(first + 31) - first);
+    const int64_t first = time_zone_first_of_month(day);
+    return span_of_days(period.zone, first, time_zone_first_of_month(first + 31) - first);
 }
