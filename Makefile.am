@@ -96,11 +96,11 @@ librunnel_a_SOURCES = \
     src/search/find.c src/search/indexer.c src/search/indexer_thread.c src/search/query.c \
     src/search/rank_set.c src/search/term_block.c src/search/terms.c src/search/volume_builder.c \
     src/search/volume_reader.c \
-    src/server/connection.c src/server/fair_queue.c src/server/fcgi.c src/server/frame.c \
-    src/server/instance.c src/server/keeper.c src/server/listener.c src/server/master.c \
-    src/server/outcome_reader.c src/server/pool.c src/server/process.c src/server/request_reader.c \
-    src/server/scheduler.c src/server/service_notify.c src/server/timers.c src/server/upgrade.c \
-    src/server/worker.c \
+    src/server/chores.c src/server/connection.c src/server/fair_queue.c src/server/fcgi.c \
+    src/server/frame.c src/server/instance.c src/server/keeper.c src/server/listener.c \
+    src/server/master.c src/server/outcome_reader.c src/server/pool.c src/server/process.c \
+    src/server/request_reader.c src/server/scheduler.c src/server/service_notify.c \
+    src/server/timers.c src/server/upgrade.c src/server/worker.c \
     src/store/assignments.c src/store/audit.c src/store/checks.c src/store/claims.c \
     src/store/client_filter.c src/store/counter.c src/store/deliveries.c src/store/event_type.c \
     src/store/events.c src/store/feed.c src/store/history.c src/store/instances.c src/store/jobs.c \

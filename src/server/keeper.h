@@ -1,5 +1,6 @@
 /* keeper.h: the instance's background work. It runs in whichever worker holds the segment's lock,
- * and so moves on when that one dies. Each chore has a thread, so that none delays another. */
+ * and so moves on when that one dies. Each row of chores.h has a thread, so that none delays
+ * another. */
 #pragma once
 
 #include "server/instance.h"
