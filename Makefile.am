@@ -74,12 +74,13 @@ librunnel_a_SOURCES = \
     src/limit/replay/access_log.c src/limit/replay/client_tally.c src/limit/replay/line_queue.c \
     src/limit/replay/replay.c src/limit/replay/sandbox.c \
     src/links/alias.c src/links/alteration.c src/links/caller.c src/links/candidates.c \
-    src/links/change.c src/links/code.c src/links/create.c src/links/edit.c src/links/filters.c \
-    src/links/further_codes.c src/links/hidden_codes.c src/links/history.c src/links/holders.c \
-    src/links/input.c src/links/link_events.c src/links/link_health.c src/links/password.c \
-    src/links/pasted.c src/links/present.c src/links/qr.c src/links/reach.c src/links/search.c \
-    src/links/selection.c src/links/short_url.c src/links/target.c src/links/trial.c \
-    src/links/twins.c src/links/version.c \
+    src/links/change.c src/links/code.c src/links/create.c src/links/create_prepare.c \
+    src/links/edit.c src/links/filters.c src/links/further_codes.c src/links/hidden_codes.c \
+    src/links/history.c src/links/holders.c src/links/input.c src/links/link_events.c \
+    src/links/link_health.c src/links/password.c src/links/pasted.c src/links/present.c \
+    src/links/qr.c src/links/reach.c src/links/search.c src/links/selection.c \
+    src/links/short_url.c src/links/target.c src/links/trial.c src/links/twins.c \
+    src/links/version.c \
     src/outbound/attempt.c src/outbound/call.c src/outbound/client.c src/outbound/guard.c \
     src/outbound/library.c src/outbound/pool.c \
     src/plans/assignment_json.c src/plans/assignments.c src/plans/client.c src/plans/key_names.c \
