@@ -79,7 +79,7 @@ librunnel_a_SOURCES = \
     src/links/history.c src/links/holders.c src/links/input.c src/links/link_events.c \
     src/links/link_health.c src/links/password.c src/links/pasted.c src/links/present.c \
     src/links/qr.c src/links/reach.c src/links/search.c src/links/selection.c \
-    src/links/short_url.c src/links/target.c src/links/trial.c src/links/twins.c \
+    src/links/short_url.c src/links/tags.c src/links/target.c src/links/trial.c src/links/twins.c \
     src/links/version.c \
     src/outbound/attempt.c src/outbound/call.c src/outbound/client.c src/outbound/guard.c \
     src/outbound/library.c src/outbound/pool.c \

@@ -2,6 +2,7 @@
 
 #include "jobs/edit_job.h"
 #include "links/present.h"
+#include "links/tags.h"
 
 enum { SAMPLE_LINKS = 20 };
 
@@ -56,7 +57,7 @@ enum status bulk_edit_ban(struct task *task, struct bulk_edit *edit, json_object
 
 static enum status check_tag(struct task *task, const char *name, struct slice tag)
 {
-    return error_blame(task->error, name, link_add_tag(task, tag, &(struct link){ 0 }));
+    return error_blame(task->error, name, tags_add(task, tag, &(struct link){ 0 }));
 }
 
 static json_object *removal_of(struct slice tag, struct arena *arena)

@@ -1,5 +1,6 @@
 #include "links/alteration.h"
 
+#include "links/tags.h"
 #include "links/target.h"
 
 static enum status check_set(struct task *task, const struct caller *caller, json_object *set)
@@ -26,7 +27,7 @@ static enum status read_tags(struct task *task, json_object *request, const char
     json_object *value = json_object_object_get(request, name);
     struct link link = { 0 };
 
-    TRY(error_blame(task->error, name, link_read_tags(task, value, &link)));
+    TRY(error_blame(task->error, name, tags_read(task, value, &link)));
     *out = link.tags;
     return ST_OK;
 }
@@ -86,7 +87,7 @@ static enum status alter_tags(struct task *task, const struct alteration *altera
         if (!slice_has_line(alteration->remove_tags, tag))
             link->tags = text_with_line(task->arena, link->tags, tag);
     for (rest = alteration->add_tags; slice_next_line(&rest, &tag);)
-        TRY(link_add_tag(task, tag, link));
+        TRY(tags_add(task, tag, link));
     return ST_OK;
 }
 

@@ -6,6 +6,7 @@
 #include "links/further_codes.h"
 #include "links/password.h"
 #include "links/short_url.h"
+#include "links/tags.h"
 #include "links/target.h"
 #include "url/forward.h"
 
@@ -153,24 +154,9 @@ static enum status read_domain(struct reading *r, json_object *value)
     return short_url_domain(r->task, host, &r->link->key.domain);
 }
 
-enum status link_read_tags(struct task *task, json_object *value, struct link *link)
-{
-    if (value && !json_object_is_type(value, json_type_array))
-        return error_set(task->error, ST_INVALID, "must be an array of strings");
-
-    link->tags = SLICE("");
-    for (size_t i = 0; value && i < json_object_array_length(value); i++) {
-        struct slice tag;
-        if (json_as_text(json_object_array_get_idx(value, i), task->error, &tag) != ST_OK)
-            return error_set(task->error, ST_INVALID, "must be an array of strings");
-        TRY(link_add_tag(task, tag, link));
-    }
-    return ST_OK;
-}
-
 static enum status read_tags(struct reading *r, json_object *value)
 {
-    return link_read_tags(r->task, value, r->link);
+    return tags_read(r->task, value, r->link);
 }
 
 static enum status read_owner(struct reading *r, json_object *value)
@@ -356,18 +342,4 @@ enum status link_input_read(struct task *task, const struct caller *caller, enum
     if (link->expire_ms != 0 && link->valid_from_ms >= link->expire_ms)
         return error_in(task->error, "validFrom", ST_INVALID, "must lie before the expiry");
     return link->forward_path ? check_forwarding(task, link) : ST_OK;
-}
-
-enum status link_add_tag(struct task *task, struct slice tag, struct link *link)
-{
-    tag = slice_trim(tag);
-    if (tag.len == 0 || tag.len > TAG_MAX_BYTES || !slice_is_printable(tag))
-        return error_set(task->error, ST_INVALID,
-                         "a tag has 1 to %d bytes, and no control characters", TAG_MAX_BYTES);
-    if (slice_has_line(link->tags, tag))
-        return ST_OK;
-    if (slice_count(link->tags, '\n') + 1 == TAGS_MAX)
-        return error_set(task->error, ST_INVALID, "a link may have up to %d tags", TAGS_MAX);
-    link->tags = text_with_line(task->arena, link->tags, tag);
-    return ST_OK;
 }

@@ -21,9 +21,3 @@ MUST_CHECK enum status link_read_rules(struct task *task, json_object *value, st
 
 /* *out is empty for public. */
 MUST_CHECK enum status link_parse_access(struct slice text, struct error *error, struct slice *out);
-
-/* Sets link->tags from a JSON array, or from NULL. */
-MUST_CHECK enum status link_read_tags(struct task *task, json_object *value, struct link *link);
-
-/* Adds a tag to link->tags, unless it is there already. */
-MUST_CHECK enum status link_add_tag(struct task *task, struct slice tag, struct link *link);

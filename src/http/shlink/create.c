@@ -1,5 +1,6 @@
 /* create.c: Shlink's two routes that make a link. */
 #include "http/api/create.h"
+#include "links/tags.h"
 
 #include "base/number.h"
 #include "http/input.h"
@@ -102,8 +103,7 @@ static bool has_tags_asked_for(struct exchange *x, const struct shlink_creation 
     const struct slice found = asked->creation.link.tags;
     struct link wanted = { 0 };
 
-    INSIST(link_read_tags(&x->task, json_object_object_get(asked->fields, "tags"), &wanted) ==
-           ST_OK);
+    INSIST(tags_read(&x->task, json_object_object_get(asked->fields, "tags"), &wanted) == ST_OK);
     for (struct slice rest = wanted.tags, tag; slice_next_line(&rest, &tag);)
         if (!slice_has_line(found, tag))
             return false;

@@ -9,7 +9,7 @@
 #include "http/shlink/wire.h"
 #include "jobs/bulk_edit.h"
 #include "links/filters.h"
-#include "links/input.h"
+#include "links/tags.h"
 #include "reports/tag_list.h"
 
 /* A list ends after so many, in the order of their names. */
@@ -127,7 +127,7 @@ static enum status read_name(struct exchange *x, json_object *body, const char *
 
     *out = SLICE("");
     TRY(json_member_text(body, name, x->task.error, out));
-    TRY(error_blame(x->task.error, name, link_add_tag(&x->task, *out, &link)));
+    TRY(error_blame(x->task.error, name, tags_add(&x->task, *out, &link)));
     *out = link.tags;
     return ST_OK;
 }

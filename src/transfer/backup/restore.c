@@ -5,6 +5,7 @@
 
 #include "config/settings.h"
 #include "links/input.h"
+#include "links/tags.h"
 #include "transfer/import/pipeline.h"
 #include "webhooks/webhooks.h"
 
@@ -172,7 +173,7 @@ static enum status read_entry(struct run *run, const struct restoring *item, str
     TRY(entry_check_code(task, link->key.code));
     entry->link.tags = SLICE("");
     for (struct slice rest = link->tags, tag; slice_next_line(&rest, &tag);)
-        TRY(error_blame(task->error, "tags", link_add_tag(task, tag, &entry->link)));
+        TRY(error_blame(task->error, "tags", tags_add(task, tag, &entry->link)));
     TRY(error_blame(task->error, "access",
                     link_parse_access(link->access, task->error, &entry->link.access)));
     TRY(error_blame(task->error, "rules", entry_read_rules(task, link->rules, entry)));

@@ -6,6 +6,7 @@
 #include "links/input.h"
 #include "links/password.h"
 #include "links/short_url.h"
+#include "links/tags.h"
 #include "transfer/formats/cell.h"
 #include "transfer/formats/encoding.h"
 #include "transfer/formats/mojibake.h"
@@ -88,7 +89,7 @@ static void read_tags(const struct reading *r)
         struct slice tag = slice_until(rest, is_list ? "\n" : r->dialect->tag_separators);
         rest = slice_skip(rest, tag.len + 1);
         tag = cell_flatten(slice_trim_typed(tag), r->task->arena);
-        if (tag.len > 0 && link_add_tag(r->task, tag, &r->entry->link) != ST_OK)
+        if (tag.len > 0 && tags_add(r->task, tag, &r->entry->link) != ST_OK)
             entry_warn(r->task, r->entry, "the tag '%.*s' was left out: %s", SLICE_BRIEF(tag),
                        r->task->error->detail);
     }
