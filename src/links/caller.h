@@ -3,8 +3,6 @@
 
 #include "store/links.h"
 
-enum { OWNER_MAX_BYTES = 64 };
-
 enum role {
     ROLE_ANONYMOUS,
     ROLE_READER, /* Sees every link and changes none. */

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "config/settings.h"
-
-enum { CODE_MAX_BYTES = 255 };
+#include "store/link_fields.h"
 
 /* Whether a stored code could have this form. Imported ones may hold any printable text. */
 bool code_is_well_formed(struct slice code);

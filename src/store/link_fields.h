@@ -7,7 +7,9 @@
 #pragma once
 
 #include "base/field.h"
+#include "config/domains.h"
 #include "routing/rules_json.h"
+#include "url/url.h"
 
 enum field_trait {
     SHOWN = 1 << 0,    /* In the API's replies. */
@@ -50,25 +52,27 @@ enum field_trait {
 /* Counts stay exact as JSON numbers, and cannot overflow when they are added up. */
 #define COUNT_MAX INT64_C(1000000000000)
 
+enum { CODE_MAX_BYTES = 255, OWNER_MAX_BYTES = 64 };
 enum { TAG_MAX_BYTES = 100, TAGS_MAX = 32, FURTHER_CODES_MAX = 16 };
 
 /* clang-format off */
 /*    id, kind, member, SQL column, name, most (for text, in bytes), traits, help */
 #define LINK_COLUMNS(X)                                                                            \
-    X(DOMAIN, TEXT, key.domain, "domain", "domain", 253, EXPORTED | FOLLOWED,                      \
+    X(DOMAIN, TEXT, key.domain, "domain", "domain", DOMAIN_MAX_BYTES, EXPORTED | FOLLOWED,         \
       "Empty for the default domain.")                                                             \
-    X(CODE, TEXT, key.code, "code", "code", 255, EXPORTED | FOLLOWED | IN_HISTORY, NULL)           \
+    X(CODE, TEXT, key.code, "code", "code", CODE_MAX_BYTES, EXPORTED | FOLLOWED | IN_HISTORY,      \
+      NULL)                                                                                        \
     LINK_FIELDS(X)
 
 #define LINK_FIELDS(X)                                                                             \
-    X(URL, TEXT, target, "target", "url", 8000,                                                    \
+    X(URL, TEXT, target, "target", "url", URL_MAX_BYTES,                                           \
       PLAIN_RULE | FOR_SEARCH | BY_ANYONE | REQUIRED | REVEALS_TARGET,                             \
       "Where it leads: an absolute URL, which is measured once it is encoded.")                    \
     X(TITLE, TEXT, title, "title", "title", 4000, PLAIN | SEARCHED | FOR_CHECKS,                   \
       "A title to find it by.")                                                                    \
     X(TAGS, LIST, tags, "tags", "tags", TAGS_MAX, PLAIN | FOR_SEARCH,                              \
       "Up to 32 tags, of up to 100 bytes each.")                                                   \
-    X(OWNER, TEXT, owner, "owner", "owner", 64,                                                    \
+    X(OWNER, TEXT, owner, "owner", "owner", OWNER_MAX_BYTES,                                       \
       (PLAIN & ~MERGED) | BY_ADMIN | REQUIRED | FOR_SEARCH,                                        \
       "Whose link it is. Only an admin may set it.")                                               \
     X(CREATED, TIME, created_ms, "created_at", "createdAt", 0, SHOWN | EXPORTED | FOR_SEARCH,      \
@@ -132,7 +136,8 @@ enum { TAG_MAX_BYTES = 100, TAGS_MAX = 32, FURTHER_CODES_MAX = 16 };
     X(HEALTH, TEXT, health, "health", "health", 8, FINDING | FOR_SEARCH | FOR_CHECKS, NULL)        \
     X(BROKEN_SINCE, TIME, broken_since_ms, "broken_since", "brokenSince", 0, FINDING,              \
       "When it was found broken. After an edit this stays until a check succeeds.")                \
-    X(BROKEN_URL, TEXT, broken_url, "broken_url", "brokenUrl", 8000, FINDING | REVEALS_TARGET,     \
+    X(BROKEN_URL, TEXT, broken_url, "broken_url", "brokenUrl", URL_MAX_BYTES,                      \
+      FINDING | REVEALS_TARGET,                                                                    \
       "While it is broken: the target that fails, which may be a rule's.")                         \
     X(BROKEN_STATUS, COUNT, broken_status, "broken_status", "brokenStatus", 599, FINDING,          \
       "The HTTP status with which that fails, if there is one.")                                   \
@@ -147,11 +152,12 @@ enum { TAG_MAX_BYTES = 100, TAGS_MAX = 32, FURTHER_CODES_MAX = 16 };
 
 /* What a caller may also send. links/input.c has a reader for each; the slow one comes last. */
 #define LINK_INPUTS(X)                                                                             \
-    X(ALIAS, TEXT, "alias", 255, AT_CREATION,                                                      \
+    X(ALIAS, TEXT, "alias", CODE_MAX_BYTES, AT_CREATION,                                           \
       "The code to use instead of a random one, of up to 64 characters.")                          \
-    X(RENAME, TEXT, "rename", 255, AT_EDIT,                                                        \
+    X(RENAME, TEXT, "rename", CODE_MAX_BYTES, AT_EDIT,                                             \
       "A new code, as for an alias. The present one becomes a further code.")                      \
-    X(DOMAIN, TEXT, "domain", 8000, AT_CREATION, "Its domain, if that is not the default one.")    \
+    X(DOMAIN, TEXT, "domain", URL_MAX_BYTES, AT_CREATION,                                          \
+      "Its domain, if that is not the default one.")                                               \
     X(REUSE, FLAG, "reuse", 0, AT_CREATION,                                                        \
       "If the owner has a link to this target already, answer with that.")                         \
     X(PASSWORD, SECRET, "password", 256, 0, "What visitors must enter.")
