@@ -10,7 +10,7 @@
 #include "store/sessions.h"
 #include "store/users.h"
 
-void keys_write_domains(const struct task *task, struct slice domains, json_object *array)
+static void write_domains(const struct task *task, struct slice domains, json_object *array)
 {
     for (struct slice name; slice_next_line(&domains, &name);)
         json_add_text(array, NULL,
@@ -24,7 +24,7 @@ static void write_terms(const struct task *task, const struct key *key, json_obj
     json_add_text(object, "role", key->role);
     json_add_optional_text(object, "label", key->label);
     json_add_time(object, "expireAt", key->expire_ms);
-    keys_write_domains(task, key->domains, json_add_array(object, "domains"));
+    write_domains(task, key->domains, json_add_array(object, "domains"));
 
     json_object *buckets = json_add_array(object, "buckets");
     for (struct slice rest = key->buckets, name; slice_next_line(&rest, &name);)

@@ -39,6 +39,3 @@ MUST_CHECK enum status keys_insert(struct task *task, struct change *change, con
  * a role that would let one do more: a reader's write, or an author's see every link. */
 MUST_CHECK enum status keys_lower(struct task *task, const struct caller *by, struct slice owner,
                                   enum role most);
-
-/* Adds the hosts of a caller's or a key's domains to array. */
-void keys_write_domains(const struct task *task, struct slice domains, json_object *array);

@@ -224,7 +224,9 @@ struct bucket_key bucket_key_join(const struct limit_rule *rule, const struct bu
     }
 }
 
-size_t bucket_key_split(const struct bucket_key *key, struct bucket_key parts[static KEY_PARTS_MAX])
+/* The key's parts, and how many. Most keys are their own only part. */
+static size_t split_parts(const struct bucket_key *key,
+                          struct bucket_key parts[static KEY_PARTS_MAX])
 {
     size_t count = 0;
 
@@ -298,7 +300,7 @@ static void show_part(struct text *text, const struct bucket_key *part)
 struct slice bucket_key_show(const struct bucket_key *key, struct arena *arena)
 {
     struct bucket_key parts[KEY_PARTS_MAX];
-    const size_t count = bucket_key_split(key, parts);
+    const size_t count = split_parts(key, parts);
     struct text text = text_in(arena);
 
     for (size_t i = 0; i < count; i++) {
@@ -336,7 +338,7 @@ bool bucket_key_answers_to(const struct limit_rule *rule, const struct bucket_ke
                            struct slice text, struct arena *arena)
 {
     struct bucket_key parts[KEY_PARTS_MAX];
-    const size_t count = bucket_key_split(key, parts);
+    const size_t count = split_parts(key, parts);
 
     for (size_t i = 0; i < count; i++)
         if (part_answers_to(rule, &parts[i], text, arena))

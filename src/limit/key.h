@@ -61,10 +61,6 @@ bool bucket_key_read_fingerprint(const struct limit_rule *rule, struct slice tex
                                  struct bucket_key *out);
 struct slice bucket_key_unquoted(struct slice text);
 
-/* The key's parts, and how many. Most keys are their own only part. */
-size_t bucket_key_split(const struct bucket_key *key,
-                        struct bucket_key parts[static KEY_PARTS_MAX]);
-
 /* Whether text is what the key or one of its parts shows, or the text, secret or address that it
  * was made from. */
 bool bucket_key_answers_to(const struct limit_rule *rule, const struct bucket_key *key,
