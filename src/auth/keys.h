@@ -1,7 +1,7 @@
 /* keys.h: API keys: issuing and revoking them.
  *
- * A person manages their own, within their own rights. Everyone's are managed by whoever
- * caller_manages_accounts. */
+ * A person manages their own, within their own rights. A caller who passes
+ * caller_manages_accounts manages everyone's. */
 #pragma once
 
 #include "base/json.h"

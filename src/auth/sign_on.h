@@ -1,4 +1,4 @@
-/* sign_on.h: turns someone whom another system vouches for into a user. */
+/* sign_on.h: finds or makes the user for someone whom a proxy or a provider has signed in. */
 #pragma once
 
 #include "links/caller.h"

@@ -1,4 +1,4 @@
-/* standing.h: whether a caller still is who a cached check said. */
+/* standing.h: asks MariaDB whether a caller still has the rights that were cached for it. */
 #pragma once
 
 #include "links/caller.h"

@@ -1,5 +1,5 @@
-/* users.h: managing people on a caller's behalf. Whoever caller_manages_accounts manages everyone;
- * a person may read their own account, and set their own password.
+/* users.h: managing people on a caller's behalf. Only a caller who passes
+ * caller_manages_accounts may, but a person may read their own account, and set their own password.
  *
  * Each adds the user to result, and takes a while if it has a password to hash. */
 #pragma once

@@ -1,4 +1,4 @@
-/* number.h: a number that a caller may leave out. */
+/* number.h: reads an optional parameter as a whole number within bounds. */
 #pragma once
 
 #include "base/slice.h"

@@ -1,4 +1,4 @@
-/* terms.h: what holds for one client of a rule just now: its plan, if it is on one. */
+/* terms.h: the plan, the quota and the account that apply to one client of a rule just now. */
 #pragma once
 
 #include "limit/account_table.h"

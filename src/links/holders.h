@@ -1,4 +1,4 @@
-/* holders.h: the rows that could stand in the way of a new code. */
+/* holders.h: whether a new code is free, judged by the stored rows that hold it or one like it. */
 #pragma once
 
 #include "links/caller.h"

@@ -19,7 +19,7 @@ struct reading {
     const struct field *field; /* The one that is being read. */
 };
 
-/* In these, a NULL value is JSON's null. */
+/* In the readers below, a NULL value is JSON's null. */
 
 static enum status read_text(struct reading *r, json_object *value, struct slice *out)
 {
@@ -228,7 +228,7 @@ static enum status read_max_visits(struct reading *r, json_object *value)
     return read_by_kind(r, value);
 }
 
-/* links/create.c takes its value. */
+/* Only checks it: links/create_prepare.c takes its value. */
 static enum status read_reuse(struct reading *r, json_object *value)
 {
     return value ? json_as_bool(value, r->error, &(bool){ false }) : ST_OK;

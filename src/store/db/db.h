@@ -60,11 +60,12 @@ size_t db_row_count(const struct task *task);
 MUST_CHECK enum status db_transact(struct task *task, enum status (*work)(struct task *, void *),
                                    void *context);
 
-/* Runs work, once, on a read-only snapshot. It may pause between statements only briefly, */
+/* Runs work, once, on a read-only snapshot. The server ends it after a pause of
+ * IDLE_TRANSACTION_S between statements. */
 MUST_CHECK enum status db_snapshot(struct task *task, enum status (*work)(struct task *, void *),
                                    void *context);
 
-/* and here for any length of time. This takes a connection of its own. */
+/* The same, but work may pause for any length of time. The connection is closed afterwards. */
 MUST_CHECK enum status db_long_snapshot(struct task *task,
                                         enum status (*work)(struct task *, void *), void *context);
 
