@@ -74,6 +74,11 @@ def show(site: Site, link: Link) -> Link:
     return site.get(f"{URLS}/{link['id']}?domain={link['domain']}", key=site.admin).json
 
 
+def link_at(site: Site, code: str) -> Link:
+    """By its code, which may be followed by ?domain=."""
+    return site.get(f"{URLS}/{code}", key=site.admin).json
+
+
 def visit(site: Site, link: Link, suffix: str = "") -> Reply:
     return site.get(f"/{link['id']}{suffix}", headers=BROWSER)
 

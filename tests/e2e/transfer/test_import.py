@@ -13,6 +13,8 @@ from harness import BINARY
 from harness.lab import Lab
 from harness.site import Site
 from harness.wait import until
+from managing import link_at
+from reporting import backup_of
 
 SOURCES = {
     "YOURLS": ("keyword,url,title,timestamp,ip,clicks\n"
@@ -68,14 +70,6 @@ def run_import(site: Site, content: str, *options: str, status: int = 0) -> dict
                                 "findings": done.stderr}
 
 
-def link(site: Site, code: str) -> dict[str, Any]:
-    return site.get(f"/api/v1/urls/{code}", key=site.admin).json
-
-
-def backup(site: Site) -> str:
-    return site.cli("export", "--format", "jsonl").stdout
-
-
 @pytest.mark.parametrize("name", SOURCES)
 def test_a_running_site_serves_each_format_at_once(site: Site, name: str) -> None:
     content, expected = SOURCES[name]
@@ -87,7 +81,7 @@ def test_a_running_site_serves_each_format_at_once(site: Site, name: str) -> Non
     assert (result["format"], result["created"]) == (name, len(expected))
     for code, fields in expected.items():
         assert site.head(f"/{code}").location == fields["url"]
-        assert link(site, code).items() >= (fields | {"owner": "ann"}).items()
+        assert link_at(site, code).items() >= (fields | {"owner": "ann"}).items()
     is_dub = name == "Dub"  # It ignores letter case, and this site does not.
     assert run_import(site, content, "--verify", "--owner", "ann", status=is_dub)[
         "different" if is_dub else "verified"] == len(expected)
@@ -95,15 +89,15 @@ def test_a_running_site_serves_each_format_at_once(site: Site, name: str) -> Non
 
 def test_a_second_run_and_a_dry_run_change_nothing(site: Site) -> None:
     content = "url,alias,clicks\nhttps://example.org/1,twice,5\nhttps://example.org/nameless,,2\n"
-    before = backup(site)
+    before = backup_of(site)
     assert run_import(site, content, "--dry-run")["created"] == 2
-    assert backup(site) == before
+    assert backup_of(site) == before
 
     assert run_import(site, content)["generatedCodes"] == 1
-    after = backup(site)
+    after = backup_of(site)
     assert run_import(site, content)["unchanged"] == 2
     assert run_import(site, content, "--sync")["unchanged"] == 2
-    assert backup(site) == after != before
+    assert backup_of(site) == after != before
 
 
 def test_rejected_rows_can_be_mended_and_reimported(site: Site) -> None:
@@ -121,7 +115,7 @@ def test_rejected_rows_can_be_mended_and_reimported(site: Site) -> None:
     rejects.write_text(rejects.read_text().replace("\nexample.org", "\nhttps://example.org")
                        .replace(";admin;", ";mend2;"))
     site.cli("import", rejects)
-    assert link(site, "mend1")["title"] == "=cmd"
+    assert link_at(site, "mend1")["title"] == "=cmd"
     assert site.head("/mend2").location == "https://example.org/c"
 
 
@@ -271,7 +265,8 @@ def test_what_does_not_fit_is_cut_or_left_out_and_reported(site: Site) -> None:
     result = run_import(site, "code,url,title,tags\n" + 2 * row)
 
     assert (result["created"], result["unchanged"]) == (1, 1)
-    assert (link(site, "long")["title"], link(site, "long")["tags"]) == ("x" + "é" * 1999, ["ok"])
+    long = link_at(site, "long")
+    assert (long["title"], long["tags"]) == ("x" + "é" * 1999, ["ok"])
     for finding in "title was cut", "was left out", "the same link as on line 2":
         assert finding in result["findings"]
 
@@ -296,10 +291,10 @@ def test_sync_brings_in_the_sources_changes_and_keeps_runnels(site: Site) -> Non
     assert [site.head(f"/s{n}").location for n in (1, 2, 5)] == [
         f"https://example.org/{path}" for path in ("moved", "ours", "5")]
     assert site.head("/s3").status == 404
-    assert link(site, "s1").items() >= {"title": "Ours", "visits": 14}.items()
-    after = backup(site)
+    assert link_at(site, "s1").items() >= {"title": "Ours", "visits": 14}.items()
+    after = backup_of(site)
     run_import(site, later, "--sync")
-    assert backup(site) == after
+    assert backup_of(site) == after
 
 
 def test_clicks_at_the_source_use_up_a_visit_limit(site: Site) -> None:
@@ -309,7 +304,7 @@ def test_clicks_at_the_source_use_up_a_visit_limit(site: Site) -> None:
         run_import(site, content.format(1, 9, 5), "--sync")
 
     assert site.get("/once").location is None
-    assert [link(site, code)["visitsLeft"] for code in ("once", "later")] == [0, 4]
+    assert [link_at(site, code)["visitsLeft"] for code in ("once", "later")] == [0, 4]
 
 
 def test_what_sync_remembers_keeps_the_form_that_databases_hold(site: Site) -> None:
@@ -382,7 +377,7 @@ def test_the_api_imports_through_the_same_code(site: Site) -> None:
     assert (result["summary"]["created"], result["summary"]["rejected"]) == (1, 1)
     assert [(each["line"], each["kind"]) for each in result["reports"]] == [(3, "rejected")]
     assert "café;no;" in result["rejectedRows"]
-    assert link(site, "web")["createdAt"] == "2021-04-03T00:00:00Z"
+    assert link_at(site, "web")["createdAt"] == "2021-04-03T00:00:00Z"
     assert site.post("/api/v1/import", body=body, key=site.admin).status == 400
 
 
@@ -405,7 +400,7 @@ def test_a_file_in_another_encoding_is_converted(site: Site, name: str, codec: s
     Path("other.csv").write_bytes(content.encode(codec))
     site.cli("import", "other.csv", "--encoding", name)
 
-    assert link(site, codec)["title"] == "5 €"
+    assert link_at(site, codec)["title"] == "5 €"
 
 
 def test_a_batch_reads_no_more_links_than_it_names(lab: Lab) -> None:

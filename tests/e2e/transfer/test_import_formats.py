@@ -3,12 +3,12 @@
 import json
 import unicodedata
 from pathlib import Path
-from typing import Any
 
 import pytest
 
 from harness.lab import Lab
 from harness.site import Site
+from managing import link_at
 
 SHLINK = ("createdAt,domain,shortCode,shortUrl,longUrl,title,tags,visits\n"
           "2024-02-03T09:30:00Z,old.test,{0},https://old.test/{0},https://example.org/c,,,{1}\n")
@@ -30,10 +30,6 @@ def run_import(site: Site, content: str | bytes, *options: str, status: int = 0)
     done = site.cli("import", "links", *options, check=False)
     assert done.returncode == status, done.stderr
     return done.stdout + done.stderr
-
-
-def link(site: Site, code: str) -> dict[str, Any]:
-    return site.get(f"/api/v1/urls/{code}", key=site.admin).json
 
 
 def test_shlinks_links_answer_as_they_did(site: Site) -> None:
@@ -62,7 +58,7 @@ def test_sync_corrects_a_code_that_an_earlier_release_left_encoded(site: Site) -
 
     for path in "/th%C3%A9", "/th%25C3%25A9":
         assert site.head(path + "?a=1").location == "https://example.org/c?a=1"
-    assert link(site, "th%C3%A9").items() >= {"id": "thé", "title": "Ours", "visits": 8}.items()
+    assert link_at(site, "th%C3%A9").items() >= {"id": "thé", "title": "Ours", "visits": 8}.items()
     assert "1  links unchanged" in run_import(site, export, "--sync")
 
 
@@ -76,7 +72,7 @@ def test_a_question_stops_the_import_until_it_is_answered(site: Site) -> None:
                                       key=site.admin).json["detail"]
     assert site.sql("SELECT COUNT(*) FROM links") == before
     assert "day first, as line 4" in run_import(site, sheet, "--map", "code=Kürzel")
-    assert link(site, "eins")["createdAt"] == "2025-04-03T00:00:00Z"
+    assert link_at(site, "eins")["createdAt"] == "2025-04-03T00:00:00Z"
 
 
 def test_decomposed_accents_name_the_same_link(site: Site) -> None:
@@ -100,7 +96,7 @@ def test_rejected_rows_come_back_as_the_file_was_saved(site: Site, name: str, co
     assert rejects.startswith(f"{mark}code\turl\ttitle\timportProblem\r\n{codec}0\texample.org\t§")
     run_import(site, rejects.replace("\texample", "\thttps://example").encode(codec),
                "--encoding", name)
-    assert link(site, f"{codec}1")["title"] == "§ 1"
+    assert link_at(site, f"{codec}1")["title"] == "§ 1"
 
 
 @pytest.mark.parametrize("content, name, cause", [

@@ -11,6 +11,7 @@ import pytest
 from harness.lab import Lab
 from harness.site import Site
 from harness.wait import until
+from managing import link_at
 
 FIREFOX = {"User-Agent": "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0"}
 URL = "https://example.org/"
@@ -31,10 +32,6 @@ def run(site: Site, content: str, *options: str) -> dict[str, Any]:
                                 "status": done.returncode}
 
 
-def link(site: Site, code: str) -> dict[str, Any]:
-    return site.get(f"/api/v1/urls/{code}", key=site.admin).json
-
-
 def test_runnels_own_counts_are_not_added_again(site: Site) -> None:
     sources = {"yourls": "keyword,url,clicks\nyourls,{},{}\n",
                "sheet": "code,url,visits\nsheet,{},{}\n",
@@ -42,7 +39,7 @@ def test_runnels_own_counts_are_not_added_again(site: Site) -> None:
                "runnel": RUNNEL + "\nrunnel,{},,0,{}\n"}
 
     def totals() -> list[int]:
-        return [link(site, code)["visits"] for code in sources]
+        return [link_at(site, code)["visits"] for code in sources]
 
     for code, source in sources.items():
         run(site, source.format(URL, 100))
@@ -51,7 +48,7 @@ def test_runnels_own_counts_are_not_added_again(site: Site) -> None:
     until(lambda: totals() == [110] * 4, "the visits to be written")
 
     exported = site.cli("export").stdout
-    listed = "".join("{shortUrl},{url},{visits},{botVisits}\n".format(**link(site, code))
+    listed = "".join("{shortUrl},{url},{visits},{botVisits}\n".format(**link_at(site, code))
                      for code in sources)
     for echo in (exported, exported, "shortUrl,url,visits,botVisits\n" + listed,
                  f"code,url,visits\nyourls,{URL},110\n"):
@@ -71,16 +68,17 @@ def test_nor_are_they_when_the_shlink_that_is_read_is_runnel(site: Site) -> None
     run(site, "shortCode,shortUrl,longUrl,domain,visits\n"
               f"shlink,http://a.test/shlink,{URL},a.test,5\n")
     site.get("/shlink", headers=FIREFOX | {"Host": "a.test"})
-    until(lambda: link(site, "shlink?domain=a.test")["visits"] == 6, "the visit to be written")
+    until(lambda: link_at(site, "shlink?domain=a.test")["visits"] == 6, "the visit to be written")
     done = site.cli("import", "--shlink", site.origin, "--sync", "--rejects", "/dev/null",
                     env={"SHLINK_API_KEY": site.admin}, check=False)
-    assert link(site, "shlink?domain=a.test")["visits"] == 6 and "own counts" in done.stdout, done
+    assert link_at(site, "shlink?domain=a.test")["visits"] == 6
+    assert "own counts" in done.stdout, done
 
 
 def test_a_sync_follows_the_sources_password_unless_one_was_set_here(site: Site) -> None:
     def sync(password: str) -> tuple[bool, bool]:
         run(site, f"code,url,password\nguarded,{URL},{password}\n", "--sync")
-        return link(site, "guarded")["hasPassword"], link(site, "guarded")["disabled"]
+        return link_at(site, "guarded")["hasPassword"], link_at(site, "guarded")["disabled"]
 
     assert [sync(each) for each in ("", "true", "")] == [
         (False, False), (True, True), (False, False)]
@@ -98,7 +96,7 @@ def test_an_edited_export_counts_as_edits_made_here(site: Site) -> None:
         [row] = [row | {"title": title} for row in rows if row["code"] == "edited"]
         run(site, ",".join(row) + "\n" + ",".join(row.values()) + "\n", "--sync")
         run(site, source, "--sync")
-        assert link(site, "edited")["title"] == title
+        assert link_at(site, "edited")["title"] == title
 
 
 def test_another_programs_row_is_no_edit(site: Site) -> None:
@@ -119,7 +117,7 @@ def test_a_link_from_before_programs_were_noted_is_adopted(site: Site) -> None:
 
 def test_a_sync_sets_the_owner_unless_one_was_chosen_here(site: Site) -> None:
     def owners() -> list[str]:
-        return [link(site, code)["owner"] for code in ("o1", "o2")]
+        return [link_at(site, code)["owner"] for code in ("o1", "o2")]
 
     source = f"code,url\no1,{URL}\no2,{URL}\n"
     run(site, source)
