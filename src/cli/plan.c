@@ -7,6 +7,7 @@
 #include "cli/command.h"
 #include "plans/assignments.h"
 #include "plans/plans.h"
+#include "transfer/report_csv.h"
 #include "transfer/usage_csv.h"
 
 /* clang-format off */
@@ -144,12 +145,18 @@ static enum status run_usage(struct invocation *invocation)
     struct task *task = &invocation->task;
     json_object *page = json_root_object(task->arena);
     struct usage_csv csv = { 0 };
+    bool is_csv;
 
-    TRY(usage_list_read(task, command_flags(invocation), command_has(invocation, "csv"),
-                        &csv.list));
-    if (command_has(invocation, "csv"))
+    TRY(report_format_is_csv(command_value(invocation, "format"), task->error, &is_csv));
+    is_csv |= command_has(invocation, "csv");
+    TRY(usage_list_read(task, command_flags(invocation), is_csv, &csv.list));
+    if (is_csv)
         return print_csv(task, &csv);
     TRY(usage_list_write(task, &csv.list, page));
+    if (command_has(invocation, "format")) {
+        command_print_json(page);
+        return ST_OK;
+    }
     command_print_page(
         invocation, page,
         (const char *const[]){ "day", "rule", "key", "plan", "used", "label", NULL });
@@ -162,7 +169,8 @@ const struct command usage_command = {
     .flags = {
         { "from", "DAY", "The first day, such as 2040-06-01, if not the first of the month." },
         { "to", "DAY", "The last day." },
-        { "csv", NULL, "Print every row, as CSV." },
+        { "format", "FORMAT", "csv for a spreadsheet of every row, or json." },
+        { "csv", NULL, "The same as --format csv." },
         FLAGS_OF_CLIENTS,
     },
     .needs = NEEDS_SCHEMA,

@@ -261,7 +261,10 @@ def test_lists_and_bills_name_the_customer(site: LaunchedSite) -> None:
     download = site.get(f"{query}&format=csv", key=site.admin).text
     [row] = csv.DictReader(io.StringIO(download.removeprefix("\ufeff")))
     assert (row["key"], row["label"], row["used"]) == (key, "'" + label, "3")
-    assert site.cli("usage", "--csv", "--from", "2000-01-01", "--plan", plan).stdout == download
+    usage = ("usage", "--from", "2000-01-01", "--plan", plan)
+    assert site.cli(*usage, "--format", "csv").stdout == download
+    assert site.cli(*usage, "--csv").stdout == download
+    assert site.cli(*usage, "--format", "json").stdout == site.cli(*usage, "--json").stdout
     assert listed(site, f"{query}&to=2001-01-01") == []
 
 
