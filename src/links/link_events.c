@@ -27,7 +27,7 @@ static struct event event_of(const struct task *task, const struct link_edit *ed
         .link_id = link->id,
         .key = link->key,
         .owner = link->owner,
-        .team = link->team,
+        .team = link->deleted ? edit->before->team : link->team, /* An erasure clears it. */
         .is_protected = link->password_hash.len + edit->before->password_hash.len > 0,
         .data = arena_copy(task->arena, json_write(data)),
     };
@@ -46,12 +46,24 @@ struct event link_event_of_creation(const struct task *task, const struct link *
         event_id_of_change(link->id), link->created_ms);
 }
 
-/* An earlier release changes an expiry without cancelling its event. */
+static bool is_used_up(const struct link *link)
+{
+    return link->max_visits != 0 && link->used_visits >= link->max_visits;
+}
+
+/* An earlier release changes an expiry without cancelling its event, and a sync may raise a limit
+ * together with the visits. */
+static bool is_true_of(const struct pending_event *pending, const struct link *link)
+{
+    return !link->deleted &&
+           (pending->type == EVENT_LINK_EXPIRED ? link->expire_ms == pending->due_ms
+                                                : is_used_up(link));
+}
+
 enum status link_events_publish(struct task *task, struct counter *counter,
                                 const struct pending_event *pending, const struct link *link)
 {
-    if (link->deleted ||
-        (pending->type == EVENT_LINK_EXPIRED && link->expire_ms != pending->due_ms))
+    if (!is_true_of(pending, link))
         return ST_OK;
 
     const struct event event =
@@ -63,7 +75,7 @@ enum status link_events_publish(struct task *task, struct counter *counter,
 enum status link_events_before_change(struct task *task, struct counter *counter,
                                       const struct link *link)
 {
-    struct pending_events due;
+    struct pending_events due, published = { 0 };
 
     if (link->deleted)
         return ST_OK;
@@ -74,9 +86,13 @@ enum status link_events_before_change(struct task *task, struct counter *counter
     if (link->expire_ms == 0 && link->max_visits == 0)
         return ST_OK;
     TRY(store_pending_due(task, link->id, PENDING_PER_LINK_MAX, &due));
-    for (size_t i = 0; i < due.count; i++)
+    for (size_t i = 0; i < due.count; i++) {
+        if (!is_true_of(&due.items[i], link))
+            continue; /* Left for the publisher: a visit may have come since the link was read. */
         TRY(link_events_publish(task, counter, &due.items[i], link));
-    return store_pending_remove(task, due);
+        *arena_append(task->arena, &published) = due.items[i];
+    }
+    return store_pending_remove(task, published);
 }
 
 static int64_t coming_expiry(const struct task *task, const struct link *link)
@@ -99,11 +115,6 @@ enum status link_events_after_insert(struct task *task, struct link *const *link
     for (size_t i = 0; i < count; i++)
         expect(task, &pending, EVENT_LINK_EXPIRED, links[i], coming_expiry(task, links[i]));
     return pending.count > 0 ? store_pending_add(task, pending.items, pending.count) : ST_OK;
-}
-
-static bool is_used_up(const struct link *link)
-{
-    return link->max_visits != 0 && link->used_visits >= link->max_visits;
 }
 
 static enum status update_pending(struct task *task, const struct link *before,
