@@ -53,7 +53,8 @@ enum status events_list(struct task *task, const struct caller *caller,
     TRY(read_cursor(request.after, task->error, &query.after));
 
     /* So that a caller finds what has just happened. A read-only database still has a feed. */
-    (void)!publisher_run(task, &is_behind);
+    if (publisher_run(task, &is_behind) != ST_OK)
+        is_behind = false;
     TRY(read_page(task, &query, request.after, &found));
     for (const struct event *e = found.events.items; e < found.events.items + found.events.count;
          e++)

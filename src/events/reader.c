@@ -5,8 +5,10 @@
 #include "config/settings.h"
 #include "links/link_events.h"
 
-/* A stretch is a run of ids that lies wholly inside an import, or wholly outside. */
-enum { STRETCH_CHANGES_MAX = 20000, STRETCHES_PER_PAGE = 8 };
+/* A stretch is a run of ids that lies wholly inside an import, or wholly outside. Up to so many
+ * changes and stored events are looked at in it, and so many are read, since each may be large. */
+enum { STRETCH_CHANGES_MAX = 20000, STRETCH_STORED_MAX = 5000, STRETCH_READ_MAX = 100 };
+enum { STRETCHES_PER_PAGE = 8 };
 
 /* The few bytes that stand for a link in visits.counted grow by so much when they are shown. */
 enum { PAGE_MAX_BYTES = 1 << 20, COUNTED_GROWTH = 50 };
@@ -50,11 +52,11 @@ static void take(struct task *task, struct reading *r, struct event event, int64
     r->page->next = event.id;
 }
 
-/* Either list was cut short only if it alone can fill the page. */
+/* Each list is whole for as long as fewer than room have been taken from the two. */
 static enum status read_range(struct task *task, struct reading *r,
                               const struct event_filter *filter, int64_t imported_ms)
 {
-    const size_t room = r->query->limit - r->page->events.count;
+    const size_t room = MIN(r->query->limit - r->page->events.count, STRETCH_READ_MAX);
     struct events stored;
     struct links created = { 0 };
     size_t s = 0, c = 0;
@@ -62,17 +64,19 @@ static enum status read_range(struct task *task, struct reading *r,
     TRY(store_events_read(task, filter, room, &stored));
     if (filter->types & EVENT_BIT(EVENT_LINK_CREATED))
         TRY(store_events_read_creations(task, filter, room, &created));
-    while (!is_full(r) && (s < stored.count || c < created.count)) {
+    while (s + c < room && !is_full(r)) {
+        if (s == stored.count && c == created.count) {
+            r->page->next = filter->until;
+            break;
+        }
+
         const bool is_stored =
             c == created.count ||
             (s < stored.count && stored.items[s].id < event_id_of_change(created.items[c].id));
-
         take(task, r,
              is_stored ? stored.items[s++] : link_event_of_creation(task, &created.items[c++]),
              imported_ms);
     }
-    if (!is_full(r))
-        r->page->next = filter->until;
     return ST_OK;
 }
 
@@ -88,6 +92,7 @@ static enum status read_stretch(struct task *task, struct reading *r, int64_t la
     const bool is_imported = import.until != 0 && import.after <= filter.after;
     if (import.until != 0)
         filter.until = MIN(filter.until, is_imported ? import.until : import.after);
+    TRY(store_events_narrow(task, STRETCH_STORED_MAX, &filter));
     if (is_imported && import.is_large && r->query->skips_large_imports)
         filter.types &= ~OF_EDITS;
     return read_range(task, r, &filter, is_imported ? import.at_ms : 0);

@@ -64,6 +64,19 @@ static void add_scope(struct text *statement, const struct event_filter *filter)
         sql_add(statement, " AND l.domain IN ?", list_of(statement->arena, filter->domains, "."));
 }
 
+enum status store_events_narrow(struct task *task, int64_t count, struct event_filter *filter)
+{
+    if (filter->until - filter->after <= count)
+        return ST_OK;
+    TRY(db_query(task,
+                 "SELECT id FROM events FORCE INDEX (PRIMARY) WHERE id > ? AND id <= ?"
+                 " ORDER BY id LIMIT 1 OFFSET ?",
+                 sql_int(filter->after), sql_int(filter->until), sql_int(count - 1)));
+    if (db_next(task))
+        filter->until = db_int(task, 0);
+    return ST_OK;
+}
+
 enum status store_events_read(struct task *task, const struct event_filter *filter, size_t limit,
                               struct events *out)
 {

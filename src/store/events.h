@@ -58,6 +58,10 @@ struct event_filter {
     struct slice domains;      /* In which "." is the default domain. */
 };
 
+/* Lowers filter->until, so that no more than so many are stored in its range, wanted or not. */
+MUST_CHECK enum status store_events_narrow(struct task *task, int64_t count,
+                                           struct event_filter *filter);
+
 /* The first so many that are stored, in order. */
 MUST_CHECK enum status store_events_read(struct task *task, const struct event_filter *filter,
                                          size_t limit, struct events *out);

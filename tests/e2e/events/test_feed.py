@@ -5,44 +5,20 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timezone
 from typing import Any
-from urllib.parse import urlencode
 
 import pytest
 
+from harness.feed import EVENTS, Reader
 from harness.lab import Lab
 from harness.site import Site
 from harness.wait import until
 from managing import URLS, assert_problem, create_many, edit, new_key, unique, visit
 
-EVENTS = "/api/v1/events"
-
-
-class Reader:
-    """Follows the feed from the moment at which it is made."""
-
-    def __init__(self, site: Site, key: str = "", after: str = "now", **query: object) -> None:
-        self.site, self.key, self.query = site, key or site.admin, query
-        self.cursor, self.seen = after, []
-        self.read()
-
-    def read(self) -> list[dict[str, Any]]:
-        while True:
-            reply = self.site.get(f"{EVENTS}?{urlencode(self.query | {'after': self.cursor})}",
-                                  key=self.key)
-            assert reply.status == 200, reply
-            self.seen += reply.json["items"]
-            self.cursor = reply.json["next"]
-            if not reply.json["more"]:
-                return self.seen
-
-    def of_links(self) -> list[tuple[str, str]]:
-        return [(event["type"].removeprefix("link."), event["data"]["id"])
-                for event in self.read() if event["type"].startswith("link.")]
-
 
 @pytest.fixture(scope="module")
 def site(module_lab: Lab) -> Site:
-    return module_lab.launch("[bucket api]\nrate = 1r/h\nburst = 9", domains="two.example.com")
+    return module_lab.launch("[bucket api]\nrate = 1r/h\nburst = 9", domains="two.example.com",
+                             shlink_api=True)
 
 
 def soon(seconds: float) -> str:
@@ -95,15 +71,82 @@ def test_a_reader_beside_writers_misses_nothing(site: Site) -> None:
     assert Reader(site, after=start).of_links() == events
 
 
+def test_every_way_of_writing_a_link_has_its_one_event(site: Site) -> None:
+    name, renamed, further, host = unique(), unique(), unique(), f"{unique()}.example"
+    early, late = Reader(site), Reader(site)
+
+    def expect(*events: tuple[str, str]) -> None:
+        early.seen = []
+        assert early.of_links() == list(events)
+        expected.extend(events)
+
+    expected: list[tuple[str, str]] = []
+    link = site.create(f"https://{host}/", alias=name, furtherCodes=[further], tags=[name])
+    expect(("created", name))
+    link = edit(site, link, rename=renamed)
+    link = edit(site, link, furtherCodes=[name])
+    expect(("updated", renamed), ("updated", renamed))
+    site.post("/api/v1/edits", {"filter": {"tag": name}, "set": {"title": "x"}, "dryRun": False},
+              key=site.admin)
+    site.delete(f"/api/v1/tags/{name}", key=site.admin)
+    expect(("updated", renamed), ("updated", renamed))
+    site.delete(f"{URLS}/{renamed}", key=site.admin)
+    expect(("deleted", renamed))
+
+    for code in (renamed, further):
+        site.create(f"https://{host}/{code}", alias=code)
+    expect(("created", renamed), ("created", further))
+    site.delete(f"{URLS}/{further}", key=site.admin)
+    assert site.delete(f"{URLS}/{further}?free=true", key=site.admin).status == 204
+    expect(("deleted", further))
+    site.post("/api/v1/bans", {"host": host, "dryRun": False}, key=site.admin)
+    expect(("updated", renamed))
+
+    site.get(f"/yourls-api.php?signature={site.admin}&action=shorturl&keyword={further}"
+             f"&url=https://example.com/{further}")
+    expect(("created", further))
+    for _ in range(2):
+        made = site.post("/rest/v3/short-urls", {"longUrl": f"https://example.com/{name}",
+                                                 "findIfExists": True},
+                         headers={"X-Api-Key": site.admin})
+    expect(("created", made.json["shortCode"]))
+    assert late.of_links() == expected
+
+
 def test_links_expire_and_are_used_up_once(site: Site) -> None:
     reader = Reader(site, type="link.expired,link.exhausted")
-    put_off = edit(site, site.create(alias=unique(), expireAt=soon(1.5)), expireAt=soon(999))
-    expiring, limited = site.create(expireAt=soon(1.5)), site.create(maxVisits=2)
+    edit(site, site.create(alias=unique(), expireAt=soon(900)), expireAt=soon(9000))
+    expiring, limited = site.create(expireAt=soon(900)), site.create(maxVisits=2)
     assert [visit(site, limited).status for _ in range(3)] == [302, 302, 404]
-    until(lambda: ("expired", expiring["id"]) in reader.of_links())
+    site.sql("UPDATE links SET expire_at = expire_at - 901000 WHERE expire_at IS NOT NULL")
+    site.sql("UPDATE pending_events SET due_at = due_at - 901000 WHERE type = 3")
+    until(lambda: len(reader.read()) >= 2)
     assert sorted(reader.of_links()) == [("exhausted", limited["id"]), ("expired", expiring["id"])]
     assert {event["data"]["state"] for event in reader.seen} == {"exhausted", "expired"}
-    assert put_off["state"] == "active"
+
+
+def test_a_sync_exhausts_a_link_only_by_its_new_limit(site: Site, lab: Lab) -> None:
+    reader, code = Reader(site, type="link.exhausted"), unique()
+    file = lab.directory() / "links.csv"
+    for visits, limit, count in [(8, 10, 0), (12, 20, 0), (20, 20, 1)]:
+        file.write_text(f"code,url,visits,maxVisits\n{code},https://example.com/,{visits},{limit}\n")
+        site.cli("import", file, "--sync")
+        assert reader.of_links() == [("exhausted", code)] * count
+
+
+def test_a_page_looks_at_a_bounded_number_of_events(site: Site) -> None:
+    start = Reader(site).cursor
+    with site.connect_sql() as writer:
+        writer.begin()
+        writer.query("UPDATE counter SET last_change = last_change + 43")
+        writer.query("INSERT INTO events SELECT (last_change - 42) * 1000 + seq, 9, 1, NULL,"
+                     " '', '', '', '', 0, '{}' FROM counter, seq_1_to_41000")
+        writer.commit()
+    link = site.create()
+    page = site.get(f"{EVENTS}?after={start}&type=link.created", key=site.admin).json
+    assert (page["items"], page["more"]) == ([], True)
+    assert Reader(site, after=page["next"], type="link.created").of_links() == [
+        ("created", link["id"])]
 
 
 def test_visits_come_as_sums_and_an_author_is_given_only_their_own(site: Site) -> None:
@@ -160,6 +203,15 @@ def test_erasing_a_link_empties_its_events(site: Site) -> None:
     reader = Reader(site, after=start)
     assert [kind for kind, _ in reader.of_links()] == ["created", "updated", "deleted"]
     assert "private" not in str(reader.seen)
+
+
+def test_a_team_is_told_that_its_link_was_erased(site: Site) -> None:
+    team, name = unique(), unique()
+    site.post("/api/v1/users", {"name": name, "role": "author", "teams": [team]}, key=site.admin)
+    reader = Reader(site, new_key(site, "author", name)["key"])
+    link = site.create(alias=unique(), team=team)
+    site.delete(f"{URLS}/{link['id']}?erase=true", key=site.admin)
+    assert reader.of_links() == [("created", link["id"]), ("deleted", link["id"])]
 
 
 def test_an_import_is_in_the_feed_link_by_link_at_its_own_time(site: Site) -> None:
