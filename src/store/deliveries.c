@@ -56,14 +56,19 @@ static struct deliveries read_rows(struct task *task)
 }
 
 /* Here and below: a later release may have left types that this one cannot name. */
-enum status store_deliveries_due(struct task *task, struct slice webhook_id, size_t limit,
-                                 struct deliveries *out)
+enum status store_deliveries_due(struct task *task, struct slice webhook_id, enum retry_kind kind,
+                                 size_t limit, struct deliveries *out)
 {
-    TRY(db_query(task,
-                 "SELECT " COLUMNS " FROM webhook_deliveries FORCE INDEX (by_due)"
-                 " WHERE webhook_id = ? AND due_at <= ? AND type < ? ORDER BY due_at, id LIMIT ?",
-                 sql_bytes(webhook_id), sql_int(task->now.unix_ms), sql_int(EVENT_TYPE_COUNT),
-                 sql_int((int64_t)limit)));
+    struct text statement = text_in(task->arena);
+
+    text_str(&statement, "SELECT " COLUMNS " FROM webhook_deliveries FORCE INDEX ");
+    text_str(&statement, kind == RETRY_FIRST ? "(by_attempts) WHERE attempts IN (0, 1)"
+                                             : "(by_due) WHERE attempts > 1");
+    sql_add(&statement,
+            " AND webhook_id = ? AND due_at <= ? AND type < ? ORDER BY due_at, id LIMIT ?",
+            sql_bytes(webhook_id), sql_int(task->now.unix_ms), sql_int(EVENT_TYPE_COUNT),
+            sql_int((int64_t)limit));
+    TRY(db_run(task, text_slice(&statement)));
     *out = read_rows(task);
     return ST_OK;
 }
@@ -96,13 +101,24 @@ enum status store_delivery_schedule(struct task *task, int64_t id, int64_t due_m
                     sql_int(id));
 }
 
-enum status store_deliveries_hasten(struct task *task, struct slice webhook_id)
+enum status store_deliveries_last_delivered(struct task *task, struct slice webhook_id,
+                                            int64_t *out)
+{
+    TRY(db_query(task,
+                 "SELECT id FROM webhook_deliveries FORCE INDEX (by_due)"
+                 " WHERE webhook_id = ? AND due_at IS NULL AND error = '' ORDER BY id DESC LIMIT 1",
+                 sql_bytes(webhook_id)));
+    *out = db_next(task) ? db_int(task, 0) : 0;
+    return ST_OK;
+}
+
+enum status store_deliveries_hasten(struct task *task, struct slice webhook_id, int64_t after_id)
 {
     return db_query(task,
-                    "UPDATE webhook_deliveries SET due_at = ? WHERE webhook_id = ? AND due_at > ?"
-                    " ORDER BY due_at DESC LIMIT ?",
+                    "UPDATE webhook_deliveries SET due_at = ?"
+                    " WHERE webhook_id = ? AND due_at > ? AND id > ? ORDER BY due_at DESC LIMIT ?",
                     sql_int(task->now.unix_ms), sql_bytes(webhook_id), sql_int(task->now.unix_ms),
-                    sql_int(ROWS_PER_STATEMENT));
+                    sql_int(after_id), sql_int(ROWS_PER_STATEMENT));
 }
 
 enum status store_deliveries_trim(struct task *task, struct slice webhook_id)
@@ -114,8 +130,8 @@ enum status store_deliveries_trim(struct task *task, struct slice webhook_id)
     if (!db_next(task))
         return ST_OK;
     return db_query(task,
-                    "DELETE FROM webhook_deliveries WHERE webhook_id = ? AND due_at IS NULL AND id "
-                    "<= ? LIMIT ?",
+                    "DELETE FROM webhook_deliveries"
+                    " WHERE webhook_id = ? AND due_at IS NULL AND id <= ? LIMIT ?",
                     sql_bytes(webhook_id), sql_int(db_int(task, 0)), sql_int(ROWS_PER_STATEMENT));
 }
 

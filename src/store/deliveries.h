@@ -38,9 +38,13 @@ MUST_CHECK enum status store_deliveries_put(struct task *task, struct slice webh
 MUST_CHECK enum status store_delivery_add(struct task *task, struct slice webhook_id,
                                           struct delivery *delivery);
 
+/* A test, which is yet to be attempted, counts as a first retry. */
+enum retry_kind { RETRY_FIRST, RETRY_LATER };
+
 /* The first so many whose time has come, the longest overdue first. */
 MUST_CHECK enum status store_deliveries_due(struct task *task, struct slice webhook_id,
-                                            size_t limit, struct deliveries *out);
+                                            enum retry_kind kind, size_t limit,
+                                            struct deliveries *out);
 
 /* The newest so many with ids up to last_id. */
 MUST_CHECK enum status store_deliveries_list(struct task *task, struct slice webhook_id,
@@ -51,8 +55,13 @@ MUST_CHECK enum status store_deliveries_count_due(struct task *task, struct slic
 
 MUST_CHECK enum status store_delivery_schedule(struct task *task, int64_t id, int64_t due_ms);
 
-/* Makes those that wait for a retry due now, up to some thousands of them. */
-MUST_CHECK enum status store_deliveries_hasten(struct task *task, struct slice webhook_id);
+/* The highest id of those that were delivered, or 0. */
+MUST_CHECK enum status store_deliveries_last_delivered(struct task *task, struct slice webhook_id,
+                                                       int64_t *out);
+
+/* Makes those above that id which wait for a retry due now, up to some thousands of them. */
+MUST_CHECK enum status store_deliveries_hasten(struct task *task, struct slice webhook_id,
+                                               int64_t after_id);
 
 /* Deletes some of those that have ended, beyond the newest DELIVERIES_KEPT. */
 MUST_CHECK enum status store_deliveries_trim(struct task *task, struct slice webhook_id);

@@ -9,7 +9,10 @@
 #include "webhooks/attempt.h"
 #include "webhooks/backoff.h"
 
-enum { RETRIES_AT_ONCE = 4, QUEUE_MAX = 250, TRIM_INTERVAL = 250, HTTP_GONE = 410 };
+/* In flight at once. First retries have slots of their own, so that no backlog makes them late. */
+enum { FIRST_RETRIES = 12, LATER_RETRIES = 4, RETRIES_AT_ONCE = FIRST_RETRIES + LATER_RETRIES };
+
+enum { QUEUE_MAX = 250, TRIM_INTERVAL = 250, HTTP_GONE = 410 };
 
 /* After so many failures in a row, a receiver is taken to be down. */
 enum { FAILURES_WHEN_DOWN = 5 };
@@ -31,8 +34,10 @@ struct slot {
 
 struct receiver {
     char id[WEBHOOK_ID_MAX_BYTES + 1]; /* Empty once it is retired. */
-    int64_t position, next_send_ns;
-    struct slot fresh, retries[RETRIES_AT_ONCE];
+    int64_t position;
+    int64_t next_send_ns;
+    int64_t next_probe_ns;                       /* While it is down, for all but first retries. */
+    struct slot fresh, retries[RETRIES_AT_ONCE]; /* Those for first retries come first. */
     size_t untrimmed;
 
     /* New events that have been read ahead. */
@@ -85,9 +90,9 @@ struct webhook *receiver_attach(struct receiver *receiver, struct webhooks webho
     return receiver->round.webhook;
 }
 
-static struct slot *find_retry(struct receiver *receiver, unsigned state)
+static struct slot *find_slot(struct slot *slots, size_t count, unsigned state)
 {
-    for (struct slot *slot = receiver->retries; slot < receiver->retries + RETRIES_AT_ONCE; slot++)
+    for (struct slot *slot = slots; slot < slots + count; slot++)
         if (slot->state == state)
             return slot;
     return NULL;
@@ -136,26 +141,35 @@ static enum status load_retry(struct task *task, struct slot *slot, struct deliv
     return ST_OK;
 }
 
-static enum status load_retries(struct task *task, struct receiver *receiver)
+static enum status load_retries(struct task *task, struct receiver *receiver, enum retry_kind kind)
 {
     const struct webhook *webhook = receiver->round.webhook;
+    struct slot *slots = receiver->retries + (kind == RETRY_FIRST ? 0 : FIRST_RETRIES);
+    const size_t count = kind == RETRY_FIRST ? FIRST_RETRIES : LATER_RETRIES;
     struct deliveries due;
 
     if (webhook->retry_ms == 0 || webhook->retry_ms > task->now.unix_ms)
         return ST_OK;
-    TRY(store_deliveries_due(task, webhook->id, RETRIES_AT_ONCE + 1, &due));
-    receiver->round.is_retrying = due.count > RETRIES_AT_ONCE;
-    for (size_t i = 0; i < due.count && find_retry(receiver, SLOT_FREE); i++)
-        if (!is_in_flight(receiver, due.items[i].id))
-            TRY(load_retry(task, find_retry(receiver, SLOT_FREE), due.items[i]));
+    TRY(store_deliveries_due(task, webhook->id, kind, count + 1, &due));
+    receiver->round.is_retrying |= due.count > count;
+    for (size_t i = 0; i < due.count; i++) {
+        struct slot *slot = find_slot(slots, count, SLOT_FREE);
+
+        if (slot && !is_in_flight(receiver, due.items[i].id))
+            TRY(load_retry(task, slot, due.items[i]));
+    }
     return ST_OK;
+}
+
+static bool is_down(const struct webhook *webhook)
+{
+    return webhook->progress.failures >= FAILURES_WHEN_DOWN;
 }
 
 static int64_t gap_ns(const struct task *task, const struct webhook *webhook)
 {
-    if (webhook->progress.failures >= FAILURES_WHEN_DOWN || slice_is(webhook->format, "text"))
-        return SLOW_GAP_NS;
-    return NS_PER_S / task->settings->webhook_rate;
+    return slice_is(webhook->format, "text") ? SLOW_GAP_NS
+                                             : NS_PER_S / task->settings->webhook_rate;
 }
 
 /* Moves the position up to the next event that is wanted. None may be in flight. */
@@ -172,7 +186,8 @@ static void catch_up(struct receiver *receiver)
 static enum status load_queue(struct task *task, struct receiver *receiver, int64_t until)
 {
     const struct webhook *webhook = receiver->round.webhook;
-    const int64_t limit = MIN(2 * NS_PER_S / gap_ns(task, webhook), QUEUE_MAX);
+    const int64_t pace_ns = is_down(webhook) ? SLOW_GAP_NS : gap_ns(task, webhook);
+    const int64_t limit = MIN(2 * NS_PER_S / pace_ns, QUEUE_MAX);
     struct task reading = *task;
     struct messages queue = { .until = receiver->position };
 
@@ -202,7 +217,8 @@ enum status receiver_load(struct task *task, struct receiver *receiver, int64_t 
 {
     if (!receiver->round.webhook)
         return ST_OK;
-    TRY(load_retries(task, receiver));
+    TRY(load_retries(task, receiver, RETRY_FIRST));
+    TRY(load_retries(task, receiver, RETRY_LATER));
     if (receiver->fresh.state == SLOT_SENDING || has_queue(task, receiver))
         return ST_OK;
     return load_queue(task, receiver, until);
@@ -210,7 +226,7 @@ enum status receiver_load(struct task *task, struct receiver *receiver, int64_t 
 
 static struct slot *next_slot(const struct task *task, struct receiver *receiver)
 {
-    struct slot *retry = find_retry(receiver, SLOT_READY);
+    struct slot *retry = find_slot(receiver->retries, RETRIES_AT_ONCE, SLOT_READY);
 
     if (!receiver->round.webhook || receiver->round.webhook->disabled)
         return NULL;
@@ -220,12 +236,26 @@ static struct slot *next_slot(const struct task *task, struct receiver *receiver
                                                                            : NULL;
 }
 
+static bool is_probe(const struct receiver *receiver, const struct slot *slot)
+{
+    return slot == &receiver->fresh || slot >= receiver->retries + FIRST_RETRIES;
+}
+
+static int64_t send_time_ns(const struct receiver *receiver, const struct slot *slot)
+{
+    if (!slot)
+        return INT64_MAX;
+    if (is_down(receiver->round.webhook) && is_probe(receiver, slot))
+        return MAX(receiver->next_send_ns, receiver->next_probe_ns);
+    return receiver->next_send_ns;
+}
+
 int64_t receiver_send(const struct task *task, struct receiver *receiver,
                       struct outbound_pool *pool)
 {
     struct slot *slot = next_slot(task, receiver);
 
-    if (slot && task->now.ns >= receiver->next_send_ns) {
+    if (slot && task->now.ns >= send_time_ns(receiver, slot)) {
         if (slot == &receiver->fresh) {
             slot->message = *receiver->queue.items++;
             receiver->queue.count--;
@@ -233,9 +263,11 @@ int64_t receiver_send(const struct task *task, struct receiver *receiver,
         attempt_start(task, pool, receiver->round.webhook, &slot->message, slot);
         slot->state = SLOT_SENDING;
         receiver->next_send_ns = task->now.ns + gap_ns(task, receiver->round.webhook);
+        if (is_probe(receiver, slot))
+            receiver->next_probe_ns = task->now.ns + SLOW_GAP_NS;
         slot = next_slot(task, receiver);
     }
-    return slot ? receiver->next_send_ns : INT64_MAX;
+    return send_time_ns(receiver, slot);
 }
 
 static void note_success(const struct task *task, struct receiver *receiver)
@@ -243,7 +275,7 @@ static void note_success(const struct task *task, struct receiver *receiver)
     struct webhook_progress *progress = &receiver->round.webhook->progress;
 
     metrics_count(task, METRIC_WEBHOOK_DELIVERIES);
-    if (progress->failures >= FAILURES_WHEN_DOWN) {
+    if (is_down(receiver->round.webhook)) {
         receiver->round.has_recovered = true;
         log_info("webhook_recovered", log_str("webhook", receiver->id));
     }
@@ -297,6 +329,16 @@ bool receiver_has_news(const struct receiver *receiver)
                               round->webhook->progress.behind_ms != round->stored.behind_ms);
 }
 
+/* Only what has failed since the last success before it. Events that a working receiver refuses
+ * would otherwise all be sent again after each one that it accepts. */
+static enum status hasten_outage(struct task *task, const struct webhook *webhook)
+{
+    int64_t last_id;
+
+    TRY(store_deliveries_last_delivered(task, webhook->id, &last_id));
+    return store_deliveries_hasten(task, webhook->id, last_id);
+}
+
 enum status receiver_save(struct task *task, struct receiver *receiver)
 {
     const struct round *round = &receiver->round;
@@ -305,7 +347,7 @@ enum status receiver_save(struct task *task, struct receiver *receiver)
     if (status != ST_OK)
         return status == ST_STALE ? ST_OK : status; /* The next round retires it. */
     if (round->has_recovered)
-        TRY(store_deliveries_hasten(task, round->webhook->id));
+        TRY(hasten_outage(task, round->webhook));
     TRY(store_deliveries_put(task, round->webhook->id, round->concluded));
     receiver->untrimmed += round->concluded.count;
     if (receiver->untrimmed < TRIM_INTERVAL)

@@ -220,7 +220,7 @@ enum status webhooks_edit(struct task *task, const struct caller *caller, struct
     TRY(change_run(task, edit, &asked));
 
     /* What was changed may be why they failed. If this fails, they keep their times. */
-    (void)!store_deliveries_hasten(task, id);
+    (void)!store_deliveries_hasten(task, id, 0);
     return write_webhook(task, &asked.webhook, result);
 }
 

@@ -78,7 +78,8 @@ CREATE TABLE IF NOT EXISTS webhook_deliveries (
     status       SMALLINT NOT NULL,  -- 0 without a reply.
     error        VARBINARY(400) NOT NULL,  -- Empty if it was delivered.
     KEY by_webhook (webhook_id),
-    KEY by_due (webhook_id, due_at)
+    KEY by_due (webhook_id, due_at),
+    KEY by_attempts (webhook_id, attempts, due_at)
 ) ENGINE = InnoDB;
 
 -- Loading a dump of an earlier release leaves these tables behind, and their rows would not fit its

@@ -9,7 +9,7 @@ from harness.receiver import WEBHOOKS, Receiver, deliveries, wait_for_states
 from harness.wait import until
 from managing import create_many
 
-SETTINGS = {"webhook_networks": "127.0.0.1", "webhook_rate": 50}
+SETTINGS = {"webhook_networks": "127.0.0.1", "webhook_rate": 50, "webhook_timeout": "60s"}
 
 
 def test_a_failure_is_retried_soon_and_holds_up_nobody_else(lab: Lab) -> None:
@@ -106,3 +106,41 @@ def test_only_recent_deliveries_are_kept(lab: Lab) -> None:
     site.create()
     until(lambda: site.sql("SELECT COUNT(*), COUNT(due_at) FROM webhook_deliveries") == [(1001, 1)])
     assert deliveries(site, webhook)[0]["type"] == "link.created"
+
+
+def test_first_retries_are_on_time_behind_any_backlog(lab: Lab) -> None:
+    """One receiver fails at once. The other leaves the older events hanging, in every slot."""
+    site = lab.launch(**SETTINGS)
+    old = [link["id"] for link in create_many(site, 30)]
+    failing = Receiver(lab, lambda _: 500)
+    hanging = Receiver(lab, lambda request: None if request.json["data"]["id"] in old else 500)
+    for receiver in (failing, hanging):
+        receiver.subscribe(site)
+    site.sql("INSERT INTO webhook_deliveries SELECT NULL, w.id, l.id * 1000, 0, '', 9e12,"
+             " UNIX_TIMESTAMP() * 1000 + 600000, 3, 1, 0, 500, 'failed' FROM webhooks w, links l")
+    codes = [link["id"] for link in create_many(site, 5)]
+    until(lambda: site.sql("SELECT COUNT(*) FROM webhook_deliveries") == [(70,)])
+    site.sql("UPDATE webhook_deliveries SET due_at = 2 WHERE attempts = 3")
+    until(lambda: all(set(old) & set(each.codes()) for each in (failing, hanging)))
+    site.sql("UPDATE webhook_deliveries SET due_at = 3 WHERE attempts = 1")
+
+    until(lambda: all(each.codes().count(code) >= 2
+                      for each in (failing, hanging) for code in codes))
+    assert len(set(old) & set(failing.codes())) < len(old)
+    assert len(set(old) & set(hanging.codes())) <= 4
+
+
+def test_events_that_are_always_refused_keep_to_their_times(lab: Lab) -> None:
+    site = lab.launch(**SETTINGS)
+    receiver = Receiver(lab, lambda request: 200 if request.json["data"]["title"] else 400)
+    webhook = receiver.subscribe(site)
+    create_many(site, 5)
+    wait_for_states(site, webhook, *["retrying"] * 5)
+    site.create(title="accepted")
+    until(lambda: site.sql("SELECT COUNT(*) FROM webhook_deliveries WHERE attempts > 1") == [(5,)])
+
+    site.sql("UPDATE webhook_deliveries SET due_at = 9e12 WHERE due_at IS NOT NULL")
+    site.sql("UPDATE webhooks SET failures = 5")
+    site.create(title="accepted")
+    wait_for_states(site, webhook, *["delivered"] * 2, *["retrying"] * 5)
+    assert site.sql("SELECT COUNT(*) FROM webhook_deliveries WHERE due_at = 9e12") == [(5,)]
