@@ -6,6 +6,7 @@ done to help. The seed fixes the faults and each client's choices, though not th
 """
 
 import argparse
+import collections
 import contextlib
 import os
 import random
@@ -18,7 +19,9 @@ from pathlib import Path
 
 from harness import BINARY
 from harness.disk import CrampedMariaDB
+from harness.feed import Reader
 from harness.lab import Lab
+from harness.receiver import Receiver
 from harness.relay import Relay
 from harness.release import NEXT_VERSION, build_next_release
 from harness.wait import until
@@ -42,10 +45,13 @@ class Rig:
 
         # So small a hot cache sends visits to memcached and MariaDB as well.
         self.site = lab.prepare(mariadb=self.mariadb, memcached=self.memcached, workers=WORKERS,
-                                hot_cache_size="64K", metrics_networks="127.0.0.1")
+                                hot_cache_size="64K", metrics_networks="127.0.0.1",
+                                webhook_networks="127.0.0.1", webhook_rate=1000)
         self.site.master.mount.binary = self.program
         lab.start(self.site)
         self.workload = Workload([self.site], seed)
+        self.receiver = Receiver(lab)
+        self.receiver.subscribe(self.site)
 
     def install(self, release: Path) -> None:
         Path(shutil.copy(release, self.program.with_suffix(".new"))).rename(self.program)
@@ -97,6 +103,27 @@ class Rig:
         until(lambda: not old_workers & set(self.site.workers()), "the old workers to leave")
         assert (f'version="{NEXT_VERSION}"' in self.site.get("/metrics").text) == is_next
         self.workload.progress()
+
+    def audit_events(self) -> None:
+        """The feed tells of each write that happened, once and in order, and of no other. The
+        webhook is sent all of it."""
+        events = Reader(self.site, after="", limit=500).seen
+        told = collections.defaultdict(list)
+        for event in events:
+            if event["type"] in ("link.created", "link.updated", "link.deleted"):
+                told[event["data"]["id"]].append(
+                    None if event["type"] == "link.deleted" else event["data"]["url"])
+
+        # A creation that failed and was not sent again may have happened. The table knows.
+        written = {code.decode(): [target.decode()]
+                   for code, target in self.site.sql("SELECT code, target FROM links")}
+        written |= {link.code: [write.target for write in link.writes]
+                    for link in self.workload.links}
+        for code in written.keys() | told.keys():
+            assert told[code] == written.get(code), code
+
+        until(lambda: {each.headers["webhook-id"] for each in list(self.receiver.requests)}
+              >= {event["id"] for event in events}, "the webhook to be sent every event", 120)
 
 
 Fault = Callable[[Rig], None]
@@ -273,6 +300,8 @@ def storm(lab: Lab, seed: int, minutes: float = 0) -> None:
             if time.monotonic() > ends_at:
                 break
     rig.workload.audit()
+    with rig.telling_of_logs():
+        rig.audit_events()
     assert not re.search(r"worker_died.* (exit=|signal=(?!9\b))", rig.site.log()), "one crashed"
     print(f"kept every promise to {len(rig.workload.links)} links:", dict(rig.workload.tally()))
 
