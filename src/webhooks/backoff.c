@@ -23,5 +23,8 @@ int64_t backoff_next_ms(const struct delivery *delivery, int64_t asked_ms, int64
     if (delivery->type == EVENT_TEST ||
         (step == COUNT_OF(waits_ms) && now_ms - delivery->created_ms >= BACKOFF_TOTAL_MS))
         return 0;
-    return now_ms + MAX(waits_ms[step - 1], asked_ms);
+
+    /* The first wait includes the time for which the receiver has hung. */
+    const int64_t from_ms = step == 1 ? delivery->attempted_ms : now_ms;
+    return MAX(from_ms + waits_ms[step - 1], now_ms + asked_ms);
 }

@@ -53,6 +53,7 @@ static void attach_receivers(struct task *task, struct sender *sender, struct we
 
         struct receiver *receiver = receiver_new(&webhooks.items[i]);
         receiver_attach(receiver, webhooks);
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): the list does hold pointers. */
         *arena_append(&sender->arena, receivers) = receiver;
     }
 }
