@@ -129,7 +129,8 @@ def test_a_sync_exhausts_a_link_only_by_its_new_limit(site: Site, lab: Lab) -> N
     reader, code = Reader(site, type="link.exhausted"), unique()
     file = lab.directory() / "links.csv"
     for visits, limit, count in [(8, 10, 0), (12, 20, 0), (20, 20, 1)]:
-        file.write_text(f"code,url,visits,maxVisits\n{code},https://example.com/,{visits},{limit}\n")
+        file.write_text("code,url,visits,maxVisits\n"
+                        f"{code},https://example.com/,{visits},{limit}\n")
         site.cli("import", file, "--sync")
         assert reader.of_links() == [("exhausted", code)] * count
 
