@@ -40,8 +40,9 @@ librunnel_a_SOURCES = \
     src/config/option.c src/config/settings.c \
     src/events/event_json.c src/events/imports.c src/events/listing.c src/events/publisher.c \
     src/events/reader.c \
-    src/health/check.c src/health/check_rate.c src/health/checker.c src/health/enrol.c \
-    src/health/record.c src/health/schedule.c src/health/title.c src/health/verdict.c \
+    src/health/charset.c src/health/check.c src/health/check_rate.c src/health/checker.c \
+    src/health/enrol.c src/health/record.c src/health/schedule.c src/health/title.c \
+    src/health/verdict.c \
     src/http/brand.c src/http/browser.c src/http/input.c src/http/job_reply.c src/http/page.c \
     src/http/problem.c src/http/reply.c src/http/request.c src/http/routes.c src/http/stream.c \
     src/http/api/buckets.c src/http/api/create.c src/http/api/edits.c src/http/api/events.c \
