@@ -30,13 +30,21 @@ static enum health_verdict verdict_of_status(int status)
     return status < 600 ? HEALTH_FAILS : HEALTH_SKIPPED; /* Some sites tell robots 999. */
 }
 
-/* The guard's own error names the address, which would let an author map an internal network. */
+static struct target_result unanswered(enum health_verdict verdict, const char *remark)
+{
+    return (struct target_result){ verdict, .remark = slice_of(remark) };
+}
+
+/* Authors read the remark, so it is not the error where that names the proxy or a refused address.
+ */
 static struct target_result without_reply(const struct outbound_result *result, struct arena *arena)
 {
     if (result->status == ST_FORBIDDEN)
-        return (struct target_result){ HEALTH_SKIPPED,
-                                       .remark =
-                                           SLICE("is not in a network that Runnel may visit") };
+        return unanswered(HEALTH_SKIPPED, "is not in a network that Runnel may visit");
+    if (result->proxy_fault == PROXY_REFUSES)
+        return unanswered(HEALTH_SKIPPED, "is refused by Runnel's proxy");
+    if (result->proxy_fault == PROXY_UNREACHABLE)
+        return unanswered(HEALTH_POSTPONED, "is waiting for Runnel's proxy, which is down");
     return (struct target_result){ result->status == ST_UNAVAILABLE ? HEALTH_FAILS : HEALTH_SKIPPED,
                                    .remark = arena_copy(arena, slice_of(result->error.detail)) };
 }

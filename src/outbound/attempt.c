@@ -89,14 +89,31 @@ static size_t take_body(char *bytes, size_t size, size_t count, void *context)
     return count;
 }
 
-/* An empty host or port stands for the URL's. */
+static struct slice port_of(const struct attempt *attempt)
+{
+    const struct url *url = attempt->request->server ?: attempt->url;
+
+    return url->port.len > 0 ? url->port : slice_of(slice_is(url->scheme, "https") ? "443" : "80");
+}
+
+/* libcurl does not say whether it uses a proxy. Both families have their port in the same place. */
+static curl_socket_t open_pinned_socket(void *context, curlsocktype purpose,
+                                        struct curl_sockaddr *peer)
+{
+    struct attempt *attempt = context;
+    const struct network pinned = { attempt->pinned.items[0], 128 };
+    in_port_t port;
+
+    memcpy(&port, (const char *)&peer->addr + offsetof(struct sockaddr_in, sin_port), sizeof port);
+    attempt->has_skipped_proxy =
+        network_contains(pinned, address_of_socket(peer)) &&
+        slice_equal(port_of(attempt), text_format(attempt->arena, "%d", ntohs(port)));
+    return socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
+}
+
 static void connect_to(struct attempt *attempt, struct slice host)
 {
-    const struct url *server = attempt->request->server;
-    const struct slice port = !server                             ? SLICE("")
-                              : server->port.len > 0              ? server->port
-                              : slice_is(server->scheme, "https") ? SLICE("443")
-                                                                  : SLICE("80");
+    const struct slice port = port_of(attempt);
 
     attempt->connect_to = curl.slist_append(
         NULL, text_format(attempt->arena, "::%.*s:%.*s", SLICE_ARG(host), SLICE_ARG(port)).ptr);
@@ -112,6 +129,8 @@ static void pin_address(struct attempt *attempt, int64_t left_ms)
     connect_to(attempt, text_format(attempt->arena, address_is_v4(address) ? "%s" : "[%s]",
                                     address_format(address).text));
     SET(attempt, HTTPPROXYTUNNEL, 1L);
+    SET(attempt, OPENSOCKETFUNCTION, open_pinned_socket);
+    SET(attempt, OPENSOCKETDATA, attempt);
     if (attempt->pinned.count > 1)
         SET(attempt, CONNECTTIMEOUT_MS, (long)(left_ms / 2 + 1));
 }
@@ -238,8 +257,6 @@ static bool has_enough(const struct attempt *attempt)
 {
     const struct outbound_request *request = attempt->request;
 
-    if (request->redirects_max > 0 && is_redirect(attempt))
-        return true;
     return request->truncates_body && attempt->status != 0 &&
            attempt->body.len == request->reply_max_bytes;
 }
@@ -264,7 +281,7 @@ static enum status check_outcome(const struct attempt *attempt, CURLcode outcome
     if (attempt->header_bytes > OUTBOUND_HEADERS_MAX_BYTES)
         return error_set(error, ST_TOO_LARGE, "%.*s: the reply's headers have over %d bytes",
                          SLICE_BRIEF(host), OUTBOUND_HEADERS_MAX_BYTES);
-    if (has_enough(attempt))
+    if (request->truncates_body && attempt->status != 0)
         return ST_OK;
     if (attempt->is_body_too_large)
         return error_set(error, ST_TOO_LARGE, "%.*s: the reply has over %zu bytes",
@@ -290,6 +307,19 @@ enum status attempt_result(struct attempt *attempt, CURLcode outcome, struct err
     if (is_redirect(attempt))
         out->redirect_url = url_resolve(attempt->url, out->location, arena);
     return ST_OK;
+}
+
+/* A proxy that cannot reach the server answers 500 or more. */
+enum proxy_fault attempt_proxy_fault(const struct attempt *attempt, CURLcode outcome)
+{
+    long status = 0;
+
+    if (attempt->route != ROUTE_PINNED || attempt->has_skipped_proxy)
+        return PROXY_NO_FAULT;
+    curl.easy_getinfo(attempt->handle, CURLINFO_HTTP_CONNECTCODE, &status);
+    if (status == 0 && (outcome == CURLE_COULDNT_RESOLVE_PROXY || outcome == CURLE_COULDNT_CONNECT))
+        return PROXY_UNREACHABLE;
+    return status >= 300 && status < 500 ? PROXY_REFUSES : PROXY_NO_FAULT;
 }
 
 void attempt_close(struct attempt *attempt)

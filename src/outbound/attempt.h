@@ -1,4 +1,4 @@
-/* attempt.h: one libcurl transfer, with the request's limits and guard. It follows no redirect. */
+/* attempt.h: one libcurl transfer, with the request's limits and guard. */
 #pragma once
 
 #include <curl/curl.h>
@@ -22,7 +22,7 @@ struct addresses {
 struct attempt {
     /* The caller zeroes the whole, and then sets these. */
     const struct outbound_request *request;
-    const struct url *url; /* In place of the request's. */
+    const struct url *url; /* The request's, parsed. */
     struct arena *arena;
     enum attempt_route route;
     struct addresses pinned; /* ROUTE_PINNED takes the first, and leaves time for the others. */
@@ -30,6 +30,7 @@ struct attempt {
     /* What has happened. */
     struct addresses allowed, refused; /* Of those that the guard was asked about. */
     bool was_sent;
+    bool has_skipped_proxy;      /* It is pinned, and no_proxy has sent it straight there. */
     bool met_refused_connection; /* A kept one, to an address that this guard does not allow. */
 
     CURL *handle; /* For a multi handle to run. NULL unless the attempt is open. */
@@ -53,6 +54,8 @@ bool attempt_should_stop(const struct attempt *attempt);
  * attempt's arena. */
 MUST_CHECK enum status attempt_result(struct attempt *attempt, CURLcode outcome,
                                       struct error *error, struct outbound_reply *out);
+
+enum proxy_fault attempt_proxy_fault(const struct attempt *attempt, CURLcode outcome);
 
 /* Accepts one that is not open. */
 void attempt_close(struct attempt *attempt);

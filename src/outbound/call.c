@@ -102,42 +102,6 @@ void call_begin(struct call *call, const struct outbound_request *request)
     call->status = begin(call);
 }
 
-static bool is_same_origin(const struct url *a, const struct url *b)
-{
-    return slice_equal(a->scheme, b->scheme) && slice_equal(a->host, b->host) &&
-           slice_equal(a->port, b->port);
-}
-
-/* As in a browser. */
-static bool turns_into_get(const char *method, int status)
-{
-    return status == 303 ? strcmp(method, "HEAD") != 0
-                         : status < 303 && strcmp(method, "POST") == 0;
-}
-
-static enum status follow_redirect(struct call *call, const struct outbound_reply *reply)
-{
-    struct outbound_request *request = &call->request;
-    struct url next;
-
-    if (call->redirects++ == request->redirects_max)
-        return error_set(&call->error, ST_UNAVAILABLE, "%.*s: " OUTBOUND_TOO_MANY_REDIRECTS,
-                         SLICE_BRIEF(call->url.host));
-    if (parse_url(call, reply->redirect_url, &next) != ST_OK)
-        return error_set(&call->error, ST_UNAVAILABLE, "%.*s: the URL that it redirects to: %s",
-                         SLICE_BRIEF(call->url.host), call->error.detail);
-    if (!is_same_origin(&call->url, &next)) {
-        request->headers.count = 0;
-        request->server = NULL;
-    }
-    if (turns_into_get(request->method, reply->status)) {
-        request->method = "GET";
-        request->body = SLICE("");
-    }
-    call->url = next;
-    return open_attempt(call, first_route(call), (struct addresses){ 0 });
-}
-
 /* The addresses that are left to pin after an attempt that failed. */
 static struct addresses untried_addresses(const struct attempt *attempt)
 {
@@ -161,16 +125,11 @@ static enum status try_another_way(struct call *call, enum status status)
 
 void call_continue(struct call *call, CURLcode outcome)
 {
-    struct outbound_reply reply;
-
-    call->status = attempt_result(&call->attempt, outcome, &call->error, &reply);
+    call->status = attempt_result(&call->attempt, outcome, &call->error, &call->reply);
+    call->proxy_fault = attempt_proxy_fault(&call->attempt, outcome);
     attempt_close(&call->attempt);
     if (call->status != ST_OK)
         call->status = try_another_way(call, call->status);
-    else if (call->request.redirects_max > 0 && reply.redirect_url.len > 0)
-        call->status = follow_redirect(call, &reply);
-    else
-        call->reply = reply;
     if (call->status == ST_OK)
         call->error = (struct error){ 0 };
 }

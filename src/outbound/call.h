@@ -1,6 +1,6 @@
-/* call.h: one request from start to end, as a series of attempts. Each redirect needs a further
- * one. So does a guarded request when there is a proxy, which would look up the name unchecked:
- * one attempt lists the allowed addresses, and the next have the proxy connect to them in turn. */
+/* call.h: one request from start to end, as a series of attempts. A guarded request needs several
+ * when there is a proxy, which would look up the name unchecked: one attempt lists the allowed
+ * addresses, and the next have the proxy connect to them in turn. */
 #pragma once
 
 #include "outbound/attempt.h"
@@ -8,14 +8,14 @@
 /* Starts as all zeros, and must not move. */
 struct call {
     struct arena arena;
-    struct outbound_request request; /* A copy, as the redirects so far have left it. */
+    struct outbound_request request; /* A copy. */
     struct url url;
-    int redirects;
     struct attempt attempt; /* Open until the call has ended. */
 
     /* Once it has ended. */
     enum status status;
     struct error error;
+    enum proxy_fault proxy_fault;
     struct outbound_reply reply;
 };
 

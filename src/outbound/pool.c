@@ -169,9 +169,12 @@ bool outbound_next(struct outbound_pool *pool, int64_t wait_ns, struct arena *ar
     if (!entry)
         return false;
     TAILQ_REMOVE(&pool->ended, entry, link);
-    *out = (struct outbound_result){ entry->tag, entry->call.status, entry->call.error,
+    *out = (struct outbound_result){ entry->tag,
+                                     entry->call.status,
+                                     entry->call.error,
                                      copy_reply(entry->call.reply, arena),
-                                     entry->ended_ns - entry->started_ns };
+                                     entry->ended_ns - entry->started_ns,
+                                     entry->call.proxy_fault };
     free_entry(entry);
     return true;
 }

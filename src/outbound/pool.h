@@ -21,6 +21,7 @@ struct outbound_result {
     struct error error;
     struct outbound_reply reply; /* In the arena that outbound_next was given. */
     int64_t took_ns;
+    enum proxy_fault proxy_fault;
 };
 
 /* Works on all requests until one has ended, or for wait_ns. False if none has, and at once if

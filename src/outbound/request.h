@@ -1,9 +1,9 @@
 /* request.h: an HTTP request to another party's server, and its reply. client.h sends one and
  * waits; pool.h sends many at once.
  *
- * Only HTTP and HTTPS are spoken, certificates are checked, no cookie is kept and nothing is
- * decompressed. libcurl's variables, such as https_proxy, hold, except that a request without a
- * guard goes straight to loopback. */
+ * Only HTTP and HTTPS are spoken, certificates are checked, no redirect is followed, no cookie is
+ * kept and nothing is decompressed. libcurl's variables, such as https_proxy, hold, except that a
+ * request without a guard goes straight to loopback. */
 #pragma once
 
 #include <stdatomic.h>
@@ -13,17 +13,17 @@
 
 enum { OUTBOUND_HEADERS_MAX_BYTES = 96 * 1024 }; /* Of a reply. */
 
-/* How the error ends when a reply leads on after redirects_max redirects. */
-#define OUTBOUND_TOO_MANY_REDIRECTS "too many redirects"
+/* Whether a guarded request has failed at the proxy, which then says nothing about its server. */
+enum proxy_fault { PROXY_NO_FAULT, PROXY_UNREACHABLE, PROXY_REFUSES };
 
 struct outbound_request {
     const char *method; /* NULL: GET. */
     struct slice url;
-    struct slices headers; /* Each is "Name: value". A redirect to another origin drops them. */
+    struct slices headers; /* Each is "Name: value". */
     struct slice body;
 
     /* Unless NULL, the connection goes to this host and port. Those of url are then only sent as
-     * the Host header, and expected in the certificate. A redirect to another origin drops it. */
+     * the Host header, and expected in the certificate. */
     const struct url *server;
 
     /* Unless NULL, no connection is made to a special address outside its networks. A URL that
@@ -32,8 +32,7 @@ struct outbound_request {
 
     int64_t deadline_ns;            /* For all of it, by clock_ns. */
     size_t reply_max_bytes;         /* Of the reply's body. */
-    bool truncates_body;            /* Those bytes, even 0, are enough: more is no failure. */
-    int redirects_max;              /* With 0, a redirect is a reply like any other. */
+    bool truncates_body;            /* A body that is longer, or breaks off, is no failure. */
     struct slice ca_file;           /* Empty: the system's authorities. */
     const atomic_bool *is_unwanted; /* Ends the call within a second. May be NULL. */
 };

@@ -170,7 +170,6 @@ TEST(the_size_of_a_reply_is_capped)
     assert_fails(FETCH("http://s1.test:P/endless", 0), ST_TOO_LARGE, "over 100 bytes");
     assert_fails(FETCH("http://s1.test:P/endless-headers", .truncates_body = true), ST_TOO_LARGE,
                  "headers have over");
-    assert_hello(FETCH("http://s1.test:P/endless-redirect", .redirects_max = 1));
     assert_lacks(seen, "Accept-Encoding");
 }
 
@@ -199,7 +198,7 @@ TEST(the_start_of_a_body_can_be_enough)
     }
 }
 
-TEST(a_redirect_that_is_not_followed_is_made_absolute)
+TEST(a_redirect_is_made_absolute_and_not_followed)
 {
     const struct outbound_reply reply =
         reply_of(FETCH("http://s1.test:P/endless-redirect", .truncates_body = true));
@@ -208,41 +207,6 @@ TEST(a_redirect_that_is_not_followed_is_made_absolute)
     assert_slice(reply.location, "/");
     assert_slice(reply.redirect_url, ported("http://s1.test:P/"));
     assert_slice(reply_of(FETCH("http://s1.test:P/201?/a", 0)).redirect_url, "");
-}
-
-TEST(redirects_are_capped_and_stay_with_http)
-{
-    assert_hello(FETCH("http://s1.test:P/301?/308?/", .redirects_max = 2));
-    assert_fails(FETCH("http://s1.test:P/301?/308?/", .redirects_max = 1), ST_UNAVAILABLE,
-                 OUTBOUND_TOO_MANY_REDIRECTS);
-    assert_fails(FETCH("http://s1.test:P/loop", .redirects_max = 9), ST_UNAVAILABLE,
-                 OUTBOUND_TOO_MANY_REDIRECTS);
-    assert_fails(FETCH("http://s1.test:P/302?ftp://s2.test:P/", .redirects_max = 1), ST_UNAVAILABLE,
-                 "redirects to: must start with http://");
-    assert_lacks(seen, "2 accepts");
-}
-
-TEST(a_post_is_repeated_only_after_307_or_308)
-{
-    assert_hello(FETCH("http://s1.test:P/307?/302?/end", .method = "POST", .body = SLICE("news"),
-                       .redirects_max = 2));
-    assert_contains(strstr(seen, "1<POST /302?/end"), "news");
-    assert_contains(seen, "1<GET /end");
-    assert_lacks(strstr(seen, "1<GET /end"), "news");
-}
-
-TEST(credentials_and_headers_stay_with_their_origin)
-{
-    struct slice header = SLICE("X-Key: secret");
-
-    assert_hello(FETCH("http://me:pw@s1.test:P/302?/302?//s2.test:P/302?//s1.test:P/",
-                       .headers = { &header, 1 }, .redirects_max = 3));
-
-    const char *same = strstr(seen, "1<GET /302?//s2"), *other = strstr(seen, "2<GET");
-    assert_contains(same, "X-Key: secret");
-    assert_contains(same, "Authorization: Basic bWU6cHc=");
-    assert_lacks(other, "X-Key");
-    assert_lacks(other, "Authorization");
 }
 
 TEST(a_refused_address_is_never_connected_to)
@@ -255,11 +219,6 @@ TEST(a_refused_address_is_never_connected_to)
         assert_refused(FETCH(urls[i], .guard = allowing("127.0.0.1")), "127.0.0.2");
         assert_string_equal(seen, "");
     }
-    assert_refused(FETCH("http://s1.test:P/302?http://s2.test:P/", .guard = allowing("127.0.0.1"),
-                         .redirects_max = 1),
-                   "127.0.0.2");
-    assert_contains(seen, "1<GET");
-    assert_lacks(seen, "2 accepts");
 }
 
 TEST(the_refused_addresses_of_a_name_are_skipped)
@@ -284,23 +243,39 @@ TEST(a_connection_is_reused_only_where_the_guard_allows_it)
     assert_string_equal(seen, "");
 }
 
-TEST(a_proxy_is_asked_for_the_checked_address_of_each_hop)
+TEST(a_proxy_is_asked_for_the_checked_address)
 {
     use_proxy("http_proxy");
-    assert_hello(FETCH("http://s12.test:P/302?http://127.0.0.2:P/end",
-                       .guard = allowing("127.0.0.2"), .redirects_max = 1));
+    assert_hello(FETCH("http://s12.test:P/end", .guard = allowing("127.0.0.2")));
     assert_contains(seen, ported("1<CONNECT 127.0.0.2:P "));
     assert_contains(seen, ported("Host: s12.test:P\r\n"));
-    assert_contains(strstr(seen, "1<GET /302"), ported("1<CONNECT 127.0.0.2:P "));
     assert_contains(seen, "1<GET /end");
     assert_lacks(seen, "CONNECT 127.0.0.1");
     assert_lacks(seen, "2 accepts");
 
-    assert_refused(FETCH("http://s2.test:P/302?http://s1.test:P/end",
-                         .guard = allowing("127.0.0.2"), .redirects_max = 1),
-                   "127.0.0.1");
-    assert_lacks(seen, "CONNECT 127.0.0.1");
-    assert_lacks(seen, "GET /end");
+    assert_refused(FETCH("http://s1.test:P/end", .guard = allowing("127.0.0.2")), "127.0.0.1");
+    assert_string_equal(seen, "");
+}
+
+static enum proxy_fault proxy_fault_of(const char *url)
+{
+    const struct outbound_result result = FETCH(url, .guard = allowing("127.0.0.0/8"));
+
+    assert_int_equal(result.status, ST_UNAVAILABLE);
+    return result.proxy_fault;
+}
+
+TEST(a_proxys_fault_is_told_from_the_servers)
+{
+    use_proxy("http_proxy");
+    assert_int_equal(proxy_fault_of("http://s3.test:P/"), PROXY_NO_FAULT);
+    assert_int_equal(proxy_fault_of("http://127.0.0.4:P/"), PROXY_REFUSES);
+    setenv("no_proxy", "127.0.0.4", 1);
+    assert_int_equal(proxy_fault_of("http://127.0.0.4:P/"), PROXY_NO_FAULT);
+    setenv("http_proxy", ported("http://127.0.0.4:P"), 1);
+    assert_int_equal(proxy_fault_of("http://s2.test:P/"), PROXY_UNREACHABLE);
+    setenv("http_proxy", ported("http://unknown.test:P"), 1);
+    assert_int_equal(proxy_fault_of("http://s2.test:P/"), PROXY_UNREACHABLE);
 }
 
 TEST(each_proxy_variable_gives_a_tunnel_that_keeps_the_name_for_tls)
@@ -368,14 +343,12 @@ int main(void)
         WITH_POOL(a_silent_name_server_delays_neither_others_nor_the_end),
         WITH_POOL(the_size_of_a_reply_is_capped),
         WITH_POOL(the_start_of_a_body_can_be_enough),
-        WITH_POOL(a_redirect_that_is_not_followed_is_made_absolute),
-        WITH_POOL(redirects_are_capped_and_stay_with_http),
-        WITH_POOL(a_post_is_repeated_only_after_307_or_308),
-        WITH_POOL(credentials_and_headers_stay_with_their_origin),
+        WITH_POOL(a_redirect_is_made_absolute_and_not_followed),
         WITH_POOL(a_refused_address_is_never_connected_to),
         WITH_POOL(the_refused_addresses_of_a_name_are_skipped),
         WITH_POOL(a_connection_is_reused_only_where_the_guard_allows_it),
-        WITH_POOL(a_proxy_is_asked_for_the_checked_address_of_each_hop),
+        WITH_POOL(a_proxy_is_asked_for_the_checked_address),
+        WITH_POOL(a_proxys_fault_is_told_from_the_servers),
         WITH_POOL(each_proxy_variable_gives_a_tunnel_that_keeps_the_name_for_tls),
         WITH_POOL(a_proxy_is_asked_for_the_next_address_if_it_cannot_reach_one),
         WITH_POOL(a_tunnel_is_reused_only_for_its_address),

@@ -90,6 +90,7 @@ static const struct {
     const char *line, *reply, *repeated;
 } replies[] = {
     { "CONNECT 127.0.0.3:", "HTTP/1.1 502 No\r\nContent-Length: 0\r\n\r\n", NULL },
+    { "CONNECT 127.0.0.4:", "HTTP/1.1 403 No\r\nContent-Length: 0\r\n\r\n", NULL },
     { "CONNECT ", "HTTP/1.1 200 OK\r\nContent-Type: of/proxy\r\n\r\n", NULL },
     { "GET /silent ", "", NULL },
     { "GET /stalled ", "HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nabc", NULL },
@@ -98,7 +99,6 @@ static const struct {
     { "GET /endless ", "HTTP/1.1 200 OK\r\n\r\n", "0123456789" },
     { "GET /endless-redirect ", "HTTP/1.1 302 Go\r\nLocation: /\r\n\r\n", "0123456789" },
     { "GET /endless-headers ", "HTTP/1.1 200 OK\r\n", "Padding: 0123456789012345678901234567\r\n" },
-    { "GET /loop ", "HTTP/1.1 302 Go\r\nLocation: loop\r\nContent-Length: 0\r\n\r\n", NULL },
     { "",
       "HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nRetry-After: 7\r\n"
       "Content-Length: 5\r\n\r\nhello",
