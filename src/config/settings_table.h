@@ -200,7 +200,8 @@
     X(duration, check_timeout, "10s", 100, MINUTE_MS,                                              \
       "How long a target has to answer.")                                                          \
     X(number, check_host_rate, "2", 1, 1000,                                                       \
-      "The most requests a second that checks and titles send to one host.")                       \
+      "The most requests a second that checks and titles send to one host. A domain gets twice "   \
+      "that for all its subdomains and ports.")                                                    \
     X(number, check_rate, "10", 1, 1000,                                                           \
       "The most requests a second that they send in all.")                                         \
     X(networks, outbound_networks, "", 0, 0,                                                       \

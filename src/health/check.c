@@ -12,7 +12,7 @@
 #include "store/history.h"
 #include "visitor/classify.h"
 
-/* A check that would wait longer for a host gives its place to another, and is tried again. */
+/* If its host has asked for a longer pause, a check gives up its place, and is tried again. */
 #define HOST_WAIT_MAX_NS (10 * NS_PER_S)
 #define DATABASE_RETRY_NS NS_PER_S
 
@@ -48,7 +48,6 @@ static void aim(struct task *task, struct check *check, struct slice url)
     check->url = url;
     check->host = check_rate_host_of(url, task->arena);
     check->state = CHECK_READY;
-    check->waiting_since_ns = task->now.ns;
 }
 
 static void next_target(struct task *task, struct check *check)
@@ -147,8 +146,7 @@ static int64_t step(struct task *task, struct check *check, struct outbound_pool
 {
     const int64_t host_wait_ns = check_rate_host_wait_ns(task, check->host);
 
-    if (host_wait_ns > 0 && check->has_begun &&
-        task->now.ns + host_wait_ns - check->waiting_since_ns > HOST_WAIT_MAX_NS) {
+    if (host_wait_ns > HOST_WAIT_MAX_NS) {
         end_target(task, check,
                    (struct target_result){ HEALTH_POSTPONED, .pause_ms = host_wait_ns / NS_PER_MS,
                                            .remark = SLICE("is waiting for its host's turn") });

@@ -28,7 +28,6 @@ struct check {
     struct arena arena;
     struct slice url, further_targets;
     int redirects;
-    int64_t waiting_since_ns;
     bool has_begun, wants_title;
 };
 

@@ -1,10 +1,12 @@
-/* check_rate.h: keeps the checker's requests to check_host_rate for each host, and to check_rate in
- * all. Its buckets lie in the limiter's table, so they outlast the keeper. */
+/* check_rate.h: keeps the checker's requests to check_host_rate for each host, to twice that for
+ * all subdomains and ports of a domain, and to check_rate in all. Its buckets lie in the limiter's
+ * table, so they outlast the keeper. */
 #pragma once
 
 #include "base/task.h"
 
-/* What tells hosts apart: a digest of the name in a url.text, and of a port that is not usual. */
+/* What tells hosts apart: a digest of the name in a url.text, and of a port that is not usual. The
+ * hosts of a domain have the same upper 32 bits. */
 int64_t check_rate_host_of(struct slice url, struct arena *arena);
 
 /* How long until a request may go to that host, and until one may go to any; 0 for now. */

@@ -102,10 +102,14 @@ static enum status take_from(struct task *task, struct checker *checker, struct 
     return ST_OK;
 }
 
-/* Short enough for a host to be asked as often as it may be. */
+/* Short enough for a host to be asked as often as it may be, and for a round to record all that
+ * check_rate lets end in it. */
 static int64_t round_ns(const struct settings *settings)
 {
-    return MAX(MIN(NS_PER_S / settings->check_host_rate / 2, ROUND_MAX_NS), ROUND_MIN_NS);
+    const int64_t for_host_ns = NS_PER_S / settings->check_host_rate / 2,
+                  for_all_ns = NS_PER_S * RECORD_CHECKS_MAX / settings->check_rate / 2;
+
+    return MAX(MIN(MIN(for_host_ns, for_all_ns), ROUND_MAX_NS), ROUND_MIN_NS);
 }
 
 /* It takes no more links than check_rate lets go in a round, so that each is chosen late. */

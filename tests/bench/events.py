@@ -65,7 +65,7 @@ def switched(site: LaunchedSite, is_on: bool, run: Callable[[], Load]) -> Callab
 
 def cost(bench: Bench, others: Others) -> None:
     """The creates come first, and leave every webhook more than it can be sent."""
-    links, site = bench.scaled(LINKS), bench.prepare(0, **NETWORKS)
+    links, site = bench.scaled(LINKS), bench.prepare(0, check_host_rate=5, **NETWORKS)
     bench.fill(site, links)
     site.sql("UPDATE links SET target = CONCAT('http://127.0.0.1:', ELT(1 + id %% %s, "
              + ", ".join(map(str, others.targets)) + "), '/', id)", TARGETS)

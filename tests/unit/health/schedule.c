@@ -1,6 +1,7 @@
 #include "health/schedule.h"
 
 #include "../configured.h"
+#include "health/check_rate.h"
 
 #define START_MS INT64_C(2208988800000)
 #define AN_HOUR_MS (DAY_MS / 24)
@@ -105,6 +106,27 @@ TEST(another_target_starts_afresh)
     assert_int_not_equal(row.queue.host, old_host);
 }
 
+static bool share_domain(const char *url, const char *other)
+{
+    const int64_t host = check_rate_host_of(slice_of(url), &arena),
+                  other_host = check_rate_host_of(slice_of(other), &arena);
+
+    assert_int_not_equal(host, other_host);
+    return (uint64_t)(host ^ other_host) >> 32 == 0;
+}
+
+TEST(subdomains_and_ports_are_hosts_of_one_domain)
+{
+    assert_true(share_domain("https://a.b.example.com./", "http://example.com/"));
+    assert_true(share_domain("https://example.com:8443/", "https://example.com/"));
+    assert_true(share_domain("https://a.example.co.uk/", "https://example.co.uk/"));
+    assert_true(share_domain("http://[2001:db8::1]:81/", "http://[2001:db8::1]/"));
+    assert_true(share_domain("http://wiki:81/", "http://wiki/"));
+    assert_false(share_domain("https://example.co.uk/", "https://other.co.uk/"));
+    assert_false(share_domain("https://example.com/", "https://other.com/"));
+    assert_false(share_domain("http://192.0.2.1/", "http://10.0.2.1/"));
+}
+
 TEST(a_shorter_interval_holds_for_links_that_wait)
 {
     begin();
@@ -166,6 +188,7 @@ int main(void)
         cmocka_unit_test(a_postponed_check_waits_as_asked_and_never_counts),
         cmocka_unit_test(busier_links_come_first_but_after_retries),
         cmocka_unit_test(another_target_starts_afresh),
+        cmocka_unit_test(subdomains_and_ports_are_hosts_of_one_domain),
         cmocka_unit_test(a_shorter_interval_holds_for_links_that_wait),
         cmocka_unit_test(a_link_is_not_due_before_it_starts),
         cmocka_unit_test(a_guarded_or_ended_link_has_nothing_to_visit),
