@@ -51,7 +51,14 @@ static bool is_news(const struct link *before, const struct link *after)
            before->broken_status != after->broken_status;
 }
 
-/* Here and below, *link becomes the link as it is stored. */
+static enum status store_health(struct task *task, struct change *change, const struct link *before,
+                                struct link *after)
+{
+    TRY(change_health(task, change, before, after));
+    return store_check_change_add(task, after);
+}
+
+/* *link becomes the link as it is stored. */
 static enum status record_health(struct task *task, struct change *change,
                                  const struct check *check, const struct check_row *row,
                                  const struct link **link, struct tally *tally)
@@ -69,7 +76,7 @@ static enum status record_health(struct task *task, struct change *change,
     after->checked_ms = row->checked_ms; /* For the event. */
     after->check_remark = row->remark;
     *link = after;
-    return change_health(task, change, before, after);
+    return store_health(task, change, before, after);
 }
 
 static enum status record_title(struct task *task, struct change *change, struct slice title,
@@ -83,7 +90,8 @@ static enum status record_title(struct task *task, struct change *change, struct
         return ST_OK;
     after->title = title;
     tally->titles++;
-    return change_update(task, change, &runnel, "edit", before, after);
+    TRY(change_update(task, change, &runnel, "edit", before, after));
+    return store_check_change_add(task, after);
 }
 
 /* For a link that is gone or has no target to visit any more, as when it has expired. */
@@ -96,7 +104,7 @@ static enum status drop_link(struct task *task, struct change *change, int64_t i
 
     struct link *after = copy_of(task, before);
     link_health_forget(after);
-    return change_health(task, change, before, after);
+    return store_health(task, change, before, after);
 }
 
 /* Leaves in *row what is to be stored; its link_id is 0 if that is nothing. */

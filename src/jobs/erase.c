@@ -36,6 +36,7 @@ static enum status remove_by_id(struct task *task, json_object *item)
 
     TRY(store_origin_remove(task, id));
     TRY(store_check_remove(task, id));
+    TRY(store_check_changes_remove(task, id));
     TRY(visits_forget(task, id));
     return summariser_rebuild_at(task, id);
 }

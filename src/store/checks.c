@@ -117,6 +117,26 @@ enum status store_check_queue_defer(struct task *task, struct check_queue queue,
                     sql_int(queue.priority));
 }
 
+enum status store_check_change_add(struct task *task, const struct link *changed)
+{
+    return db_query(task, "REPLACE INTO check_changes (change_no, link_id) VALUES (?, ?)",
+                    sql_int(changed->change), sql_int(changed->id));
+}
+
+enum status store_check_changes_count(struct task *task, struct change_range range, int64_t *out)
+{
+    TRY(db_query(task, "SELECT COUNT(*) FROM check_changes WHERE change_no > ? AND change_no <= ?",
+                 sql_int(range.after), sql_int(range.until)));
+    INSIST(db_next(task));
+    *out = db_int(task, 0);
+    return ST_OK;
+}
+
+enum status store_check_changes_remove(struct task *task, int64_t link_id)
+{
+    return db_query(task, "DELETE FROM check_changes WHERE link_id = ?", sql_int(link_id));
+}
+
 enum status store_checks_choose_reader(struct task *task, const char *reader)
 {
     const struct sql_value name = sql_bytes(slice_of(reader));

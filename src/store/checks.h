@@ -59,6 +59,13 @@ MUST_CHECK enum status store_check_queue_head(struct task *task, struct check_qu
 MUST_CHECK enum status store_check_queue_defer(struct task *task, struct check_queue queue,
                                                int64_t earliest_ms);
 
+/* The checker's own changes to links are listed. Those of health are in no history, and an erasure
+ * must find where they were indexed. And an import need not give way to any of them. */
+MUST_CHECK enum status store_check_change_add(struct task *task, const struct link *changed);
+MUST_CHECK enum status store_check_changes_count(struct task *task, struct change_range range,
+                                                 int64_t *out);
+MUST_CHECK enum status store_check_changes_remove(struct task *task, int64_t link_id);
+
 /* The schedule follows the change feed under a name that starts so, and ends in its plan. */
 #define CHECKS_FEED "checks "
 

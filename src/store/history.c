@@ -1,7 +1,5 @@
 #include "store/history.h"
 
-#include "store/checks.h"
-
 #define COLUMNS "link_id, change_no, changed_at, changed_by, action, previous"
 
 enum status store_history_add(struct task *task, const struct history_entry *entries, size_t count)
@@ -149,20 +147,22 @@ enum status store_history_ids(struct task *task, const struct link *link,
     return ST_OK;
 }
 
-/* A change of health is in no history, so once links have been checked, any later volume may hold
- * one. */
+/* A change of health is in no history. It may also be that of a link whose history was inherited.
+ */
 enum status store_history_indexed_changes(struct task *task, const struct link *link,
                                           struct history_numbers *out)
 {
     TRY(db_query(task,
                  "SELECT MAX(number) FROM (SELECT ? AS number UNION SELECT ?"
                  " UNION SELECT change_no FROM link_history WHERE link_id = ?"
-                 " UNION SELECT last_change FROM search_volumes WHERE last_change > ?"
-                 " AND EXISTS (SELECT 1 FROM feed_cursors WHERE reader LIKE '" CHECKS_FEED "%')"
+                 " UNION SELECT change_no FROM check_changes WHERE link_id = ?"
+                 " UNION SELECT c.change_no FROM link_history h"
+                 " JOIN check_changes c ON c.link_id = h.change_no WHERE h.link_id = ?"
                  ") changes"
                  " GROUP BY (SELECT MIN(last_change) FROM search_volumes"
                  " WHERE last_change >= number)",
-                 sql_int(link->id), sql_int(link->change), sql_int(link->id), sql_int(link->id)));
+                 sql_int(link->id), sql_int(link->change), sql_int(link->id), sql_int(link->id),
+                 sql_int(link->id)));
     *out = read_numbers(task);
     return ST_OK;
 }

@@ -29,7 +29,15 @@ CREATE TABLE IF NOT EXISTS check_queues (
     KEY by_turn (priority, due_at)
 ) ENGINE = InnoDB;
 
+-- The changes that the checker has made to links.
+CREATE TABLE IF NOT EXISTS check_changes (
+    change_no BIGINT NOT NULL PRIMARY KEY,
+    link_id   BIGINT NOT NULL,
+    KEY by_link (link_id)
+) ENGINE = InnoDB;
+
 -- Loading a dump of an earlier release leaves these tables behind, and their rows would not fit its
 -- links. The condition spares what is written once another host has finished this migration.
 DELETE FROM link_checks WHERE NOT EXISTS (SELECT 1 FROM migrations WHERE version = 15);
 DELETE FROM check_queues WHERE NOT EXISTS (SELECT 1 FROM migrations WHERE version = 15);
+DELETE FROM check_changes WHERE NOT EXISTS (SELECT 1 FROM migrations WHERE version = 15);

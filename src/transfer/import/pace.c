@@ -1,5 +1,7 @@
 #include "transfer/import/pace.h"
 
+#include "store/checks.h"
+
 /* Where one writer has come, more are likely to follow. */
 #define COMPANY_NS (10 * NS_PER_S)
 
@@ -26,6 +28,16 @@ static enum status run_work(struct task *task, struct change *change, void *cont
     return ST_OK;
 }
 
+/* Nobody waits for the link checker's changes. */
+static bool has_company(struct task *task, struct change_range others)
+{
+    int64_t by_checker;
+
+    return change_range_size(others) != 0 &&
+           (store_check_changes_count(task, others, &by_checker) != ST_OK ||
+            by_checker != change_range_size(others));
+}
+
 enum status pace_run_change(struct task *task, struct pace *pace, change_work_fn *work,
                             void *context)
 {
@@ -33,8 +45,8 @@ enum status pace_run_change(struct task *task, struct pace *pace, change_work_fn
     const int64_t until_ns = task->now.ns + COMPANY_NS;
 
     TRY(change_run(task, run_work, &paced));
-    if (pace->last_change != 0 && paced.found != pace->last_change &&
-        pace->small_until_ns < until_ns)
+    if (pace->last_change != 0 && pace->small_until_ns < until_ns &&
+        has_company(task, (struct change_range){ pace->last_change, paced.found }))
         pace->small_until_ns = until_ns;
     pace->last_change = paced.left;
     return ST_OK;

@@ -20,6 +20,6 @@ struct pace {
 /* Any thread may ask. */
 struct import_batch pace_batch(const struct pace *pace, int64_t now_ns);
 
-/* As change_run. Notices whether anyone else has written since the last call. */
+/* As change_run. Notices whether anyone but the link checker has written since the last call. */
 MUST_CHECK enum status pace_run_change(struct task *task, struct pace *pace, change_work_fn *work,
                                        void *context);

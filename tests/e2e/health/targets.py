@@ -12,8 +12,8 @@ from harness.wait import until
 
 URLS = "/api/v1/urls"
 
-# A failure is tried again after an eighth of a second.
-QUICK = {"outbound_networks": "127.0.0.1/32", "check_interval": "3s", "check_host_rate": 20,
+# A failure is tried again after a 24th of a second.
+QUICK = {"outbound_networks": "127.0.0.1/32", "check_interval": "1s", "check_host_rate": 20,
          "check_rate": 200}
 
 
@@ -23,6 +23,7 @@ class Page:
     body: bytes = b""
     headers: dict[str, str] = field(default_factory=lambda: {"Content-Type": "text/html"})
     hangs: bool = False
+    stalls: bool = False  # After its body, which then never ends.
 
 
 def titled(title: str) -> Page:
@@ -47,6 +48,15 @@ class Handler(http.server.BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(page.body)
+        if page.stalls:
+            self.rfile.read()
+
+    def do_CONNECT(self) -> None:
+        """As a proxy. It answers what comes through the tunnel itself, and passes nothing on."""
+        self.server.requests.append((time.monotonic(), self.path))
+        self.send_response(status := self.server.pages.get(self.path, Page()).status)
+        self.end_headers()
+        self.close_connection = status != 200
 
 
 class Target(http.server.ThreadingHTTPServer):

@@ -10,15 +10,40 @@ from targets import QUICK, Page, Target, once, stored, titled
 DAILY = QUICK | {"check_interval": "24h"}
 
 
+def sheet(target: Target, numbers: range) -> str:
+    return "url\n" + "".join(f"{target.url}/{number}\n" for number in numbers)
+
+
 def test_an_import_keeps_to_the_hosts_rate_and_holds_up_no_other(lab: Lab, target: Target) -> None:
     site = lab.launch(check_links=True, **DAILY | {"check_host_rate": 5})
     other = Target(lab)
-    site.cli("import", "-", input="url\n" + "".join(f"{target.url}/{n}\n" for n in range(3000)))
+    site.cli("import", "-", input=sheet(target, range(3000)))
     once(site, site.create(other.url), health="ok")
     until(lambda: len(target.requests) > 10)
 
     assert target.requests[10][0] - target.requests[0][0] > 1.5
     assert len(set(paths := target.paths())) == len(paths)
+
+
+def test_the_ports_of_a_host_share_twice_its_rate(lab: Lab) -> None:
+    site = lab.launch(check_links=True, **DAILY | {"check_host_rate": 4})
+    targets = [Target(lab) for _ in range(9)]
+    site.cli("import", "-", input="url\n" + "".join(f"{target.url}\n" for target in targets))
+    until(lambda: all(target.requests for target in targets))
+
+    times = [target.requests[0][0] for target in targets]
+    assert max(times) - min(times) > 0.6
+
+
+def test_an_import_does_not_give_way_to_the_checker(lab: Lab, target: Target) -> None:
+    site = lab.launch(check_links=True, **DAILY)
+    site.cli("import", "-", input=sheet(target, range(200)))
+    until(lambda: target.requests)
+    with site.counting() as grown:
+        site.cli("import", "-", input=sheet(target, range(200, 8200)))
+
+    assert grown["commits_total"] >= 4
+    assert grown["commits_total"] - grown["checks_total"] < 15  # Small batches would be 50.
 
 
 def test_the_busiest_come_first_once_a_reload_turns_checks_on(lab: Lab, target: Target) -> None:

@@ -1,6 +1,7 @@
 """What checks find, and where that shows."""
 
 import json
+from collections.abc import Iterator
 from typing import Any
 
 import pytest
@@ -8,12 +9,20 @@ import pytest
 from harness.lab import Lab
 from harness.site import Site
 from harness.wait import until
+from managing import close_volumes
 from targets import QUICK, URLS, Page, Target, checked, once, redirect, stored, titled
 
 
 @pytest.fixture(scope="module")
-def site(module_lab: Lab) -> Site:
+def module_site(module_lab: Lab) -> Site:
     return module_lab.launch(check_links=True, fetch_titles=True, check_timeout="1s", **QUICK)
+
+
+@pytest.fixture
+def site(module_site: Site) -> Iterator[Site]:
+    """A test's targets end with it, and so many silent hosts would look like an outage."""
+    yield module_site
+    module_site.sql("UPDATE links SET disabled = TRUE")
 
 
 def listed(site: Site, tag: str, health: str) -> list[str]:
@@ -27,6 +36,11 @@ def events_of(site: Site, link: dict[str, Any]) -> list[dict[str, Any]]:
             if event["data"].get("id") == link["id"] and event["type"] != "link.updated"]
 
 
+def index_of(site: Site) -> bytes:
+    return b"".join(cell for row in site.sql("SELECT * FROM search_terms") for cell in row
+                    if isinstance(cell, bytes))
+
+
 def test_a_link_breaks_and_recovers_and_always_leads_to_its_target(site: Site,
                                                                    target: Target) -> None:
     link = site.create(f"{target.url}/page", tags=["life"])
@@ -34,8 +48,8 @@ def test_a_link_breaks_and_recovers_and_always_leads_to_its_target(site: Site,
     once(site, link, health="ok")
 
     with site.counting() as grown:
-        target.serve("/page", Page(404))
         asked = len(target.requests)
+        target.serve("/page", Page(404))
         broken = once(site, link, health="broken")
         assert len(target.requests) - asked >= 3
         assert (broken["brokenUrl"], broken["brokenStatus"]) == (link["url"], 404)
@@ -61,6 +75,15 @@ def test_being_turned_away_is_not_broken(site: Site, target: Target, lab: Lab) -
     busy.wait_for("/", 6)
 
     assert stored(site, limited)["health"] is None
+
+
+def test_a_body_that_stalls_or_breaks_off_is_no_failure(site: Site, target: Target,
+                                                        lab: Lab) -> None:
+    stream = site.create(Target(lab).serve("/", Page(body=titled("Live").body, stalls=True)))
+    cut = site.create(target.serve("/", Page(403, b"No", {"Content-Length": "9"})))
+
+    assert checked(site, cut)["checkRemark"] == "answered 403"
+    assert checked(site, stream).items() >= {"health": "ok", "title": "Live"}.items()
 
 
 def test_each_way_to_fail_has_its_reason(site: Site, target: Target, lab: Lab) -> None:
@@ -166,11 +189,23 @@ def test_an_expired_link_is_broken_no_longer(site: Site, target: Target) -> None
 
 
 def test_erasing_leaves_nothing_of_the_checks(site: Site, target: Target) -> None:
-    link = once(site, site.create(target.serve("/secret", Page(404))), health="broken")
-    [(link_id,)] = site.sql("SELECT id FROM links WHERE code = %s", link["id"])
+    link = site.create(f"{target.url}/secret", title="Zqxclassified")
+    for status, health in (200, "ok"), (404, "broken"), (200, "ok"), (404, "broken"):
+        target.serve("/secret", Page(status))
+        once(site, link, health=health)
+        close_volumes(site)
+    [(link_id, last_change)] = site.sql("SELECT id, change_no FROM links WHERE code = %s",
+                                        link["id"])
+    site.create(target.url, disabled=True)
+    close_volumes(site)
+    assert b"classified" in index_of(site)
     site.cli("link", "delete", link["id"], "--erase")
 
+    assert b"classified" not in index_of(site)
+    [(job,)] = site.sql("SELECT input FROM jobs WHERE kind = 'erase'")
+    assert max(json.loads(job)["changes"]) == last_change  # No later volume is built again.
     assert site.sql("SELECT broken_url FROM links WHERE id = %s", link_id) == [(None,)]
+    assert not site.sql("SELECT 1 FROM check_changes WHERE link_id = %s", link_id)
     until(lambda: not site.sql("SELECT 1 FROM link_checks WHERE link_id = %s", link_id))
     assert "/secret" not in json.dumps(events_of(site, link))
 
