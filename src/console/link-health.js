@@ -1,7 +1,8 @@
 // What checks have found of links' targets.
 /** @import { Link, Me } from "./types.js" */
+import { causeWords } from "./cause-words.js";
 import { h } from "./dom.js";
-import { moment, withoutScheme } from "./format.js";
+import { moment } from "./format.js";
 import { badge } from "./widgets.js";
 
 export const HEALTH_CHOICES =
@@ -12,22 +13,45 @@ export function brokenBadge({ health }) {
   return health === "broken" && badge("Broken", "bad");
 }
 
+/** @param {Link} link */
+function failingHost({ brokenUrl }) {
+  return URL.parse(brokenUrl ?? "")?.hostname ?? "";
+}
+
+/**
+ * The host at which most of these links fail, or "".
+ * @param {Link[]} links
+ */
+export function mostFailingHost(links) {
+  const hosts = links.map(failingHost).filter(Boolean);
+  /** @param {string} host */
+  const count = (host) => hosts.filter((other) => other === host).length;
+  return [...hosts].sort((one, other) => count(other) - count(one))[0] ?? "";
+}
+
+/** @param {Link} link */
+function failsInRule({ url, brokenUrl }) {
+  return Boolean(brokenUrl) && brokenUrl !== url;
+}
+
 /**
  * Which target fails and how. The link's own target needs no naming.
  * @param {Link} link
  */
-export function faultText({ url, brokenUrl, brokenStatus, brokenReason }) {
-  const target = brokenUrl && brokenUrl !== url
-    ? `A rule's destination, ${withoutScheme(brokenUrl)},` : "The target";
+export function faultText(link) {
+  const { brokenStatus, brokenReason } = link;
+  const target = failsInRule(link) ? `A rule's destination on ${failingHost(link)}` : "The target";
   return brokenStatus ? `${target} answers with error ${brokenStatus}.`
-    : `${target} cannot be reached${brokenReason ? ` (${brokenReason})` : ""}.`;
+    : `${target} cannot be reached${brokenReason ? ` (${causeWords(brokenReason)})` : ""}.`;
 }
 
 /** @param {Link} link */
 export function brokenNotice(link) {
-  return link.health === "broken" && h("p", { class: "notice" }, faultText(link),
-    link.brokenSince && ` It has been broken since ${moment(link.brokenSince)}.`,
-    " Visitors are still sent there.");
+  return link.health === "broken" && h("div", { class: "notice" },
+    h("p", {}, faultText(link),
+      link.brokenSince && ` It has been broken since ${moment(link.brokenSince)}.`,
+      link.state === "active" && " Visitors are still sent there."),
+    failsInRule(link) && h("p", { class: "muted clip", title: link.brokenUrl }, link.brokenUrl));
 }
 
 /**
@@ -36,7 +60,8 @@ export function brokenNotice(link) {
  */
 export function lastCheckText({ health, checkedAt, checkRemark }) {
   if (!checkedAt || health === "broken") return checkedAt ? moment(checkedAt) : "";
-  return `${moment(checkedAt)}: ${checkRemark ?? (health === "ok" ? "works" : "no result")}`;
+  const result = checkRemark ?? (health === "ok" ? "it works" : "no result");
+  return `${moment(checkedAt)}: ${causeWords(result)}`;
 }
 
 /** @param {Me} me */

@@ -52,7 +52,7 @@ export function linkRow(me, link, tickBox, changed) {
         h("p", { class: "muted clip", title: link.url },
           link.title && h("span", { class: "title" }, h("bdi", {}, link.title)), targetText(link)),
         ownerLink(me, link)),
-      link.health === "broken" && h("p", { class: "hint clip" }, faultText(link))),
+      link.health === "broken" && h("p", { class: "hint" }, faultText(link))),
     h("div", { class: "facts" },
       h("a", { href, ...known("visits") }, counted(link.visits, "visit")), dateOf(link.createdAt)),
     h("div", { class: "actions", role: "group", "aria-label": link.id },

@@ -9,7 +9,7 @@ import { apiAddress } from "./http.js";
 import { icon } from "./icons.js";
 import { linkCreator, PREFILLS } from "./link-creator.js";
 import { FILTER_PARAMS, linkFilter } from "./link-filter.js";
-import { checksOffNotice } from "./link-health.js";
+import { checksOffNotice, mostFailingHost } from "./link-health.js";
 import { linkRow } from "./link-row.js";
 import { linkSelection } from "./link-selection.js";
 import { restorePlace, savePlace } from "./list-place.js";
@@ -21,18 +21,24 @@ const PAGE_LINKS = 20;
 
 /**
  * @param {Me} me
- * @param {(() => void) | false} clearFilters False if there are none.
- * @param {boolean} isSearch
+ * @param {Record<string, string>} filters
+ * @param {() => void} clearFilters
  */
-function noLinks(me, clearFilters, isSearch) {
-  return clearFilters
-    ? emptyState("search", "No link matches", isSearch
-      ? "Search looks at how codes begin, and at the words of titles, tags, notes and targets."
-      : "No link that you can see passes these filters.",
-      button("Clear the filters", clearFilters))
-    : emptyState("link", "No links yet", me.role === "reader"
+function noLinks(me, filters, clearFilters) {
+  const count = Object.keys(filters).length;
+  if (count === 0) {
+    return emptyState("link", "No links yet", me.role === "reader"
       ? "Links appear here as others make them."
       : "Paste a URL above and press Enter to make the first.");
+  }
+  if (count === 1 && filters.health === "broken") {
+    return emptyState("check", "No broken links", "No link that you can see is known to be broken.",
+      button("Show all links", clearFilters));
+  }
+  return emptyState("search", "No link matches", "q" in filters
+    ? "Search looks at how codes begin, and at the words of titles, tags, notes and targets."
+    : "No link that you can see passes these filters.",
+  button("Clear the filters", clearFilters));
 }
 
 function cursorsInAddress() {
@@ -95,8 +101,7 @@ export function linksScreen({ me, params, signal }) {
    * @param {boolean} canEdit
    */
   function presentHealth(health, items, canEdit) {
-    const failing = items.find(({ brokenUrl }) => brokenUrl)?.brokenUrl;
-    failingHost = failing && URL.canParse(failing) ? new URL(failing).hostname : "";
+    failingHost = mostFailingHost(items);
     brokenLinks.hidden = health === "broken";
     mendButton.hidden = health !== "broken" || !canEdit;
     healthNotice.hidden = !health || me.checksLinks;
@@ -107,6 +112,7 @@ export function linksScreen({ me, params, signal }) {
    * @param {ReturnType<typeof filter.values>} values
    */
   function present({ items, next }, { filters, sort }) {
+    const focused = document.activeElement;
     const isFiltered = Object.keys(filters).length > 0;
     const boxes = selection.show(items, filters, cursors.length > 0 || Boolean(next));
     csv.href = apiAddress("urls", { format: "csv", ...filters, sort }).href;
@@ -114,8 +120,9 @@ export function linksScreen({ me, params, signal }) {
     banButton.hidden = me.role !== "admin" || me.isConfined || !isFiltered || boxes.size === 0;
     presentHealth(filters.health, items, boxes.size > 0);
     for (const { update } of [topPager, footPager]) update(cursors, next, sort === "visits");
+    if ([mendButton, banButton].some((tool) => tool === focused && tool.hidden)) list.node.focus();
 
-    if (items.length === 0) return noLinks(me, isFiltered && filter.clear, "q" in filters);
+    if (items.length === 0) return noLinks(me, filters, filter.clear);
     return h("ul", { class: "rows" }, items.map((link) => {
       return linkRow(me, link, boxes.get(link.shortUrl), () => {
         selection.untick(link);

@@ -38,6 +38,7 @@
     X(bulk_actions,      "bulk-actions",      js,   false)  \
     X(bulk_dialog,       "bulk-dialog",       js,   false)  \
     X(bulk_edit,         "bulk-edit",         js,   false)  \
+    X(cause_words,       "cause-words",       js,   false)  \
     X(change_words,      "change-words",      js,   false)  \
     X(chart,             "chart",             js,   false)  \
     X(comma_list,        "comma-list",        js,   false)  \

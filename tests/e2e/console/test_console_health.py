@@ -34,6 +34,20 @@ def test_broken_links_are_listed_and_moved_to_another_host(page: Browser, site: 
     assert page.field("Old host").get_property("value") == "old.example"
     page.type("New host", "new.example", Keys.ENTER)
     page.click("Change 2 links")
-    page.count(".row", 0)
+    page.see("No broken links")
+    assert page.run("return document.activeElement.matches('.region')")
     assert [stored(site, code)["url"] for code in ("gone", "fine")] == [
         "https://new.example/gone", "https://old.example/fine"]
+
+
+def test_causes_are_put_plainly(page: Browser, site: Site) -> None:
+    causes = {
+        "a.example: Operation timed out after 1000 milliseconds with 0 bytes received":
+            "a.example did not answer in time",
+        "redirects too many times": "it redirects too many times",
+        "it answered 504: Operation timed out": "it answered 504: Operation timed out",
+    }
+    sign_in(page, site)
+    assert page.run("return import(new URL('cause-words.js', location)).then("
+                    "({ causeWords }) => arguments[0].map(causeWords))",
+                    list(causes)) == list(causes.values())
