@@ -15,8 +15,9 @@ const VERBS = {
   "link.free": "freed the code of", "link.ban": "banned", "link.erase": "erased",
   "link.sync": "synced by an import",
   "plan.set": "set the plan", "plan.delete": "deleted the plan",
-  "webhook.create": "made the webhook", "webhook.edit": "changed the webhook",
-  "webhook.secret": "replaced the secret of the webhook", "webhook.delete": "deleted the webhook",
+  "webhook.create": "made a webhook for", "webhook.edit": "changed a webhook for",
+  "webhook.secret": "replaced the secret of a webhook for",
+  "webhook.delete": "deleted a webhook for",
   "assignment.set": "put a client on a plan under",
   "assignment.delete": "took a client off its plan under",
 };
@@ -40,6 +41,19 @@ function userVerb({ action, details }) {
   return details.hasPassword ? "set the password of" : null;
 }
 
+/** @param {AuditEntry} entry */
+function subjectOf({ action, subject, details }) {
+  /** @type {(href: string, text: string) => Child} */
+  const linked = (href, text) => h("a", { href }, h("bdi", {}, text));
+  const name = subject ?? "";
+
+  if (action.startsWith("link.")) {
+    return linked(addressOf("links", { q: name }), withoutScheme(name));
+  }
+  return action.startsWith("webhook.")
+    ? linked(addressOf("webhook", { webhook: name }), details.host ?? name) : named(name);
+}
+
 /**
  * @param {AuditEntry} entry
  * @returns {Child[]}
@@ -58,13 +72,11 @@ export function auditSentence(entry) {
   if (action === "user.edit" && by === subject && details.invitationExpiresAt === null) {
     return [actor, details.hasPassword ? " chose a password" : " accepted an invitation"];
   }
-  return [actor, ` ${userVerb(entry) ?? VERBS[action] ?? action} `, action.startsWith("link.")
-    ? h("a", { href: addressOf("links", { q: subject }) }, h("bdi", {}, withoutScheme(subject)))
-    : named(subject)];
+  return [actor, ` ${userVerb(entry) ?? VERBS[action] ?? action} `, subjectOf(entry)];
 }
 
 /** @param {AuditEntry} entry */
-export function auditParticulars({ action, details }) {
+export function auditParticulars({ action, subject, details }) {
   const { owner, role, teams, email, label, expireAt, domains, browser, previous = {} } = details;
   const isEdit = action === "user.edit";
   const changed = Object.keys(previous).map((name) => LINK_FIELDS[name] ?? name);
@@ -79,7 +91,8 @@ export function auditParticulars({ action, details }) {
       && (details.disabled ? "Disabled" : "Enabled"),
     isEdit && details.hasPassword === false && "Password removed",
     details.key && `Client: ${details.key}`,
-    details.host && `Sends to ${details.host}`,
+    action.startsWith("webhook.") && `Id: ${subject}`,
+    action === "webhook.edit" && `State: ${details.disabled ? "disabled" : "enabled"}`,
     details.plan && `Plan: ${details.plan}`,
     label && `Label: ${label}`,
     expireAt && `Expires ${moment(expireAt)}`,

@@ -24,6 +24,12 @@ export function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** @param {unknown} error */
+export function nullIfAbsent(error) {
+  if (error instanceof Problem && error.status === 404) return null;
+  throw error;
+}
+
 /**
  * Whether the same request could succeed later.
  * @param {unknown} error

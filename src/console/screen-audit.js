@@ -10,7 +10,7 @@ import { moment } from "./format.js";
 import { region } from "./region.js";
 import { emptyState, heading } from "./widgets.js";
 
-const KINDS = [["", "Everything"], ["accounts", "Sign-ins, people and keys"], ["links", "Links"]];
+const KINDS = [["", "Everything"], ["accounts", "Everything but links"], ["links", "Links"]];
 
 /** @param {AuditEntry} entry */
 function entryRow(entry) {

@@ -6,7 +6,7 @@ import { askDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { moment, number } from "./format.js";
 import { historyCard } from "./history.js";
-import { Problem, sentence } from "./http.js";
+import { nullIfAbsent, sentence } from "./http.js";
 import { icon } from "./icons.js";
 import { eraseButton, linkActions } from "./link-actions.js";
 import { brokenBadge, brokenNotice, lastCheckText } from "./link-health.js";
@@ -101,12 +101,6 @@ function tombstone(me, key, actions, changed) {
     isFreed ? "Its code is free for anyone to take." : "Strangers cannot take its code.",
     me.role === "admin" && h("div", { class: "buttons" },
       !isFreed && button("Free the code…", free), !isErased && eraseButton(me, key, changed))));
-}
-
-/** @param {unknown} error */
-function nullIfAbsent(error) {
-  if (error instanceof Problem && error.status === 404) return null;
-  throw error;
 }
 
 /** @param {Context} context */

@@ -3,8 +3,10 @@
 /** @import { Context, Delivery, Webhook } from "./types.js" */
 import { dotted } from "./account-parts.js";
 import { addressOf } from "./address.js";
-import { fill, h } from "./dom.js";
+import { causeWords } from "./cause-words.js";
+import { fill, h, setText } from "./dom.js";
 import { counted, moment, number, withoutScheme } from "./format.js";
+import { nullIfAbsent } from "./http.js";
 import { icon } from "./icons.js";
 import { pager } from "./pager.js";
 import { poller } from "./poller.js";
@@ -31,7 +33,7 @@ function deliveryRow(delivery, resend) {
   const { id, eventId, type, state, attempts, attemptedAt, retryAt, status, tookMs } = delivery;
   const name = type === "webhook.test" ? "Test" : EVENT_NAMES[type] ?? type;
 
-  return h("li", { class: "row" },
+  return h("li", { class: "row delivery" },
     h("div", { class: "grow" },
       h("p", { class: "line" }, h("span", { class: "name" }, name),
         delivery.shortUrl && h("bdi", { class: "clip" }, withoutScheme(delivery.shortUrl)),
@@ -41,7 +43,7 @@ function deliveryRow(delivery, resend) {
         attempts > 1 && counted(attempts, "attempt"), retryAt && `Next at ${moment(retryAt)}`,
         h("code", {}, eventId)),
       delivery.error && state !== "pending"
-        && h("p", { class: "muted" }, "Cause: ", h("bdi", {}, delivery.error))),
+        && h("p", { class: "muted" }, "Cause: ", h("bdi", {}, causeWords(delivery.error)))),
     resend && button("Send again", resend,
       { class: "quiet small", "data-focus": id, "aria-label": `Send again: ${name}, ${eventId}` }));
 }
@@ -60,13 +62,58 @@ function steadyPart(className = "") {
   return { node, update };
 }
 
+/** @param {Webhook} webhook */
+function summaryOf(webhook) {
+  const name = webhookName(webhook);
+  return [
+    h("div", { class: "line" },
+      h("h1", { class: "clip", title: name }, h("bdi", {}, name)), webhookBadge(webhook)),
+    ...webhookDetails(webhook),
+    webhook.disabled && h("p", {}, "Its events wait, and are sent when you enable it."),
+  ];
+}
+
+/**
+ * They stay in place while the webhook changes, so that they keep the focus.
+ * @param {string} id
+ * @param {() => unknown} changed
+ * @param {() => unknown} tested
+ */
+function webhookButtons(id, changed, tested) {
+  /** @type {Webhook} */
+  let webhook;
+  const test = button("Send a test", () => testWebhook(id).then(tested), { class: "primary" });
+  const toggle = button("", () => editWebhook(id, { disabled: !webhook.disabled }).then(changed));
+  const node = h("div", { class: "buttons", hidden: true },
+    test,
+    button("Edit", () => webhookDialog(webhook).then(changed)),
+    toggle,
+    button("New secret", () => secretDialog(webhook)),
+    button("Delete",
+      async () => await deleteDialog(webhook) && location.replace(addressOf("webhooks"))));
+
+  /** @param {Webhook} current */
+  function update(current) {
+    webhook = current;
+    node.hidden = false;
+    test.hidden = webhook.disabled;
+    setText(toggle, webhook.disabled ? "Enable" : "Disable");
+  }
+  return { node, update };
+}
+
 /** @param {Context} context */
 export function webhookScreen({ params, signal }) {
-  const id = params.get("webhook") ?? "";
-  const summary = steadyPart("region stack"), list = steadyPart("region");
+  const id = params.get("webhook") ?? "", gone = new AbortController();
+  const summary = steadyPart("region stack tight"), list = steadyPart("region");
+  const buttons = webhookButtons(id, () => live.refresh(), () => turn([]));
   /** @type {string[]} */
   let cursors = [];
-  const pages = pager("Pages", "pager", turn);
+  const pages = pager("Pages", "pager", async (upToThere) => {
+    await turn(upToThere);
+    list.node.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  });
 
   /** @param {string[]} upToThere */
   function turn(upToThere) {
@@ -74,47 +121,41 @@ export function webhookScreen({ params, signal }) {
     return live.refresh();
   }
 
-  /** @param {Webhook} webhook */
-  function summaryOf(webhook) {
-    const { disabled } = webhook;
-    return [
-      h("div", { class: "line" }, h("h1", {}, h("bdi", {}, webhookName(webhook))),
-        webhookBadge(webhook)),
-      ...webhookDetails(webhook),
-      disabled && h("p", {}, "Its events wait, and are sent when you enable it."),
-      h("div", { class: "buttons" },
-        !disabled && button("Send a test", () => testWebhook(id).then(() => turn([])),
-          { class: "primary" }),
-        button("Edit", () => webhookDialog(webhook).then(live.refresh)),
-        button(disabled ? "Enable" : "Disable",
-          () => editWebhook(id, { disabled: !disabled }).then(live.refresh)),
-        button("New secret", () => secretDialog(webhook)),
-        button("Delete",
-          async () => await deleteDialog(webhook) && location.replace(addressOf("webhooks")))),
-    ];
-  }
-
   /** @type {(items: Delivery[], canSend: boolean) => Child} */
   const listOf = (items, canSend) => items.length === 0
-    ? emptyState("link", "Nothing has been sent yet", "It is sent what happens from now on.")
+    ? emptyState("link", "Nothing has been sent yet", "Events appear here as they are sent.")
     : h("ul", { class: "rows" }, items.map((delivery) => deliveryRow(delivery,
       canSend && (() => resendDelivery(id, delivery.id).then(live.refresh)))));
 
-  /** @type {ReturnType<typeof poller>} */
-  const live = poller(
-    (wanted) => Promise.all([getWebhook(id, wanted), listDeliveries(id, cursors.at(-1), wanted)]),
-    ([webhook, { items, next }]) => {
-      summary.update(webhook, () => summaryOf(webhook));
-      list.update([items, webhook.disabled], () => listOf(items, !webhook.disabled));
-      pages.update(cursors, next, true);
-    }, () => {}, signal);
+  /** @param {AbortSignal} wanted */
+  async function fetchBoth(wanted) {
+    const webhook = await getWebhook(id, wanted);
+    return { webhook, ...await listDeliveries(id, cursors.at(-1), wanted) };
+  }
 
-  return [
-    h("a", { class: "back", href: addressOf("webhooks") }, icon("back"), "All webhooks"),
+  function showAbsence() {
+    gone.abort();
+    keepingFocus(body, () => fill(body, h("h1", { class: "unseen" }, "Webhook"),
+      emptyState("search", "There is no such webhook", "It may have been deleted.")));
+  }
+
+  /** @type {ReturnType<typeof poller>} */
+  const live = poller((wanted) => fetchBoth(wanted).catch(nullIfAbsent), (answer) => {
+    if (!answer) return showAbsence();
+    const { webhook, items, next } = answer;
+    summary.update(webhook, () => summaryOf(webhook));
+    buttons.update(webhook);
+    list.update([items, webhook.disabled], () => listOf(items, !webhook.disabled));
+    pages.update(cursors, next, false);
+  }, () => {}, AbortSignal.any([signal, gone.signal]));
+
+  const body = h("div", { class: "stack loose", tabindex: -1 },
     live.notice,
-    h("section", { class: "card padded" }, summary.node),
+    h("section", { class: "card padded stack" }, summary.node, buttons.node),
     h("section", { class: "stack" },
       h("div", { class: "line" }, h("h2", {}, "Recent deliveries"), live.state),
-      h("div", { class: "card" }, list.node, pages.node)),
+      h("div", { class: "card" }, list.node, pages.node)));
+  return [
+    h("a", { class: "back", href: addressOf("webhooks") }, icon("back"), "All webhooks"), body,
   ];
 }

@@ -16,7 +16,7 @@ function webhookRow(webhook) {
         h("a", { class: "name clip", href: addressOf("webhook", { webhook: webhook.id }) },
           h("bdi", {}, webhookName(webhook))),
         webhookBadge(webhook)),
-      webhookDetails(webhook)));
+      webhookDetails(webhook, 3)));
 }
 
 async function create() {

@@ -1,10 +1,11 @@
 // What the list of webhooks and the page of one share: words, badges and dialogs.
 /** @import { Webhook } from "./types.js" */
 import { dotted, revealSecret } from "./account-parts.js";
+import { causeWords } from "./cause-words.js";
 import { askDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { checkbox, field, input, select } from "./form.js";
-import { moment, number } from "./format.js";
+import { counted, moment } from "./format.js";
 import { Problem } from "./http.js";
 import { createWebhook, deleteWebhook, editWebhook, renewSecret } from "./webhooks-api.js";
 import { badge } from "./widgets.js";
@@ -38,16 +39,22 @@ export function webhookBadge({ disabled, failures }) {
   return failures > 0 ? badge("Failing", "bad") : badge("Active", "good");
 }
 
-/** @param {Webhook} webhook */
-export function webhookDetails({ url, label, events, format, retrying, waitingSince, error }) {
+/**
+ * @param {Webhook} webhook
+ * @param {number} mostNamed More kinds of events than this are only counted.
+ */
+export function webhookDetails(webhook, mostNamed = Infinity) {
+  const { url, label, events, format, retrying, waitingSince, error } = webhook;
   const isBehind = waitingSince && Date.now() - Date.parse(waitingSince) > BEHIND_MS;
   return [
-    dotted(label && URL.parse(url)?.host, format === "text" ? "For a chat" : "JSON",
-      events.length > 3 ? `${events.length} kinds of events`
-        : events.map((type) => EVENT_NAMES[type] ?? type).join(", ") || "All events",
-      retrying > 0 && `${number(retrying)} to try again`,
-      isBehind && `Events are waiting since ${moment(waitingSince)}`),
-    error && h("p", { class: "muted" }, "The last attempt failed: ", h("bdi", {}, error)),
+    dotted(label && URL.parse(url)?.host, format === "text" ? "For a chat" : "For a program",
+      events.length > mostNamed ? `${events.length} kinds of events`
+        : events.map((type) => EVENT_NAMES[type] ?? type).join(", ") || "All events"),
+    (retrying > 0 || isBehind) && dotted(
+      retrying > 0 && `${counted(retrying, "event")} will be tried again`,
+      isBehind && `Events have been waiting since ${moment(waitingSince)}`),
+    error
+      && h("p", { class: "muted" }, "The last attempt failed: ", h("bdi", {}, causeWords(error))),
   ];
 }
 
@@ -72,6 +79,17 @@ function eventBoxes(webhook) {
 }
 
 /**
+ * Only these are sent, so that an edit does not undo what a colleague has changed meanwhile.
+ * @param {Webhook} webhook
+ * @param {object} members
+ */
+function changesTo(webhook, members) {
+  const before = new Map(Object.entries(webhook));
+  return Object.fromEntries(Object.entries(members)
+    .filter(([name, value]) => String(value) !== String(before.get(name) ?? "")));
+}
+
+/**
  * Resolves to the webhook as it was saved, if it was.
  * @param {Webhook} [webhook] Without one, a new one is made.
  */
@@ -87,7 +105,8 @@ export async function webhookDialog(webhook) {
       url: values.url, label: values.label?.trim(), format: values.format,
       events: ticked.length < TYPES.length ? ticked : [],
     };
-    saved.push(await (webhook ? editWebhook(webhook.id, json) : createWebhook(json)));
+    saved.push(await (webhook
+      ? editWebhook(webhook.id, changesTo(webhook, json)) : createWebhook(json)));
   }
 
   await askDialog(
@@ -110,7 +129,8 @@ export async function secretDialog({ id }) {
   let secret = "";
   await askDialog({ title: "Replace the secret?", verb: "Replace", danger: true },
     async () => secret = (await renewSecret(id)).secret,
-    h("p", {}, "The old one stops at once. What your program refuses meanwhile is tried again."));
+    h("p", {}, "The old secret stops working at once, so give your program the new one. "
+      + "Deliveries that it refuses until then are tried again."));
   if (secret) await reveal(secret);
 }
 
@@ -118,5 +138,6 @@ export async function secretDialog({ id }) {
 export function deleteDialog({ id }) {
   return askDialog({ title: "Delete this webhook?", verb: "Delete", danger: true },
     () => deleteWebhook(id),
-    h("p", {}, "It is sent nothing more, and its deliveries are forgotten."));
+    h("p", {}, "Runnel stops sending to it, and forgets its deliveries. "
+      + "To pause it instead, choose Disable."));
 }

@@ -10,6 +10,7 @@ from browsing import add_person, sign_in_as
 from harness import ROOT
 from harness.browser import Browser
 from harness.lab import Lab
+from harness.receiver import Receiver
 from harness.site import Site
 from harness.visits import days_ago, restore, visited_link
 from harness.wait import until
@@ -58,16 +59,15 @@ CHECK = """
 @pytest.fixture(scope="module")
 def site(module_lab: Lab) -> Site:
     site = module_lab.launch("[bucket slow]\nrate = 1r/h\nburst = 10", anonymous_create=True,
-                             domains="two.example.com")
+                             domains="two.example.com", webhook_networks="127.0.0.1")
     restore(site, visited_link("sale", {days_ago(3): [{"count": 8, "country": "DE"}]},
                                tags=["shop"], team="sales", health="broken", brokenStatus=404,
                                brokenUrl="https://example.com/"))
     site.create(alias="routed", rules=[{"when": {"system": ["ios"]}, "url": "https://a.example/"}])
     site.patch("/api/v1/urls/routed", {"title": "Routed", "disabled": True}, key=site.admin)
     site.post("/leaky-bucket", {"bucket": "slow", "key": "k"}, key=site.admin)
-    webhook = site.post("/api/v1/webhooks", {"url": "http://localhost/", "label": "chat"},
-                        key=site.admin).json
-    site.post(f"/api/v1/webhooks/{webhook['id']}/test", key=site.admin)  # The guard refuses it.
+    webhook = Receiver(module_lab, lambda _: 500).subscribe(site, label="chat")
+    site.post(f"/api/v1/webhooks/{webhook['id']}/test", key=site.admin)
     add_person(site, "root", role="admin")
     add_person(site, "bob", teams=["sales"], password=None)
     add_person(site, "gone", disabled=True)

@@ -1,6 +1,7 @@
 """An admin makes a webhook, tests it and sends again."""
 
 import pytest
+from selenium.webdriver.common.keys import Keys
 
 from browsing import sign_in
 from harness.browser import Browser
@@ -38,7 +39,28 @@ def test_the_life_of_a_webhook(page: Browser, site: Site, lab: Lab) -> None:
 
     page.click("Disable")
     page.see("Its events wait")
+    page.idle()
+    assert page.driver.switch_to.active_element.text == "Enable"
     page.click("Delete")
     page.see("Delete this webhook?", "h2")
     page.click("Delete")
     page.see("No webhooks yet")
+
+
+def test_a_colleague_edits_and_deletes_the_webhook(page: Browser, site: Site, lab: Lab) -> None:
+    receiver = Receiver(lab)
+    webhook = receiver.subscribe(site)
+    path = f"{WEBHOOKS}/{webhook['id']}"
+    sign_in(page, site, "audit")
+    page.click("127.0.0.1")
+    page.click("Edit")
+    page.field("Label")
+    site.patch(path, {"url": f"{receiver.url}/new"}, key=site.admin)
+    page.type("Label", "Mine", Keys.ENTER)
+    page.see("Mine", "h1")
+    assert site.get(path, key=site.admin).json["url"] == f"{receiver.url}/new"
+
+    with page.refused(404):
+        site.delete(path, key=site.admin)
+        page.see("There is no such webhook")
+    assert page.texts("main button") == []
