@@ -53,7 +53,7 @@ def add_webhook(instance: Instance) -> None:
     webhook = next((hook for hook in webhooks if hook["url"] == WEBHOOK_URL), None) or json.loads(
         instance.runnel("webhook", "create", WEBHOOK_URL, "--json", "--label", "Made-up chat",
                         "--format", "text", "--event", "link.broken"))
-    instance.runnel("webhook", "edit", "--disable", "--", webhook["id"])
+    instance.runnel("webhook", "edit", "--disabled", "--", webhook["id"])
 
 
 def send(instance: Instance, method: str, path: str, body: str | None = None) -> None:

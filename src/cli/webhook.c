@@ -79,11 +79,11 @@ static enum status run_edit(struct invocation *invocation)
 {
     struct task *task = &invocation->task;
     json_object *members = read_members(invocation), *webhook = json_root_object(task->arena);
-    const bool disables = command_has(invocation, "disable");
+    const bool disables = command_has(invocation, "disabled");
 
-    if (disables && command_has(invocation, "enable"))
-        return error_set(task->error, ST_INVALID, "give --disable or --enable, not both");
-    if (disables || command_has(invocation, "enable"))
+    if (disables && command_has(invocation, "enabled"))
+        return error_set(task->error, ST_INVALID, "give --disabled or --enabled, not both");
+    if (disables || command_has(invocation, "enabled"))
         json_add_bool(members, "disabled", disables);
     TRY(webhooks_edit(task, &invocation->caller, invocation->operands.items[0], members, webhook));
     if (command_has(invocation, "json"))
@@ -98,8 +98,8 @@ const struct command webhook_edit_command = {
     .flags = {
         { "url", "URL", "Where the events are sent." },
         FLAGS_OF_WEBHOOK,
-        { "disable", NULL, "Send nothing for now. Its events wait." },
-        { "enable", NULL, "Go on from where it stopped." },
+        { "disabled", NULL, "Send nothing for now. Its events wait." },
+        { "enabled", NULL, "Go on from where it stopped." },
         FLAG_JSON,
     },
     .needs = NEEDS_SCHEMA,

@@ -7,8 +7,7 @@
 
 /* A stretch is a run of ids that lies wholly inside an import, or wholly outside. Up to so many
  * changes and stored events are looked at in it, and so many are read, since each may be large. */
-enum { STRETCH_CHANGES_MAX = 20000, STRETCH_STORED_MAX = 5000, STRETCH_READ_MAX = 100 };
-enum { STRETCHES_PER_PAGE = 8 };
+enum { STRETCH_SEEN_MAX = 4000, STRETCH_READ_MAX = 100, STRETCHES_PER_PAGE = 8 };
 
 /* The few bytes that stand for a link in visits.counted grow by so much when they are shown. */
 enum { PAGE_MAX_BYTES = 1 << 20, COUNTED_GROWTH = 50 };
@@ -86,13 +85,13 @@ static enum status read_stretch(struct task *task, struct reading *r, int64_t la
     struct event_import import;
 
     filter.after = r->page->next;
-    filter.until = MIN(last, filter.after + event_id_of_change(STRETCH_CHANGES_MAX));
+    filter.until = MIN(last, filter.after + event_id_of_change(STRETCH_SEEN_MAX));
     TRY(store_event_import_after(task, filter.after, &import));
 
     const bool is_imported = import.until != 0 && import.after <= filter.after;
     if (import.until != 0)
         filter.until = MIN(filter.until, is_imported ? import.until : import.after);
-    TRY(store_events_narrow(task, STRETCH_STORED_MAX, &filter));
+    TRY(store_events_narrow(task, STRETCH_SEEN_MAX, &filter));
     if (is_imported && import.is_large && r->query->skips_large_imports)
         filter.types &= ~OF_EDITS;
     return read_range(task, r, &filter, is_imported ? import.at_ms : 0);

@@ -106,7 +106,7 @@ def test_the_commands_send_a_test_and_send_it_again(site: Site, lab: Lab) -> Non
             for request in receiver.requests] == [(test["eventId"], "webhook.test")] * 2
     assert "delivered" in site.cli("webhook", "deliveries", made["id"]).stdout
 
-    edited = site.cli("webhook", "edit", made["id"], "--disable", "--event", "", "--json")
+    edited = site.cli("webhook", "edit", made["id"], "--disabled", "--event", "", "--json")
     assert json.loads(edited.stdout).items() >= {"disabled": True, "events": []}.items()
     assert "enable it first" in site.cli("webhook", "test", made["id"], check=False).stderr
     assert "whsec_" in site.cli("webhook", "new-secret", made["id"]).stdout
