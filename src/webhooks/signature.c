@@ -3,20 +3,17 @@
 #include <inttypes.h>
 #include <sodium.h>
 
+#include "base/base64.h"
+#include "base/hash.h"
 #include "base/text.h"
 
 #define SECRET_PREFIX "whsec_"
 
 enum { KEY_MIN_BYTES = 24, KEY_BYTES = 32, KEY_MAX_BYTES = 64 };
-enum { BASE64 = sodium_base64_VARIANT_ORIGINAL };
 
-static struct slice in_base64(const char *prefix, const uint8_t *bytes, size_t count,
-                              struct arena *arena)
+static struct slice in_base64(const char *prefix, struct slice bytes, struct arena *arena)
 {
-    char encoded[sodium_base64_ENCODED_LEN(KEY_MAX_BYTES, BASE64)];
-
-    return text_format(arena, "%s%s", prefix,
-                       sodium_bin2base64(encoded, sizeof encoded, bytes, count, BASE64));
+    return text_format(arena, "%s%s", prefix, base64_encode(bytes, BASE64_STANDARD, arena).ptr);
 }
 
 struct slice signature_new_secret(struct arena *arena)
@@ -24,20 +21,19 @@ struct slice signature_new_secret(struct arena *arena)
     uint8_t key[KEY_BYTES];
 
     randombytes_buf(key, sizeof key);
-    return in_base64(SECRET_PREFIX, key, sizeof key, arena);
+    return in_base64(SECRET_PREFIX, BYTES_OF(key), arena);
 }
 
 /* Returns the key's length, or 0. */
 static size_t read_key(struct slice secret, uint8_t key[static KEY_MAX_BYTES])
 {
     const struct slice encoded = slice_skip(secret, strlen(SECRET_PREFIX));
-    size_t length;
+    struct slice decoded;
 
     if (!slice_starts(secret, SLICE(SECRET_PREFIX)) ||
-        sodium_base642bin(key, KEY_MAX_BYTES, encoded.ptr, encoded.len, NULL, &length, NULL,
-                          BASE64) != 0)
+        !base64_decode(encoded, BASE64_STANDARD, key, KEY_MAX_BYTES, &decoded))
         return 0;
-    return length >= KEY_MIN_BYTES ? length : 0;
+    return decoded.len >= KEY_MIN_BYTES ? decoded.len : 0;
 }
 
 bool signature_is_secret(struct slice secret)
@@ -59,5 +55,5 @@ struct slice signature_of(struct slice secret, struct slice id, int64_t unix_s, 
     crypto_auth_hmacsha256_update(&state, (const uint8_t *)head.ptr, head.len);
     crypto_auth_hmacsha256_update(&state, (const uint8_t *)body.ptr, body.len);
     crypto_auth_hmacsha256_final(&state, mac);
-    return in_base64("v1,", mac, sizeof mac, arena);
+    return in_base64("v1,", BYTES_OF(mac), arena);
 }

@@ -14,14 +14,6 @@ struct webhook_change {
     struct webhook webhook;
 };
 
-static enum status expect_manager(struct task *task, const struct caller *caller)
-{
-    if (!caller_manages_accounts(caller))
-        return error_set(task->error, ST_FORBIDDEN,
-                         "this needs an admin, or an admin key without an expiry or domains");
-    return ST_OK;
-}
-
 static void write_events(const struct webhook *webhook, json_object *object)
 {
     json_object *events = json_add_array(object, "events");
@@ -66,9 +58,7 @@ static enum status check_url(struct task *task, struct slice text)
 {
     struct url url;
 
-    TRY(url_parse(text, task->arena, task->error, &url));
-    if (!slice_is(url.scheme, "http") && !slice_is(url.scheme, "https"))
-        return error_set(task->error, ST_INVALID, "must start with http:// or https://");
+    TRY(url_parse_http(text, task->arena, task->error, &url));
     if (url.text.len > WEBHOOK_URL_MAX_BYTES)
         return error_set(task->error, ST_INVALID, "may have up to %d bytes", WEBHOOK_URL_MAX_BYTES);
     return ST_OK;
@@ -178,7 +168,7 @@ enum status webhooks_create(struct task *task, const struct caller *caller, json
                                                 .created_ms = task->now.unix_ms,
                                             } };
 
-    TRY(expect_manager(task, caller));
+    TRY(caller_expect_manager(caller, task->error));
     TRY(read_members(task, members, &asked.webhook));
     TRY(change_run(task, create, &asked));
     TRY(write_webhook(task, &asked.webhook, result));
@@ -191,7 +181,7 @@ enum status webhooks_read_one(struct task *task, const struct caller *caller, st
 {
     struct webhooks stored;
 
-    TRY(expect_manager(task, caller));
+    TRY(caller_expect_manager(caller, task->error));
     TRY(store_webhooks_read(task, &stored));
 
     const struct webhook *found = webhooks_find(stored, id);
@@ -259,7 +249,7 @@ enum status webhooks_list(struct task *task, const struct caller *caller, json_o
     json_object *items = json_add_array(result, "items");
     struct webhooks stored;
 
-    TRY(expect_manager(task, caller));
+    TRY(caller_expect_manager(caller, task->error));
     TRY(store_webhooks_read(task, &stored));
     for (size_t i = 0; i < stored.count; i++)
         TRY(write_webhook(task, &stored.items[i], json_add_object(items, NULL)));
