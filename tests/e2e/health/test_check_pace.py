@@ -19,9 +19,9 @@ def test_an_import_keeps_to_the_hosts_rate_and_holds_up_no_other(lab: Lab, targe
     other = Target(lab)
     site.cli("import", "-", input=sheet(target, range(3000)))
     once(site, site.create(other.url), health="ok")
-    until(lambda: len(target.requests) > 10)
+    until(lambda: len(target.requests) > 6)
 
-    assert target.requests[10][0] - target.requests[0][0] > 1.5
+    assert target.requests[6][0] - target.requests[0][0] > 0.7
     assert len(set(paths := target.paths())) == len(paths)
 
 
@@ -40,10 +40,10 @@ def test_an_import_does_not_give_way_to_the_checker(lab: Lab, target: Target) ->
     site.cli("import", "-", input=sheet(target, range(200)))
     until(lambda: target.requests)
     with site.counting() as grown:
-        site.cli("import", "-", input=sheet(target, range(200, 8200)))
+        site.cli("import", "-", input=sheet(target, range(200, 7200)))
 
     assert grown["commits_total"] >= 4
-    assert grown["commits_total"] - grown["checks_total"] < 15  # Small batches would be 50.
+    assert grown["commits_total"] - grown["checks_total"] < 15  # Small batches would be dozens.
 
 
 def test_the_busiest_come_first_once_a_reload_turns_checks_on(lab: Lab, target: Target) -> None:

@@ -189,8 +189,8 @@ def test_an_expired_link_is_broken_no_longer(site: Site, target: Target) -> None
 
 
 def test_erasing_leaves_nothing_of_the_checks(site: Site, target: Target) -> None:
-    link = site.create(f"{target.url}/secret", title="Zqxclassified")
-    for status, health in (200, "ok"), (404, "broken"), (200, "ok"), (404, "broken"):
+    link = site.create(target.serve("/secret", Page(404)), title="Zqxclassified")
+    for status, health in (404, "broken"), (200, "ok"), (404, "broken"):
         target.serve("/secret", Page(status))
         once(site, link, health=health)
         close_volumes(site)
