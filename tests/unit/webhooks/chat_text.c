@@ -19,6 +19,13 @@ TEST(what_is_absent_is_left_out)
            "`k` has used 8 of its quota of 10 under `r`.");
 }
 
+TEST(a_broken_link_names_the_target_that_fails)
+{
+    expect(EVENT_LINK_BROKEN,
+           "{\"shortUrl\": \"s\", \"url\": \"u\", \"brokenUrl\": \"r\", \"brokenReason\": \"404\"}",
+           "`s` is broken, since `r` fails: `404`.");
+}
+
 TEST(guarded_targets_are_not_told)
 {
     expect(EVENT_LINK_CREATED, "{\"shortUrl\": \"s\", \"url\": \"u\", \"hasPassword\": true}",
@@ -45,6 +52,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_is_absent_is_left_out),
+        cmocka_unit_test(a_broken_link_names_the_target_that_fails),
         cmocka_unit_test(guarded_targets_are_not_told),
         cmocka_unit_test(text_cannot_leave_its_quotes_or_call_anyone),
         cmocka_unit_test(every_type_has_a_sentence),
