@@ -80,20 +80,21 @@ static enum status write_pages(struct task *task, struct groups groups, int64_t 
     struct sql_rows rows =
         sql_rows_new(task->arena, SLICE("INSERT INTO visit_pages (day, last_link, hourly, page)"),
                      4, groups.count);
+    struct arena *scratch = arena_child(task->arena);
 
     rows.tail = SLICE(" ON DUPLICATE KEY UPDATE hourly = VALUE(hourly), page = VALUE(page)");
-    while (groups.count > 0) {
+    for (; groups.count > 0; arena_reset(scratch)) {
         struct groups part = first_links(groups, PAGE_GROUPS_MAX);
-        struct slice page = page_write(part, task->arena);
+        struct slice page = page_write(part, scratch);
 
         while (page.len > PAGE_BYTES && first_links(part, part.count / 2).count < part.count) {
             part = first_links(part, part.count / 2);
-            page = page_write(part, task->arena);
+            page = page_write(part, scratch);
         }
         groups = (struct groups){ groups.items + part.count, groups.count - part.count };
         sql_rows_add(&rows, sql_int(part.items->day),
                      sql_int(groups.count > 0 ? part.items[part.count - 1].link_id : last_link_id),
-                     sql_int(has_times(part)), sql_bytes(page));
+                     sql_int(has_times(part)), sql_bytes(arena_copy(task->arena, page)));
     }
     return db_insert(task, rows);
 }
@@ -153,7 +154,7 @@ static enum status update_page(struct task *task, struct update_queue *queue)
 {
     struct stored_page page = { (*queue->next)->day, .last_link_id = INT64_MAX };
     struct stored_pages found;
-    struct groups rest, updated = { 0 };
+    struct groups rest, updated = { 0 }, own = { 0 };
     bool has_changed = false;
 
     TRY(select_pages(task,
@@ -165,14 +166,16 @@ static enum status update_page(struct task *task, struct update_queue *queue)
     TRY(unpack(task, &page, &rest));
     while (is_next_within(queue, page.day, page.last_link_id)) {
         const int64_t link_id = (*queue->next)->link_id;
-        struct groups own = { 0 };
 
+        own.count = 0; /* Its room serves every link. */
         move_through(&rest, link_id - 1, &updated, task->arena);
         move_through(&rest, link_id, &own, task->arena);
         while (is_next_within(queue, page.day, link_id))
             has_changed |= apply(*queue->next++, &own, task->arena);
-        groups_bound(&own, task->arena);
-        move_through(&own, link_id, &updated, task->arena);
+
+        struct groups bounded = own;
+        groups_bound(&bounded, task->arena);
+        move_through(&bounded, link_id, &updated, task->arena);
     }
     move_through(&rest, INT64_MAX, &updated, task->arena);
     return has_changed ? replace_page(task, &page, updated) : ST_OK;

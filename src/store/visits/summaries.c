@@ -4,7 +4,7 @@
 
 #include "base/varint.h"
 
-enum { SUMMARIES_PER_EDIT = 64 };
+enum { SUMMARIES_PER_EDIT = 32 };
 
 enum status store_summary_damaged(struct task *task)
 {
