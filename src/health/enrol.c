@@ -11,7 +11,7 @@
 #define BUSIEST_PERIOD_NS (60 * NS_PER_S)
 
 enum {
-    LINKS_PER_STEP = 500,
+    LINKS_PER_STEP = 100, /* Far more than can be checked, and about 1% of a core. */
     LINKS_PER_BUSY_STEP = 25,
     BUSY_CHANGES_MIN = 100, /* Since the last step. MariaDB then has better things to do. */
     NEWEST_LINKS = 25,

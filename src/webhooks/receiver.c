@@ -250,6 +250,12 @@ static int64_t send_time_ns(const struct receiver *receiver, const struct slot *
     return receiver->next_send_ns;
 }
 
+/* Receivers share these times, so that the thread wakes once for all of them. */
+static int64_t next_beat_ns(int64_t now_ns, int64_t beat_ns)
+{
+    return clock_floor(now_ns + beat_ns / 2, beat_ns) + beat_ns;
+}
+
 int64_t receiver_send(const struct task *task, struct receiver *receiver,
                       struct outbound_pool *pool)
 {
@@ -262,7 +268,7 @@ int64_t receiver_send(const struct task *task, struct receiver *receiver,
         }
         attempt_start(task, pool, receiver->round.webhook, &slot->message, slot);
         slot->state = SLOT_SENDING;
-        receiver->next_send_ns = task->now.ns + gap_ns(task, receiver->round.webhook);
+        receiver->next_send_ns = next_beat_ns(task->now.ns, gap_ns(task, receiver->round.webhook));
         if (is_probe(receiver, slot))
             receiver->next_probe_ns = task->now.ns + SLOW_GAP_NS;
         slot = next_slot(task, receiver);

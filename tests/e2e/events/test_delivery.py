@@ -94,8 +94,8 @@ def test_a_receiver_is_sent_no_more_than_the_rate_also_under_mod_fcgid(lab: Lab)
     site, receiver = lab.launch(server="apache", **SETTINGS), Receiver(lab)
     receiver.subscribe(site)
     began = time.monotonic()
-    create_many(site, 51)
-    assert receiver.wait_for(51)[-1].at - began >= 1
+    create_many(site, 52)
+    assert receiver.wait_for(52)[-1].at - began >= 1
 
 
 def test_only_recent_deliveries_are_kept(lab: Lab) -> None:
