@@ -52,19 +52,22 @@ def subscribe(site: LaunchedSite, port: int) -> None:
     assert reply.status == 201, reply
 
 
-def switched(site: LaunchedSite, is_on: bool, run: Callable[[], Load]) -> Callable[[], Load]:
-    """One site serves both contenders, so that the work of one never runs beside the other."""
+def switched(site: LaunchedSite, is_on: bool, run: Callable[[], Load],
+             has_backlog: bool = False) -> Callable[[], Load]:
+    """One site serves all contenders, so that the work of one never runs beside another. With a
+    backlog, every webhook is sent all that webhook_rate allows."""
     def contender() -> Load:
-        site.sql("UPDATE webhooks SET disabled = %s", not is_on)
+        site.sql("UPDATE webhooks, counter SET disabled = %s, position ="
+                 " IF(%s, 0, GREATEST(last_event, last_change * 1000))", not is_on, has_backlog)
         site.configure(check_links=is_on)
         site.restart()
+        time.sleep(1)  # For what happens once: loading libcurl, and finding the busiest links.
         return run()
 
     return contender
 
 
 def cost(bench: Bench, others: Others) -> None:
-    """The creates come first, and leave every webhook more than it can be sent."""
     links, site = bench.scaled(LINKS), bench.prepare(0, check_host_rate=5, **NETWORKS)
     bench.fill(site, links)
     site.sql("UPDATE links SET target = CONCAT('http://127.0.0.1:', ELT(1 + id %% %s, "
@@ -72,6 +75,16 @@ def cost(bench: Bench, others: Others) -> None:
     bench.start(site)
     for port in [*others.receivers, others.hanging.getsockname()[1]]:
         subscribe(site, port)
+    what = "with ten webhooks, one of them hanging, and link checks"
+
+    follow_each(site, links)
+    follow = bench.wrk(site, links)
+    got = bench.compare({"off": switched(site, False, follow), "on": switched(site, True, follow),
+                         "behind": switched(site, True, follow, has_backlog=True)}, times=2)
+    bench.ratio(f"warm redirects, {what}", got["on"], got["off"], "those without", 0.95)
+    bench.ratio("the same, while every webhook works off a backlog", got["behind"], got["off"],
+                "those without", 0.95)
+
     target = f"http://127.0.0.1:{others.targets[0]}/{NUMBER}"
     post = CREATE._replace(body=json.dumps({"url": target}))
 
@@ -80,20 +93,14 @@ def cost(bench: Bench, others: Others) -> None:
         site.cli("migrate")  # So that no indexing is left for the other contender's turn.
         return load
 
-    for what, run, at_least in (("creates", create, 0.9),
-                                ("warm redirects", bench.wrk(site, links), 0.95)):
-        if run is not create:
-            follow_each(site, links)
-        others.log.write_text("")
-        loads = bench.compare({"on": switched(site, True, run), "off": switched(site, False, run)},
-                              times=2)
-        bench.ratio(f"{what}, with ten webhooks, one of them hanging, and link checks", loads["on"],
-                    loads["off"], "those without", at_least)
-        sent, asked = (others.per_second(ports) for ports in (others.receivers, others.targets))
-        assert sent and asked, "the background work did not run"
-        bench.row("meanwhile", f"each receiver was sent {statistics.median(sent.values()):.0f}"
-                  f" requests a second, and {asked.total()} targets were checked")
+    got = bench.compare({"off": switched(site, False, create), "on": switched(site, True, create)},
+                        times=2)
+    bench.ratio(f"creates, {what}", got["on"], got["off"], "those without", 0.9)
     site.master.stop()
+
+    sent, asked = (others.per_second(ports) for ports in (others.receivers, others.targets))
+    assert sent and asked, "the background work did not run"
+    bench.row("meanwhile", f"{sent.total():,} deliveries, and {asked.total():,} checks")
 
 
 def flood(bench: Bench, others: Others) -> None:

@@ -66,12 +66,12 @@ class FastCGI:
 
     def receive_output(self) -> bytes:
         """Raises ConnectionResetError if the connection ends before the reply does."""
-        output, kind = b"", 0
+        output, kind = bytearray(), 0
         while kind != END_REQUEST:
             _, kind, _, length, padding = HEADER.unpack(self.read(HEADER.size))
             content = self.read(length + padding)[:length]
             output += content if kind == STDOUT else b""
-        return output
+        return bytes(output)
 
     def receive(self, method: str = "", uri: str = "") -> Reply:
         head, _, body = self.receive_output().partition(b"\r\n\r\n")
