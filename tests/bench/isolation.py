@@ -21,6 +21,7 @@ from search import WORDS, imported
 
 LIMIT_TIMES, LIMIT_MS = 5, 50
 URLS = "/api/v1/urls"
+BANNED_TAG = WORDS[1]
 
 
 class Flood(NamedTuple):
@@ -57,7 +58,7 @@ FLOODS = {
         "POST", f"{URLS}/batch", "author", [{"url": TARGET, "password": "x"}] * 100, 8),
     "wordy batches": Flood("POST", f"{URLS}/batch", "author", [wordy(n) for n in range(1000)], 8),
     "edits": Flood("PATCH", f"{URLS}/edited", "admin", {**wordy(1), "url": TARGET + "@N@"}),
-    "bans": Flood("POST", "/api/v1/bans", "admin", {"tag": WORDS[1], "dryRun": False}, 8),
+    "bans": Flood("POST", "/api/v1/bans", "admin", {"tag": BANNED_TAG, "dryRun": False}, 8),
     "imports": Flood("POST", "/api/v1/import", "admin", "".join(
         ["url,title\n", *(f"{TARGET}@N@,{wordy(n)['title']}\n" for n in range(2000))]).encode(), 4),
     "exports": Flood("GET", "/api/v1/export", "admin", connections=4),
@@ -132,9 +133,8 @@ def others(site: Site, codes: Iterator[str], seconds: int) -> dict[str, float]:
 def isolation(bench: Bench) -> None:
     site = imported(bench, bench.scaled(300_000))
     codes = (code.decode() for (code,) in site.sql(
-        "SELECT code FROM links WHERE expire_at IS NULL AND tags <> %s ORDER BY RAND()", WORDS[1]))
-    site.sql("INSERT INTO link_visits SELECT id, id % 100, 0 FROM links")
-    site.cli("migrate", "--reindex")
+        "SELECT code FROM links WHERE expire_at IS NULL AND NOT INSTR(tags, %s) ORDER BY RAND()",
+        BANNED_TAG))
     for alias, fields in {"hot": {}, "edited": {}, "limited": {"maxVisits": 10**12},
                           "guarded": {"password": "right"},
                           "flooded": {"password": "right"}}.items():

@@ -33,22 +33,25 @@ QUERIES: dict[str, dict[str, str]] = {
     "a word in 1% of links": {"q": WORDS[40]},
     "the same, halfway down": {"q": WORDS[40], "cursor": f"{(START_S + SPAN_S // 2) * 1000}_0"},
     "a rare word": {"q": WORDS[1000]},
-    "a word in no link": {"q": "absentword"},
     "one letter": {"q": "k"},
     "the start of a code": {"q": "7"},
     "two words": {"q": f"{WORDS[2]} {WORDS[10]}"},
     "a host": {"host": f"{WORDS[30]}.example.com"},
     "an owner and a word": {"owner": "user7", "q": WORDS[10]},
     "expired links": {"state": "expired"},
+    "active links with a rare word": {"state": "active", "q": WORDS[1000]},
+    "by visits": {"sort": "visits"},
+    "by visits, among the unvisited": {"sort": "visits", "cursor": "v0_50000"},
+}
+
+FRUITLESS: dict[str, dict[str, str]] = {
+    "a word in no link": {"q": "absentword"},
     "two common words that never meet": {"q": "evenword oddword"},
     "a common tag and a common word that never meet": {"tag": "even", "q": "oddword"},
     "an owner and a word that never meet": {"owner": "user0", "q": "oddword"},
     "expired links with a word that none has": {"state": "expired", "q": "oddword"},
     "scheduled links, of which there are none": {"state": "scheduled"},
-    "active links with a rare word": {"state": "active", "q": WORDS[1000]},
     "exhausted links: none, but 1% have a limit": {"state": "exhausted"},
-    "by visits": {"sort": "visits"},
-    "by visits, among the unvisited": {"sort": "visits", "cursor": "v0_50000"},
 }
 
 # The time of these grows with the number of links.
@@ -87,7 +90,7 @@ def write_links(path: Path, count: int) -> None:
                              " ".join([*title, f"{parity}word"]),
                              f"{'archive' if number < count // 10 else tag}|{parity}",
                              f"user{2 * rng.randrange(10) + number % 2}", stamp(created_s), expires,
-                             "" if number % 100 else 5,
+                             "" if number % 100 else 10**9,
                              int(rng.paretovariate(1)) - 1 if number >= count // 10 else 0])
 
 
@@ -118,11 +121,12 @@ def sweep_ms(site: Site, path: str) -> float:
 def search(bench: Bench) -> None:
     sites = {"few": imported(bench, bench.scaled(100_000)),
              "many": imported(bench, bench.scaled(1_000_000))}
-    for name, query in QUERIES.items():
+    for name, query in (QUERIES | FRUITLESS).items():
         runs = bench.interleave({size: functools.partial(latency_ms, site, query)
                                  for size, site in sites.items()})
         few_ms, many_ms = (statistics.median(runs[size]) for size in sites)
         count = len(ask(sites["many"], query).json["items"])
+        assert (count == 0) == (name in FRUITLESS), f"{name}: {count} links"
         bench.row(f"list, 1 million links: {name}",
                   f"{count} links in {many_ms:.1f} ms, {many_ms / few_ms:.1f} times 100,000's",
                   f"under {LIMIT_MS} ms, or at most {LIMIT_GROWTH} times",
