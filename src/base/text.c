@@ -173,6 +173,12 @@ struct slice text_decoded(struct arena *arena, struct slice s)
 
 struct slice text_with_line(struct arena *arena, struct slice lines, struct slice line)
 {
-    return text_format(arena, "%.*s%s%.*s", SLICE_ARG(lines), lines.len > 0 ? "\n" : "",
-                       SLICE_ARG(line));
+    struct text text = text_in(arena);
+
+    text_grow(&text, lines.len + line.len + sizeof "\n");
+    text_add(&text, lines);
+    if (lines.len > 0)
+        text_char(&text, '\n');
+    text_add(&text, line);
+    return text_slice(&text);
 }
