@@ -16,7 +16,11 @@
 #include "server/fcgi.h"
 #include "server/keeper.h"
 
-enum { EVENTS_PER_TURN = 256 };
+enum {
+    /* Few, since a request needs a turn after each thread that it goes to. */
+    EVENTS_PER_TURN = 32,
+    LAST_ACCEPTS = 256,
+};
 
 #define TICK_NS SEGMENT_CHECK_NS
 #define TRIM_INTERVAL_NS NS_PER_S
@@ -70,7 +74,7 @@ static void begin_draining(struct worker *worker)
 {
     if (worker->connections.draining)
         return;
-    for (int i = 0; i < EVENTS_PER_TURN && worker->accepting && accept_one(worker); i++)
+    for (int i = 0; i < LAST_ACCEPTS && worker->accepting && accept_one(worker); i++)
         continue;
     set_accepting(worker, false);
     close(worker->process->listener);
@@ -173,6 +177,10 @@ static void take_events(struct worker *worker, int timeout_ms)
         else if (worker->accepting)
             accept_one(worker);
     }
+    /* The pool's event may be far back in a long queue, through which its requests have already
+     * waited once. */
+    if (count == EVENTS_PER_TURN)
+        connections_collect(all);
 }
 
 static void loop(struct worker *worker)
