@@ -44,8 +44,9 @@ class Firefox(Browser):
             options.add_argument(switch)
         for name, value in (PREFERENCES | {"browser.download.dir": str(self.downloads)}).items():
             options.set_preference(name, value)
-        service = Service(geckodriver, port=lab.port(), service_args=["--allow-system-access"],
-                          log_path=str(directory / "geckodriver.log"))
+        service = Service(geckodriver, port=lab.port(), log_path=str(directory / "geckodriver.log"))
+        # Selenium's own choice of this port is not held, and may be taken before Firefox is up.
+        service.service_args = ["--allow-system-access", f"--websocket-port={lab.port()}"]
         self.driver = webdriver.Firefox(service=service, options=options)
         lab.callback(self.driver.quit)
         self.in_window(KEEP_LOG)

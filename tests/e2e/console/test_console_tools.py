@@ -82,9 +82,10 @@ def test_the_bookmarklet_fills_the_form_and_waits(page: Browser, site: Site) -> 
 
     address, title = f"{site.url}/?a=%26+b&c#d?e", f"Größe & 100% {MARKUP}"
     page.driver.get(address)
-    page.run("document.title = arguments[0]; open = (url) => { window.opened = url; }", title)
+    page.run("document.title = arguments[0]; window.open = (url) => { window.opened = url; }",
+             title)
     page.run(unquote(bookmark.removeprefix("javascript:")))
-    page.driver.get(page.run("return opened"))
+    page.driver.get(page.run("return window.opened"))
     type_password(page, "ann")
     page.see("by bob", ".row")
     assert page.field("Title").get_attribute("value") == title
