@@ -73,7 +73,8 @@ class Rig:
             metrics = self.site.get("/metrics").text
             return ('status="ready"' in metrics and f"\nrunnel_workers {WORKERS}\n" in metrics
                     and not re.search(r"^runnel_backend_up.* 0$", metrics, re.MULTILINE)
-                    and len(self.site.workers()) == WORKERS)
+                    and len(workers := self.site.workers()) == WORKERS
+                    and self.site.status()["keeper"] in workers)
 
         self.workload.progress()
         until(is_whole, "the instance to be whole again")
