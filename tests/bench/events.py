@@ -67,6 +67,14 @@ def switched(site: LaunchedSite, is_on: bool, run: Callable[[], Load],
     return contender
 
 
+def report_background_work(bench: Bench, others: Others) -> None:
+    """Since the last report."""
+    sent, asked = (others.per_second(ports) for ports in (others.receivers, others.targets))
+    assert sent and asked, "the background work did not run"
+    bench.row("meanwhile", f"{sent.total():,} deliveries, and {asked.total():,} checks")
+    others.log.write_text("")
+
+
 def cost(bench: Bench, others: Others) -> None:
     links, site = bench.scaled(LINKS), bench.prepare(0, check_host_rate=5, **NETWORKS)
     bench.fill(site, links)
@@ -84,6 +92,7 @@ def cost(bench: Bench, others: Others) -> None:
     bench.ratio(f"warm redirects, {what}", got["on"], got["off"], "those without", 0.95)
     bench.ratio("the same, while every webhook works off a backlog", got["behind"], got["off"],
                 "those without", 0.95)
+    report_background_work(bench, others)
 
     target = f"http://127.0.0.1:{others.targets[0]}/{NUMBER}"
     post = CREATE._replace(body=json.dumps({"url": target}))
@@ -97,10 +106,7 @@ def cost(bench: Bench, others: Others) -> None:
                         times=2)
     bench.ratio(f"creates, {what}", got["on"], got["off"], "those without", 0.9)
     site.master.stop()
-
-    sent, asked = (others.per_second(ports) for ports in (others.receivers, others.targets))
-    assert sent and asked, "the background work did not run"
-    bench.row("meanwhile", f"{sent.total():,} deliveries, and {asked.total():,} checks")
+    report_background_work(bench, others)
 
 
 def flood(bench: Bench, others: Others) -> None:
