@@ -180,8 +180,15 @@ void db_defer(struct task *task, struct slice statement)
     text_add(&db->deferred, with_time_limit(task, statement));
 }
 
-/* When Galera rolls a transaction back between two statements of one packet, it reports nothing:
- * the rest run outside of it, and COMMIT succeeds. So there each is sent by itself. */
+/* Galera rolls a transaction back when another node has written its rows. It is sure to report that
+ * only to a plain statement that was sent by itself. Between two statements of one packet, or
+ * during one with arrays of parameters, it reports nothing: the rest of the transaction then runs
+ * outside of it, and COMMIT succeeds. */
+static bool may_combine(const struct db *db)
+{
+    return !db->session.is_galera;
+}
+
 static unsigned send_deferred(struct task *task, struct patience patience)
 {
     struct db *db = task->db;
@@ -189,7 +196,7 @@ static unsigned send_deferred(struct task *task, struct patience patience)
     unsigned code = 0;
 
     while (code == 0 && rest.len > 0) {
-        const struct slice part = db->session.is_galera ? slice_until(rest, ";") : rest;
+        const struct slice part = may_combine(db) ? rest : slice_until(rest, ";");
 
         rest = slice_skip(rest, part.len + 1);
         code = connect_send(db->session.mysql, part, patience, task->error, &db->rows);
@@ -219,7 +226,7 @@ static unsigned send_rows(struct task *task, const struct sql_rows *rows, struct
 {
     struct db *db = task->db;
 
-    if (rows->count < BULK_ROWS_MIN || !db->session.takes_arrays)
+    if (rows->count < BULK_ROWS_MIN || !db->session.takes_arrays || !may_combine(db))
         return fetch(task, sql_rows_format(task->arena, rows), patience);
 
     const unsigned code = db->deferred.len > 0 ? fetch(task, SLICE(""), patience) : 0;

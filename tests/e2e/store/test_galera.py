@@ -11,16 +11,21 @@ from harness.workload import Workload
 
 
 def assert_conflicting_writes_are_kept(sites: list[LaunchedSite]) -> None:
-    """Each node rolls back whichever of its transactions holds the counter that the other wrote."""
-    def create_many(site: LaunchedSite) -> list[bytes]:
+    """Each node rolls back whichever of its transactions holds the counter that the other wrote.
+    Runnel has one way to send a few rows and another for many, so both are tried."""
+    def create_many(site: LaunchedSite, size: int) -> list[bytes]:
         client = Client(site.port)
-        replies = [client.post("/api/v1/urls", {"url": "https://example.com/"}) for _ in range(400)]
-        return [reply.json["id"].encode() for reply in replies if reply.status == 201]
+        replies = [client.post("/api/v1/urls/batch", [{"url": "https://example.com/"}] * size,
+                               key=site.admin) for _ in range(200)]
+        return [item["link"]["id"].encode() for reply in replies if reply.status == 200
+                for item in reply.json["items"] if item["status"] == 201]
 
-    with ThreadPoolExecutor(4) as pool:
-        created = {code for codes in pool.map(create_many, sites * 2) for code in codes}
-    assert len(created) > 800
-    assert created <= {code for code, in sites[0].sql("SELECT code FROM links")}
+    for size in (1, 8):
+        with ThreadPoolExecutor(4) as pool:
+            created = {code for codes in pool.map(create_many, sites * 2, [size] * 4)
+                       for code in codes}
+        assert len(created) > 400 * size
+        assert created - {code for code, in sites[0].sql("SELECT code FROM links")} == set()
     assert sites[0].sql("SELECT change_no FROM links GROUP BY 1 HAVING COUNT(*) > 1") == []
 
 
