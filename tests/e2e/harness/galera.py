@@ -1,8 +1,9 @@
 """MariaDB on a loopback port, alone or as a node of a Galera cluster."""
 
+import contextlib
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import pymysql
@@ -15,8 +16,10 @@ from .wait import until
 
 PROVIDER = "/usr/lib/galera/libgalera_smm.so"
 
-# Less than Galera's usual timeout for a node that has gone silent.
-TUNING = ("gcache.size=16M;evs.suspect_timeout=PT2S;evs.inactive_check_period=PT0.2S;"
+# A joining node aborts if its donor is evicted, and a busy machine can silence a donor for seconds.
+# So nodes are quick to evict only while a test means one of them to go.
+PATIENT, IMPATIENT = "evs.suspect_timeout=PT60S", "evs.suspect_timeout=PT2S"
+TUNING = (f"gcache.size=16M;{PATIENT};evs.inactive_timeout=PT60S;evs.inactive_check_period=PT0.2S;"
           "evs.keepalive_period=PT0.4S;pc.recovery=false")
 
 
@@ -69,13 +72,37 @@ class Node(NetworkedMariaDB):
     def is_ready(self) -> bool:
         try:
             return super().is_ready() and self.status("wsrep_local_state_comment") == "Synced"
-        except pymysql.Error:
+        except (OSError, pymysql.Error):
             return False
 
-    def isolate(self, is_isolated: bool) -> None:
+    def tune(self, option: str) -> None:
+        self.sql(f"SET GLOBAL wsrep_provider_options = '{option}'")
+
+    @contextlib.contextmanager
+    def leaving(self) -> Iterator[None]:
+        """Ends once the other nodes have gone on without it."""
+        for node in (self, *self.peers):
+            node.tune(IMPATIENT)
+        yield
+        until(lambda: not self.is_ready() and all(
+            peer.status("wsrep_cluster_size") == str(len(self.peers)) for peer in self.peers),
+            "the node to be evicted")
+        for node in filter(Node.is_running, (self, *self.peers)):
+            node.tune(PATIENT)
+
+    def kill(self) -> None:
+        with self.leaving():
+            super().kill()
+
+    def isolate(self) -> None:
         """Cuts it off from the other nodes, but not from its clients."""
-        self.sql(f"SET GLOBAL wsrep_provider_options = 'gmcast.isolate={int(is_isolated)}'")
-        until(lambda: self.is_ready() != is_isolated, "the node to leave or rejoin", timeout_s=90)
+        with self.leaving():
+            self.tune("gmcast.isolate=1")
+
+    def rejoin(self) -> None:
+        self.tune("gmcast.isolate=0")
+        until(lambda: self.is_ready() or not self.is_running(), "the node to rejoin", timeout_s=90)
+        assert self.is_running(), self.log_file.read_text(errors="replace")[-5000:]
 
 
 def start_galera(lab: Lab, size: int = 3) -> list[Node]:

@@ -52,11 +52,11 @@ def test_the_promises_hold_across_hosts_while_nodes_fail(lab: Lab) -> None:
         pool[0].start()
 
         with workload.hosts_cut_off():
-            first.isolate(True)
+            first.isolate()
             workload.progress(30)
             until(lambda: not sites[0].status()["backends"][0]["up"], "the node to be passed over")
             sites[0].cli("link", "create", "https://example.com/")  # With no breaker to warn it.
-            first.isolate(False)
+            first.rejoin()
             workload.progress(30)
             first.kill()
             workload.progress(30)
