@@ -31,6 +31,17 @@ static enum status renew_epoch(struct invocation *invocation)
     return ST_OK;
 }
 
+/* Releases before schema 14 could set it back when two Galera nodes took writes. */
+static enum status mend_counter(struct task *task)
+{
+    bool was_behind;
+
+    TRY(store_counter_mend(task, &was_behind));
+    if (was_behind)
+        puts("the counter of changes was behind the links, and has been repaired");
+    return ST_OK;
+}
+
 static enum status drop_old_index(struct task *task)
 {
     struct slice older;
@@ -92,6 +103,7 @@ static enum status run(struct invocation *invocation)
                store_schema_version());
     else
         printf("the schema is up to date, at version %" PRId64 "\n", from);
+    TRY(mend_counter(task));
     fflush(stdout);
     if (command_has(invocation, "restored"))
         TRY(renew_epoch(invocation));

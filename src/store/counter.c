@@ -33,6 +33,17 @@ void store_counter_write(struct task *task, struct counter counter)
                        sql_int(counter.plans_change), sql_int(counter.last_event)));
 }
 
+enum status store_counter_mend(struct task *task, bool *was_behind)
+{
+    TRY(db_query(task, "SELECT l.newest FROM counter c, (SELECT MAX(change_no) newest FROM links) l"
+                       " WHERE c.last_change < l.newest"));
+    *was_behind = db_next(task);
+    if (!*was_behind)
+        return ST_OK;
+    return db_query(task, "UPDATE counter SET last_change = GREATEST(last_change, ?) WHERE id = 1",
+                    sql_int(db_int(task, 0)));
+}
+
 enum status store_counter_renew(struct task *task, int64_t old_epoch, int64_t at_least)
 {
     /* Random, so that one dump restored twice does not come to the same epoch twice. */

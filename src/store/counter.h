@@ -26,6 +26,9 @@ void store_counter_write(struct task *task, struct counter counter);
 enum { COUNTER_COLUMN_COUNT = 7 };
 MUST_CHECK enum status store_counter_next(struct task *task, struct counter *out);
 
+/* Raises the counter to the newest link's change, if it is behind: until then, creations fail. */
+MUST_CHECK enum status store_counter_mend(struct task *task, bool *was_behind);
+
 /* Voids every cache by moving to an epoch above at_least, unless someone has already left
  * old_epoch. Epochs rise, so that a database restored from an earlier one gives itself away. */
 MUST_CHECK enum status store_counter_renew(struct task *task, int64_t old_epoch, int64_t at_least);

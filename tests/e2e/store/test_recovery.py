@@ -143,3 +143,21 @@ def test_a_database_that_goes_back_unannounced_voids_the_caches(lab: Lab) -> Non
     assert site.get("/kept").status == 302
     assert site.sql("SELECT epoch > %s FROM counter", epoch) == [(1,)]
     assert "database_went_back" in site.log()
+
+
+def test_migrate_repairs_a_counter_that_is_behind_the_links(lab: Lab) -> None:
+    site = lab.launch()
+    links = [site.create(f"https://example.com/{number}") for number in range(5)]
+    assert "repaired" not in site.cli("migrate").stdout
+
+    site.sql("UPDATE counter SET last_change = last_change - 3")
+    until(lambda: "database_went_back" in site.log())
+    assert site.post("/api/v1/urls", {"url": "https://example.com/"}).status == 503
+
+    assert "repaired" in site.cli("migrate", "--reindex").stdout
+    links.append(site.create("https://example.com/5"))
+    site.settle()
+    for link in links:
+        assert site.get(f"/{link['id']}").location == link["url"]
+    found = site.get("/api/v1/urls?q=example", key=site.admin).json["items"]
+    assert [link["id"] for link in found] == [link["id"] for link in links[::-1]]
