@@ -20,6 +20,8 @@ struct db {
     enum status (*check)(struct task *);
     bool in_transaction, is_checking, without_database;
     bool may_retry; /* The last statement failed, wrote nothing, and could succeed at once. */
+    bool has_deferred_writes;
+    enum status lost_write; /* How one failed. Then the transaction must not commit. */
 
     struct arena arena;   /* Holds deferred. */
     struct text deferred; /* Values are numbers and hex, so only a statement ends in a semicolon. */
@@ -168,9 +170,10 @@ static void forget_deferred(struct db *db)
 {
     arena_reset(&db->arena);
     db->deferred = text_in(&db->arena);
+    db->has_deferred_writes = false;
 }
 
-void db_defer(struct task *task, struct slice statement)
+static void enqueue(struct task *task, struct slice statement)
 {
     struct db *db = task->db;
 
@@ -178,6 +181,12 @@ void db_defer(struct task *task, struct slice statement)
     if (db->deferred.len > 0)
         text_char(&db->deferred, ';');
     text_add(&db->deferred, with_time_limit(task, statement));
+}
+
+void db_defer(struct task *task, struct slice statement)
+{
+    enqueue(task, statement);
+    task->db->has_deferred_writes = true;
 }
 
 /* Galera rolls a transaction back when another node has written its rows. It is sure to report that
@@ -211,7 +220,7 @@ static unsigned fetch(struct task *task, struct slice statement, struct patience
     MYSQL *mysql = db->session.mysql;
 
     if (db->deferred.len > 0 && statement.len > 0)
-        db_defer(task, statement);
+        enqueue(task, statement);
 
     const unsigned code = db->deferred.len > 0
                               ? send_deferred(task, patience)
@@ -289,7 +298,11 @@ static enum status run(struct task *task, struct slice statement, const struct s
 {
     INSIST(task->db != NULL);
     for (unsigned attempt = 0;; attempt++) {
-        enum status status = run_once(task, statement, rows);
+        const bool carries_writes = task->db->has_deferred_writes;
+        const enum status status = run_once(task, statement, rows);
+
+        if (status != ST_OK && carries_writes)
+            task->db->lost_write = status;
         if (!retries(task->db, attempt))
             return status;
     }
@@ -368,14 +381,16 @@ static enum status begin(struct task *task, struct slice statement)
     TRY(check_wanted(task));
     TRY(ensure_session(task));
     task->db->in_transaction = true;
+    task->db->lost_write = ST_OK;
     forget_deferred(task->db);
-    db_defer(task, statement);
+    enqueue(task, statement);
     return ST_OK;
 }
 
 /* Work that has begun to take effect is finished, whoever waits for it. */
 static enum status commit(struct task *task)
 {
+    TRY(task->db->lost_write);
     TRY(check_wanted(task));
     db_stop_when(task->db, NULL);
     return db_run(task, SLICE("COMMIT"));
@@ -419,7 +434,7 @@ enum status db_snapshot(struct task *task, enum status (*work)(struct task *, vo
 {
     INSIST(task->db != NULL && !task->db->in_transaction);
     TRY(begin(task, SLICE("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")));
-    db_defer(task, SLICE("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY"));
+    enqueue(task, SLICE("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY"));
 
     const enum status status = work(task, context);
     roll_back(task);

@@ -36,7 +36,7 @@ MUST_CHECK enum status db_run(struct task *task, struct slice statement);
 #define db_query(task, ...) db_run(task, sql((task)->arena, __VA_ARGS__))
 
 /* Within a transaction: has a statement that selects nothing sent together with the next, which
- * saves a round trip. If it fails, the next one does, or else the transaction. */
+ * saves a round trip. If either fails, the next one seems to, and the transaction cannot commit. */
 void db_defer(struct task *task, struct slice statement);
 
 /* Writes any number of rows, in as many statements as that takes. db_row_count means nothing.

@@ -201,3 +201,17 @@ def test_a_confined_key_sets_fields_on_its_own_domain(site: Site) -> None:
     here, there = site.create(tags=[tag]), site.create(tags=[tag], domain="second.test")
     assert counts(apply(site, key, filter={"tag": tag}, set={"forwardPath": True})) == (1, 1, 0)
     assert [show(site, link)["forwardPath"] for link in (here, there)] == [False, True]
+
+
+def test_a_failed_write_is_not_taken_for_the_refusal_of_the_next_link(lab: Lab) -> None:
+    """The first link's history is sent with the query on whether the second may be stored."""
+    site = lab.launch()
+    key = site.admin
+    links = [site.create(tags=["x"], confirm=True), site.create(tags=["x"])]
+    site.sql("INSERT INTO link_history (link_id, change_no, changed_at, changed_by, action,"
+             " previous) SELECT l.id, c.last_change + 1, 0, '', 'edit', '{}'"
+             " FROM links l, counter c WHERE NOT l.confirm")
+    reply = site.post(EDITS, {"filter": {"tag": "x"}, "set": {"title": "T"}, "dryRun": False},
+                      key=key)
+    assert [show(site, link)["title"] for link in links] == [None, None]
+    assert reply.status == 409 and "Duplicate entry" in reply.json["detail"], reply
