@@ -1,11 +1,18 @@
 #include "store/counter.h"
 
 #include <sodium.h>
+#include <sys/param.h>
 
-enum status store_counter_next(struct task *task, struct counter *out)
+static enum status next_row(struct task *task)
 {
     if (!db_next(task))
         return error_set(task->error, ST_UNAVAILABLE, "the table counter is empty");
+    return ST_OK;
+}
+
+enum status store_counter_next(struct task *task, struct counter *out)
+{
+    TRY(next_row(task));
     *out =
         (struct counter){ db_int(task, 0), db_int(task, 1), db_int(task, 2), db_int(task, 3) != 0,
                           db_int(task, 4), db_int(task, 5), db_int(task, 6) };
@@ -35,13 +42,22 @@ void store_counter_write(struct task *task, struct counter counter)
 
 enum status store_counter_mend(struct task *task, bool *was_behind)
 {
-    TRY(db_query(task, "SELECT l.newest FROM counter c, (SELECT MAX(change_no) newest FROM links) l"
-                       " WHERE c.last_change < l.newest"));
-    *was_behind = db_next(task);
+    TRY(db_query(task, "SELECT last_change, plans_change,"
+                       " (SELECT MAX(change_no) FROM links),"
+                       " (SELECT MAX(position) FROM feed_cursors),"
+                       " (SELECT MAX(change_no) FROM plans),"
+                       " (SELECT MAX(change_no) FROM assignments) FROM counter"));
+    TRY(next_row(task));
+
+    const int64_t plans = MAX(db_int(task, 4), db_int(task, 5));
+    const int64_t last = MAX(MAX(db_int(task, 2), db_int(task, 3)), plans);
+    *was_behind = db_int(task, 0) < last || db_int(task, 1) < plans;
     if (!*was_behind)
         return ST_OK;
-    return db_query(task, "UPDATE counter SET last_change = GREATEST(last_change, ?) WHERE id = 1",
-                    sql_int(db_int(task, 0)));
+    return db_query(task,
+                    "UPDATE counter SET last_change = GREATEST(last_change, ?),"
+                    " plans_change = GREATEST(plans_change, ?) WHERE id = 1",
+                    sql_int(last), sql_int(plans));
 }
 
 enum status store_counter_renew(struct task *task, int64_t old_epoch, int64_t at_least)

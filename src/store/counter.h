@@ -15,7 +15,8 @@ struct counter {
 
 MUST_CHECK enum status store_counter_read(struct task *task, struct counter *out);
 
-/* In a transaction: other writers wait until it ends. */
+/* In a transaction: other writers wait until it ends. Those on other Galera nodes are kept out only
+ * if it changes the counter. */
 MUST_CHECK enum status store_counter_lock(struct task *task, struct counter *out);
 void store_counter_write(struct task *task, struct counter counter);
 
@@ -26,7 +27,7 @@ void store_counter_write(struct task *task, struct counter counter);
 enum { COUNTER_COLUMN_COUNT = 7 };
 MUST_CHECK enum status store_counter_next(struct task *task, struct counter *out);
 
-/* Raises the counter to the newest link's change, if it is behind: until then, creations fail. */
+/* Raises the counter to the numbers that other tables hold, if it is behind them. */
 MUST_CHECK enum status store_counter_mend(struct task *task, bool *was_behind);
 
 /* Voids every cache by moving to an epoch above at_least, unless someone has already left

@@ -159,6 +159,17 @@ def test_a_restored_database_replaces_the_assignments(site: LaunchedSite) -> Non
     assert charge(site, kept).status == 429
 
 
+def test_migrate_brings_back_an_assignment_that_the_counter_forgot(lab: Lab) -> None:
+    site, key = lab.launch(SECTIONS), unique()
+    assign(site, "api", key, "blocked")
+    site.sql("UPDATE counter SET plans_change = 0")
+    site.restart(cold=True)
+    assert charge(site, key).status == 201
+
+    assert "repaired" in site.cli("migrate").stdout
+    until(lambda: charge(site, key).status == 429)
+
+
 def test_a_backup_holds_it_all(site: LaunchedSite, lab: Lab) -> None:
     key = unique()
     assign(site, "api", key, put_plan(site, quota="9/year", timeZone="Asia/Tokyo"), label="Acme")
