@@ -31,14 +31,14 @@ static enum status renew_epoch(struct invocation *invocation)
     return ST_OK;
 }
 
-/* Releases before schema 14 could set it back when two Galera nodes took writes. */
+/* Releases before schema 16 could set it back when two Galera nodes took writes. */
 static enum status mend_counter(struct task *task)
 {
     bool was_behind;
 
     TRY(store_counter_mend(task, &was_behind));
     if (was_behind)
-        puts("the counter of changes was behind the links, and has been repaired");
+        puts("the counter of changes had been set back, and has been repaired");
     return ST_OK;
 }
 

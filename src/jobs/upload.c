@@ -19,7 +19,7 @@ bool upload_is_open_to(const struct caller *caller, struct slice maker)
     return caller_manages_accounts(caller) || slice_equal(caller->name, maker);
 }
 
-/* The counter's lock has those who add one take turns, so that the count holds. */
+/* Those who add one take turns at the counter, so that the count holds. */
 static enum status add_if_room(struct task *task, void *context)
 {
     struct upload *upload = context;
@@ -31,6 +31,8 @@ static enum status add_if_room(struct task *task, void *context)
     if (others.count >= UPLOADS_MAX)
         return error_set(task->error, ST_CONFLICT,
                          "%d files are waiting to be imported already: remove one", UPLOADS_MAX);
+    counter.last_change++;
+    store_counter_write(task, counter);
     TRY(store_upload_add(task, upload, UPLOAD_LIFE_MS));
     return store_upload_get(task, upload->id, false, upload);
 }

@@ -22,7 +22,8 @@
     X(012, sources, 1) \
     X(013, plans, 1)   \
     X(014, events, 1)  \
-    X(015, health, 1)
+    X(015, health, 1)  \
+    X(016, turns, 1)
 
 #define AS_EMBED(number, name, oldest_reader) \
     EMBED(name##_sql, "store/schema/" #number "-" #name ".sql")

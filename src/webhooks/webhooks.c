@@ -146,6 +146,7 @@ enum status webhooks_insert(struct task *task, struct change *change, struct web
     if (stored.count >= WEBHOOKS_MAX)
         return error_set(task->error, ST_CONFLICT, "there are %d webhooks already: delete one",
                          WEBHOOKS_MAX);
+    change_number(change); /* So that the count holds on Galera too. */
     webhook->progress = (struct webhook_progress){ .position = change_last_event(change) };
     return store_webhook_put(task, webhook);
 }

@@ -198,7 +198,7 @@ static struct sql_rows calendar_locks(struct arena *arena, size_t room)
 {
     struct sql_rows rows = sql_rows_new(arena, SLICE("INSERT INTO visit_calendar (day)"), 1, room);
 
-    rows.tail = SLICE(" ON DUPLICATE KEY UPDATE day = day");
+    rows.tail = SLICE(" ON DUPLICATE KEY UPDATE turn = turn + 1");
     return rows;
 }
 

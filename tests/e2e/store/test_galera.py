@@ -1,13 +1,49 @@
 """Two instances on three Galera nodes and two memcached."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+
+import pymysql
+import pytest
 
 from harness.client import Client
 from harness.galera import start_galera
 from harness.lab import Lab
+from harness.receiver import WEBHOOKS
 from harness.site import LaunchedSite
+from harness.uploading import UPLOADS
 from harness.wait import until
 from harness.workload import Workload
+
+
+def has_locked(cursor: pymysql.cursors.Cursor, table: str) -> bool:
+    """A keeper's write can roll the attempt back."""
+    try:
+        cursor.execute("START TRANSACTION")
+        return cursor.execute(f"SELECT * FROM {table} FOR UPDATE") > 0
+    except pymysql.OperationalError:
+        return False
+
+
+def assert_locks_reach_other_nodes(site: LaunchedSite) -> None:
+    """Galera sees a lock only if its row is changed. Then it rolls back a rival on another node."""
+    def assert_contends(table: str, action: Callable[[], object]) -> None:
+        with site.connect_sql() as rival, rival.cursor() as cursor:
+            until(lambda: has_locked(cursor, table), f"a lock on {table}")
+            assert action()
+            with pytest.raises(pymysql.OperationalError, match="Deadlock"):
+                until(lambda: cursor.execute("DO 1"), f"a change to {table}", timeout_s=15)
+
+    def post(path: str, **members: object) -> bool:
+        return site.post(path, members, key=key).status == 201
+
+    key = site.admin
+    assert_contends("counter", lambda: post(UPLOADS, size=1))
+    assert_contends("counter", lambda: post(WEBHOOKS, url=site.url, events=["link.broken"]))
+
+    path = f"/{site.create()['id']}"
+    until(lambda: site.get(path) and site.sql("SELECT 1 FROM visit_calendar"))
+    assert_contends("visit_calendar", lambda: site.get(path).status == 302)
 
 
 def assert_conflicting_writes_are_kept(sites: list[LaunchedSite]) -> None:
@@ -31,14 +67,17 @@ def assert_conflicting_writes_are_kept(sites: list[LaunchedSite]) -> None:
 
 def test_the_promises_hold_across_hosts_while_nodes_fail(lab: Lab) -> None:
     first, second, third = nodes = start_galera(lab)
+    third.sql("SET GLOBAL wsrep_sync_wait = 1")  # The test itself reads there.
     pool = [lab.memcached(), lab.memcached()]
 
     # The second host prefers another node, so that reads race replication and writes conflict.
     sites = [lab.launch(mariadb=third, cluster=True, database_name="runnel",
                         database_host=", ".join(node.host for node in order),
-                        memcached=", ".join(str(server.address) for server in pool))
+                        memcached=", ".join(str(server.address) for server in pool),
+                        webhook_networks="127.0.0.1")
              for order in (nodes, [second, first, third])]
 
+    assert_locks_reach_other_nodes(sites[0])
     for here, there in [sites, sites[::-1]] * 10:
         link = here.create()
         assert there.get(f"/{link['id']}").location == link["url"]
