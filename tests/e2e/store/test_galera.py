@@ -52,10 +52,11 @@ def assert_conflicting_writes_are_kept(sites: list[LaunchedSite]) -> None:
     def create_many(site: LaunchedSite, size: int) -> list[bytes]:
         client = Client(site.port)
         replies = [client.post("/api/v1/urls/batch", [{"url": "https://example.com/"}] * size,
-                               key=site.admin) for _ in range(200)]
+                               key=key) for _ in range(200)]
         return [item["link"]["id"].encode() for reply in replies if reply.status == 200
                 for item in reply.json["items"] if item["status"] == 201]
 
+    key = sites[0].admin
     for size in (1, 8):
         with ThreadPoolExecutor(4) as pool:
             created = {code for codes in pool.map(create_many, sites * 2, [size] * 4)
