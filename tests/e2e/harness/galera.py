@@ -75,6 +75,14 @@ class Node(NetworkedMariaDB):
         except (OSError, pymysql.Error):
             return False
 
+    def catch_up(self) -> None:
+        """Returns once it has applied all that the other nodes have committed."""
+        def position(node: Node) -> int:
+            return int(node.status("wsrep_last_committed"))
+
+        goal = max(position(peer) for peer in self.peers if peer.is_running())
+        until(lambda: position(self) >= goal, "the node to catch up")
+
     def tune(self, option: str) -> None:
         self.sql(f"SET GLOBAL wsrep_provider_options = '{option}'")
 

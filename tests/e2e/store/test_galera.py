@@ -7,7 +7,7 @@ import pymysql
 import pytest
 
 from harness.client import Client
-from harness.galera import start_galera
+from harness.galera import Node, start_galera
 from harness.lab import Lab
 from harness.receiver import WEBHOOKS
 from harness.site import LaunchedSite
@@ -46,7 +46,7 @@ def assert_locks_reach_other_nodes(site: LaunchedSite) -> None:
     assert_contends("visit_calendar", lambda: site.get(path).status == 302)
 
 
-def assert_conflicting_writes_are_kept(sites: list[LaunchedSite]) -> None:
+def assert_conflicting_writes_are_kept(sites: list[LaunchedSite], reader: Node) -> None:
     """Each node rolls back whichever of its transactions holds the counter that the other wrote.
     Runnel has one way to send a few rows and another for many, so both are tried."""
     def create_many(site: LaunchedSite, size: int) -> list[bytes]:
@@ -62,16 +62,17 @@ def assert_conflicting_writes_are_kept(sites: list[LaunchedSite]) -> None:
             created = {code for codes in pool.map(create_many, sites * 2, [size] * 4)
                        for code in codes}
         assert len(created) > 400 * size
+        reader.catch_up()
         assert created - {code for code, in sites[0].sql("SELECT code FROM links")} == set()
     assert sites[0].sql("SELECT change_no FROM links GROUP BY 1 HAVING COUNT(*) > 1") == []
 
 
 def test_the_promises_hold_across_hosts_while_nodes_fail(lab: Lab) -> None:
     first, second, third = nodes = start_galera(lab)
-    third.sql("SET GLOBAL wsrep_sync_wait = 1")  # The test itself reads there.
     pool = [lab.memcached(), lab.memcached()]
 
     # The second host prefers another node, so that reads race replication and writes conflict.
+    # The test itself reads from the third.
     sites = [lab.launch(mariadb=third, cluster=True, database_name="runnel",
                         database_host=", ".join(node.host for node in order),
                         memcached=", ".join(str(server.address) for server in pool),
@@ -82,7 +83,7 @@ def test_the_promises_hold_across_hosts_while_nodes_fail(lab: Lab) -> None:
     for here, there in [sites, sites[::-1]] * 10:
         link = here.create()
         assert there.get(f"/{link['id']}").location == link["url"]
-    assert_conflicting_writes_are_kept(sites)
+    assert_conflicting_writes_are_kept(sites, third)
 
     with Workload(sites, seed=1) as workload:
         workload.progress(100)
@@ -106,5 +107,6 @@ def test_the_promises_hold_across_hosts_while_nodes_fail(lab: Lab) -> None:
         before = workload.tally()
         workload.progress(100)
         assert set(workload.tally() - before) <= {"writes", "visits", "limited visits"}
+    third.catch_up()
     workload.audit()
     assert not any("database_went_back" in site.log() for site in sites)
