@@ -94,17 +94,27 @@ static size_t count_after_path(struct slice url, char delimiter)
     return slice_count(slice_skip(url, slice_until(url, "?#").len), delimiter);
 }
 
+/* url_parse refuses com.example:123 as a typing mistake, but to a browser it is an app's URL. */
+static struct slice with_plain_scheme(struct slice url, const struct url *target,
+                                      struct arena *arena)
+{
+    const struct slice rest = slice_skip(url, target->scheme.len);
+
+    return target->host.len > 0 ? url : text_format(arena, "a%.*s", SLICE_ARG(rest));
+}
+
 static void check_forwarded(const struct url *target, struct slice rest, struct arena *arena)
 {
     const struct slice result = forward_path(target->text, (struct path_rest){ rest, rest }, arena);
     const struct slice start = slice_until(target->text, "{?#");
+    const struct slice plain = with_plain_scheme(result, target, arena);
     struct error error;
     struct url url;
 
     if (result.len > URL_MAX_BYTES)
         return;
     INSIST(fits_header(result) && slice_starts(result, start));
-    INSIST(url_parse(result, arena, &error, &url) == ST_OK && slice_equal(url.text, result));
+    INSIST(url_parse(plain, arena, &error, &url) == ST_OK && slice_equal(url.text, plain));
     INSIST(slice_equal(url.host, target->host) && slice_equal(url.port, target->port));
     for (const char *delimiter = "?&=;#"; *delimiter; delimiter++)
         INSIST(count_after_path(result, *delimiter) == count_after_path(target->text, *delimiter));

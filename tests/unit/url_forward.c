@@ -27,6 +27,7 @@ TEST(a_path_is_appended_or_takes_the_place_of_each_mark)
           "https://e.example/a+b&c=d.html?q=a%2Bb%26c%3Dd#a%2Bb%26c%3Dd" },
         { "https://e.example/{path}/{other}", "{path}", "https://e.example/%7Bpath%7D/{other}" },
         { "mailto:{path}@example.com", "a@b.example,c", "mailto:a%40b.example%2Cc@example.com" },
+        { "com.example.app:{path}", "123", "com.example.app:123" },
     };
 
     for (size_t i = 0; i < COUNT_OF(cases); i++)
