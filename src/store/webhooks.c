@@ -4,11 +4,26 @@
     "id, url, label, format, secret, events, disabled, created_at, position, behind_since," \
     " failures, error"
 
+/* Each id is written out. In a join, MariaDB would walk through the deliveries that have ended. */
+static enum status read_retries(struct task *task, struct webhooks webhooks)
+{
+    struct text query = text_in(task->arena);
+
+    for (size_t i = 0; i < webhooks.count; i++) {
+        text_str(&query, i == 0 ? "SELECT " : ", ");
+        sql_add(&query, "(SELECT MIN(due_at) FROM webhook_deliveries WHERE webhook_id = ?)",
+                sql_bytes(webhooks.items[i].id));
+    }
+    TRY(db_run(task, text_slice(&query)));
+    INSIST(db_next(task));
+    for (unsigned i = 0; i < webhooks.count; i++)
+        webhooks.items[i].retry_ms = db_int(task, i);
+    return ST_OK;
+}
+
 enum status store_webhooks_read(struct task *task, struct webhooks *out)
 {
-    TRY(db_query(task, "SELECT " COLUMNS ", (SELECT due_at FROM webhook_deliveries d"
-                       " WHERE d.webhook_id = w.id AND due_at IS NOT NULL ORDER BY due_at LIMIT 1)"
-                       " FROM webhooks w ORDER BY created_at, id"));
+    TRY(db_query(task, "SELECT " COLUMNS " FROM webhooks ORDER BY created_at, id"));
     *out = (struct webhooks){ arena_new(task->arena, struct webhook, db_row_count(task)), 0 };
     while (db_next(task))
         out->items[out->count++] = (struct webhook){
@@ -21,9 +36,8 @@ enum status store_webhooks_read(struct task *task, struct webhooks *out)
             .disabled = db_int(task, 6) != 0,
             .created_ms = db_int(task, 7),
             .progress = { db_int(task, 8), db_int(task, 9), db_int(task, 10), db_copy(task, 11) },
-            .retry_ms = db_int(task, 12),
         };
-    return ST_OK;
+    return out->count > 0 ? read_retries(task, *out) : ST_OK;
 }
 
 struct webhook *webhooks_find(struct webhooks webhooks, struct slice id)

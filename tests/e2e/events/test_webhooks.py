@@ -195,3 +195,17 @@ def test_a_backup_keeps_it_and_the_restore_is_not_sent(site: Site, lab: Lab) -> 
     link = restored.create()
     [request] = receiver.wait_for(1)
     assert (request.json["data"]["id"], verify(webhook["secret"], request)) == (link["id"], "valid")
+
+
+def test_finding_the_next_retry_reads_no_finished_deliveries(lab: Lab) -> None:
+    site = lab.launch(mariadb=lab.mariadb(), webhook_networks="127.0.0.1")  # For its counters.
+    hook = site.post(WEBHOOKS, {"url": f"http://127.0.0.1:{lab.port()}/"}, key=site.admin).json
+    site.sql("INSERT INTO webhook_deliveries SELECT seq, %s, 0, 0, '', 1,"
+             " IF(seq = 500, 1 << 50, NULL), 1, 1, 1, 200, '' FROM seq_1_to_1000", hook["id"])
+    site.sql("SET GLOBAL userstat = ON")
+
+    assert site.get(WEBHOOKS, key=site.admin).status == 200
+
+    [(rows,)] = site.sql("SELECT rows_read FROM information_schema.index_statistics"
+                         " WHERE table_name = 'webhook_deliveries' AND index_name = 'by_due'")
+    assert 1 <= rows < 100
