@@ -55,7 +55,7 @@ static enum status store_health(struct task *task, struct change *change, const 
                                 struct link *after)
 {
     TRY(change_health(task, change, before, after));
-    return store_check_change_add(task, after);
+    return store_check_change_add(task, before, after);
 }
 
 /* *link becomes the link as it is stored. */
@@ -91,7 +91,7 @@ static enum status record_title(struct task *task, struct change *change, struct
     after->title = title;
     tally->titles++;
     TRY(change_update(task, change, &runnel, "edit", before, after));
-    return store_check_change_add(task, after);
+    return store_check_change_add(task, before, after);
 }
 
 /* For a link that is gone or has no target to visit any more, as when it has expired. */

@@ -117,10 +117,14 @@ enum status store_check_queue_defer(struct task *task, struct check_queue queue,
                     sql_int(queue.priority));
 }
 
-enum status store_check_change_add(struct task *task, const struct link *changed)
+enum status store_check_change_add(struct task *task, const struct link *before,
+                                   const struct link *after)
 {
-    return db_query(task, "REPLACE INTO check_changes (change_no, link_id) VALUES (?, ?)",
-                    sql_int(changed->change), sql_int(changed->id));
+    return db_query(task,
+                    "REPLACE INTO check_changes (change_no, link_id, edit_no)"
+                    " SELECT ?, ?, IFNULL(MAX(edit_no), ?) FROM check_changes WHERE change_no = ?",
+                    sql_int(after->change), sql_int(after->id), sql_int(before->change),
+                    sql_int(before->change));
 }
 
 enum status store_check_changes_count(struct task *task, struct change_range range, int64_t *out)

@@ -60,8 +60,9 @@ MUST_CHECK enum status store_check_queue_defer(struct task *task, struct check_q
                                                int64_t earliest_ms);
 
 /* The checker's own changes to links are listed. Those of health are in no history, and an erasure
- * must find where they were indexed. And an import need not give way to any of them. */
-MUST_CHECK enum status store_check_change_add(struct task *task, const struct link *changed);
+ * must find where they were indexed. None makes a summary stale, or an import give way. */
+MUST_CHECK enum status store_check_change_add(struct task *task, const struct link *before,
+                                              const struct link *after);
 MUST_CHECK enum status store_check_changes_count(struct task *task, struct change_range range,
                                                  int64_t *out);
 MUST_CHECK enum status store_check_changes_remove(struct task *task, int64_t link_id);

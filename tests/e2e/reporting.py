@@ -1,7 +1,9 @@
 """What the tests of visits and their reports share."""
 
+import contextlib
 import datetime
 import json
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlencode
 
@@ -100,3 +102,22 @@ def count_as_released(site: Site, code: str, day: Day, visits: int, bots: int = 
              " breakdowns = VALUE(breakdowns)", link_id, number, visits, bots,
              f"hour\t09\t{visits}\n" + (f"botHour\t09\t{bots}\n" if bots else ""),
              f"referrer\tnews.example\t{visits}\ncountry\t\t{visits}\n")
+
+
+def is_summarised(site: Site) -> bool:
+    return bool(site.sql("SELECT 1 FROM feed_cursors, counter"
+                         " WHERE reader = 'summaries' AND position = last_change"))
+
+
+def check_after(site: Site, change: Callable[[], object], check: Callable[[], None]) -> None:
+    """Checks while the summaries predate the change, as if another host were stuck at building
+    them, and again once they have caught up."""
+    until(lambda: is_summarised(site))
+    with contextlib.closing(site.connect_sql()) as holder:
+        holder.query("BEGIN")
+        holder.query("SELECT * FROM feed_cursors WHERE reader = 'summaries' FOR UPDATE")
+        change()
+        check()
+        assert not is_summarised(site)
+    until(lambda: is_summarised(site))
+    check()

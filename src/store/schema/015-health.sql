@@ -33,6 +33,7 @@ CREATE TABLE IF NOT EXISTS check_queues (
 CREATE TABLE IF NOT EXISTS check_changes (
     change_no BIGINT NOT NULL PRIMARY KEY,
     link_id   BIGINT NOT NULL,
+    edit_no   BIGINT NOT NULL,  -- The link's last change before it that was not the checker's.
     KEY by_link (link_id)
 ) ENGINE = InnoDB;
 

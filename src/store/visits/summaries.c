@@ -19,10 +19,12 @@ enum status store_summaries_stale(struct task *task, struct change_range range,
     if (change_range_size(range) == 0)
         return ST_OK;
     TRY(db_query(task,
-                 "SELECT number FROM (SELECT id DIV ? AS number, MAX(change_no) AS last_change"
-                 " FROM links FORCE INDEX (by_change) WHERE change_no > ? AND change_no <= ?"
-                 " GROUP BY 1) changed LEFT JOIN link_summaries USING (number)"
-                 " WHERE last_change > IFNULL(built_at, 0) ORDER BY number",
+                 "SELECT number FROM"
+                 " (SELECT id DIV ? AS number, MAX(IFNULL(edit_no, change_no)) AS last_edit"
+                 " FROM links FORCE INDEX (by_change) LEFT JOIN check_changes USING (change_no)"
+                 " WHERE change_no > ? AND change_no <= ? GROUP BY 1) changed"
+                 " LEFT JOIN link_summaries USING (number)"
+                 " WHERE last_edit > IFNULL(built_at, 0) ORDER BY number",
                  sql_int(SUMMARY_IDS), sql_int(range.after), sql_int(range.until)));
     while (db_next(task))
         *arena_append(task->arena, out) = db_int(task, 0);

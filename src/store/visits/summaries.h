@@ -19,7 +19,8 @@ struct summary_numbers {
     size_t count;
 };
 
-/* In order, those that do not know of a change in that range yet. */
+/* In order, those that do not know of a change in that range yet. A summary holds nothing that the
+ * link checker changes, so its changes count only for the edit that they follow. */
 MUST_CHECK enum status store_summaries_stale(struct task *task, struct change_range range,
                                              struct summary_numbers *out);
 

@@ -9,7 +9,8 @@ import pytest
 from harness.lab import Lab
 from harness.site import Site
 from harness.wait import until
-from managing import close_volumes
+from managing import close_volumes, edit
+from reporting import check_after, is_summarised, report
 from targets import QUICK, URLS, Page, Target, checked, once, redirect, stored, titled
 
 
@@ -208,6 +209,31 @@ def test_erasing_leaves_nothing_of_the_checks(site: Site, target: Target) -> Non
     assert not site.sql("SELECT 1 FROM check_changes WHERE link_id = %s", link_id)
     until(lambda: not site.sql("SELECT 1 FROM link_checks WHERE link_id = %s", link_id))
     assert "/secret" not in json.dumps(events_of(site, link))
+
+
+def test_checks_rebuild_no_summary_and_hide_no_edit_from_one(lab: Lab, target: Target) -> None:
+    site = lab.launch(check_links=True, fetch_titles=True, **QUICK)  # An erasure rebuilds one too.
+
+    def built_at() -> list[tuple[int]]:
+        until(lambda: is_summarised(site))
+        return site.sql("SELECT built_at FROM link_summaries")
+
+    def edit_and_be_checked() -> None:
+        target.serve("/new", titled("New"))
+        edit(site, link, url=f"{target.url}/new", tags=["moved"], title=None)
+        once(site, link, health="ok", title="New")
+
+    def assert_reported() -> None:
+        assert report(site, None, None, tag="moved")["links"] == 1
+
+    link = site.create(f"{target.url}/old")
+    once(site, link, health="ok")
+    before = built_at()
+    target.serve("/old", Page(404))
+    once(site, link, health="broken")
+    assert built_at() == before
+
+    check_after(site, edit_and_be_checked, assert_reported)
 
 
 def test_the_filter_names_its_values(site: Site) -> None:

@@ -1,8 +1,5 @@
 """Which links a report covers, at once after any change to them."""
 
-import contextlib
-from collections.abc import Callable
-
 import pytest
 
 from harness.lab import Lab
@@ -10,7 +7,7 @@ from harness.site import Site
 from harness.visits import Line, days_ago, restore, seed_visits, visited_link
 from harness.wait import until
 from managing import URLS, edit, unique
-from reporting import ask, by_name, report, report_at, top_links, visit
+from reporting import ask, by_name, check_after, is_summarised, report, report_at, top_links, visit
 
 DAY = days_ago(2)
 SUMMARY_IDS = 1024
@@ -31,28 +28,9 @@ def covered(site: Site, **scope: object) -> tuple[int, list[tuple[str, int]]]:
     return whole["links"], top_links(whole)
 
 
-def is_summarised(site: Site) -> bool:
-    return bool(site.sql("SELECT 1 FROM feed_cursors, counter"
-                         " WHERE reader = 'summaries' AND position = last_change"))
-
-
 @pytest.fixture(scope="module")
 def site(module_lab: Lab) -> Site:
     return module_lab.launch(base_url="https://s.test", domains="second.test")
-
-
-def check_after(site: Site, change: Callable[[], object], check: Callable[[], None]) -> None:
-    """Checks while the summaries predate the change, as if another host were stuck at building
-    them, and again once they have caught up."""
-    until(lambda: is_summarised(site))
-    with contextlib.closing(site.connect_sql()) as holder:
-        holder.query("BEGIN")
-        holder.query("SELECT * FROM feed_cursors WHERE reader = 'summaries' FOR UPDATE")
-        change()
-        check()
-        assert not is_summarised(site)
-    until(lambda: is_summarised(site))
-    check()
 
 
 def test_tag_owner_and_domain_narrow_it_and_an_author_stays_confined(lab: Lab) -> None:
