@@ -57,8 +57,10 @@ def switched(site: LaunchedSite, is_on: bool, run: Callable[[], Load],
     """One site serves all contenders, so that the work of one never runs beside another. With a
     backlog, every webhook is sent all that webhook_rate allows."""
     def contender() -> Load:
-        site.sql("UPDATE webhooks, counter SET disabled = %s, position ="
-                 " IF(%s, 0, GREATEST(last_event, last_change * 1000))", not is_on, has_backlog)
+        [(newest,)] = site.sql("SELECT GREATEST(last_event, last_change * 1000) FROM counter")
+        for hook, in site.sql("SELECT id FROM webhooks"):  # Locking more at once could deadlock.
+            site.sql("UPDATE webhooks SET disabled = %s, position = %s WHERE id = %s", not is_on,
+                     0 if has_backlog else newest, hook)
         site.configure(check_links=is_on)
         site.restart()
         time.sleep(1)  # For what happens once: loading libcurl, and finding the busiest links.
