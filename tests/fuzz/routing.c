@@ -107,13 +107,14 @@ static void check_forwarded(const struct url *target, struct slice rest, struct 
 {
     const struct slice result = forward_path(target->text, (struct path_rest){ rest, rest }, arena);
     const struct slice start = slice_until(target->text, "{?#");
-    const struct slice plain = with_plain_scheme(result, target, arena);
     struct error error;
     struct url url;
 
     if (result.len > URL_MAX_BYTES)
         return;
     INSIST(fits_header(result) && slice_starts(result, start));
+
+    const struct slice plain = with_plain_scheme(result, target, arena);
     INSIST(url_parse(plain, arena, &error, &url) == ST_OK && slice_equal(url.text, plain));
     INSIST(slice_equal(url.host, target->host) && slice_equal(url.port, target->port));
     for (const char *delimiter = "?&=;#"; *delimiter; delimiter++)
