@@ -149,6 +149,7 @@ def test_migrate_repairs_a_counter_that_is_behind_the_links(lab: Lab) -> None:
     site = lab.launch()
     links = [site.create(f"https://example.com/{number}") for number in range(5)]
     assert "repaired" not in site.cli("migrate").stdout
+    site.settle()  # The keeper can only see the counter go back from a number that it has reached.
 
     site.sql("UPDATE counter SET last_change = last_change - 3")
     until(lambda: "database_went_back" in site.log())
