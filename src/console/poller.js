@@ -50,12 +50,22 @@ export function poller(fetch, show, freeze, signal) {
     timer = setTimeout(refresh, PAUSE_MS);
   }
 
-  /** Takes the place of any request that is under way. */
-  async function refresh() {
+  function cancel() {
     clearTimeout(timer);
     attempt.abort();
+  }
+
+  /** Until the next refresh. */
+  function pause() {
+    cancel();
+    tellStale("Paused");
+  }
+
+  /** Takes the place of any request that is under way. */
+  async function refresh() {
+    cancel();
     if (signal.aborted) return;
-    if (document.hidden) return tellStale("Paused");
+    if (document.hidden) return pause();
 
     const own = attempt = new AbortController();
     const isWanted = () => !own.signal.aborted && !signal.aborted;
@@ -65,5 +75,5 @@ export function poller(fetch, show, freeze, signal) {
 
   document.addEventListener("visibilitychange", refresh, { signal });
   refresh();
-  return { state, notice, refresh };
+  return { state, notice, refresh, pause };
 }

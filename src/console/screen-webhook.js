@@ -78,8 +78,9 @@ function summaryOf(webhook) {
  * @param {string} id
  * @param {() => unknown} changed
  * @param {() => unknown} tested
+ * @param {(webhook: Webhook) => unknown} askToDelete
  */
-function webhookButtons(id, changed, tested) {
+function webhookButtons(id, changed, tested, askToDelete) {
   /** @type {Webhook} */
   let webhook;
   const test = button("Send a test", () => testWebhook(id).then(tested), { class: "primary" });
@@ -89,8 +90,7 @@ function webhookButtons(id, changed, tested) {
     button("Edit", () => webhookDialog(webhook).then(changed)),
     toggle,
     button("New secret", () => secretDialog(webhook)),
-    button("Delete",
-      async () => await deleteDialog(webhook) && location.replace(addressOf("webhooks"))));
+    button("Delete", () => askToDelete(webhook)));
 
   /** @param {Webhook} current */
   function update(current) {
@@ -106,7 +106,7 @@ function webhookButtons(id, changed, tested) {
 export function webhookScreen({ params, signal }) {
   const id = params.get("webhook") ?? "", gone = new AbortController();
   const summary = steadyPart("region stack tight"), list = steadyPart("region");
-  const buttons = webhookButtons(id, () => live.refresh(), () => turn([]));
+  const buttons = webhookButtons(id, () => live.refresh(), () => turn([]), askToDelete);
   /** @type {string[]} */
   let cursors = [];
   const pages = pager("Pages", "pager", async (upToThere) => {
@@ -119,6 +119,16 @@ export function webhookScreen({ params, signal }) {
   function turn(upToThere) {
     cursors = upToThere;
     return live.refresh();
+  }
+
+  /**
+   * A poll that followed the deletion would say that there is no such webhook.
+   * @param {Webhook} webhook
+   */
+  async function askToDelete(webhook) {
+    live.pause();
+    if (await deleteDialog(webhook)) location.replace(addressOf("webhooks"));
+    else live.refresh();
   }
 
   /** @type {(items: Delivery[], canSend: boolean) => Child} */

@@ -1,6 +1,7 @@
 """An admin makes a webhook, tests it and sends again."""
 
 import pytest
+from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
 from browsing import sign_in
@@ -42,7 +43,11 @@ def test_the_life_of_a_webhook(page: Browser, site: Site, lab: Lab) -> None:
     page.idle()
     assert page.driver.switch_to.active_element.text == "Enable"
     page.click("Delete")
+    page.click("Cancel")
+    page.see("Live", ".state")
+    page.click("Delete")
     page.see("Delete this webhook?", "h2")
+    assert page.driver.find_element(By.CSS_SELECTOR, ".state .badge").text == "Paused"
     page.click("Delete")
     page.see("No webhooks yet")
 
