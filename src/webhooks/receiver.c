@@ -356,7 +356,7 @@ enum status receiver_save(struct task *task, struct receiver *receiver)
         TRY(hasten_outage(task, round->webhook));
     TRY(store_deliveries_put(task, round->webhook->id, round->concluded));
     receiver->untrimmed += round->concluded.count;
-    if (receiver->untrimmed < TRIM_INTERVAL)
+    if (round->concluded.count == 0 || receiver->untrimmed < TRIM_INTERVAL)
         return ST_OK;
     receiver->untrimmed = 0;
     return store_deliveries_trim(task, round->webhook->id);

@@ -99,7 +99,8 @@ def test_a_receiver_is_sent_no_more_than_the_rate_also_under_mod_fcgid(lab: Lab)
 
 
 def test_only_recent_deliveries_are_kept(lab: Lab) -> None:
-    site, receiver = lab.launch(**SETTINGS), Receiver(lab)
+    """The receiver takes longer than a round, so the first that is saved has no delivery."""
+    site, receiver = lab.launch(**SETTINGS), Receiver(lab, lambda _: time.sleep(0.6) or 200)
     webhook = receiver.subscribe(site)
     site.sql("INSERT INTO webhook_deliveries SELECT NULL, %s, 0, -1, '', 1,"
              " IF(seq = 1, 9e12, NULL), 1, 1, 0, 200, '' FROM seq_1_to_1200", webhook["id"])
