@@ -161,13 +161,13 @@ def test_a_restored_database_replaces_the_assignments(site: LaunchedSite) -> Non
 
 def test_migrate_brings_back_an_assignment_that_the_counter_forgot(lab: Lab) -> None:
     site, key = lab.launch(SECTIONS), unique()
-    assign(site, "api", key, "blocked")
+    assign(site, "api", key, plan := put_plan(site))
     site.sql("UPDATE counter SET plans_change = 0")
     site.restart(cold=True)
-    assert charge(site, key).status == 201
+    assert "plan" not in counter(site, key, 0)
 
     assert "repaired" in site.cli("migrate").stdout
-    until(lambda: charge(site, key).status == 429)
+    until(lambda: counter(site, key, 0).get("plan") == plan)
 
 
 def test_a_backup_holds_it_all(site: LaunchedSite, lab: Lab) -> None:
