@@ -47,12 +47,12 @@ class Lab(contextlib.ExitStack):
         """A new one, whose path is short enough for sockets."""
         return Path(tempfile.mkdtemp(prefix="", dir=self.root))
 
-    def port(self) -> int:
+    def port(self, address: str = "127.0.0.1") -> int:
         """While the lab holds it, bound but not listening, the kernel gives it to nobody else,
         yet a server that sets SO_REUSEADDR can listen there."""
         holder = self.enter_context(socket.socket())
         holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        holder.bind(("127.0.0.1", 0))
+        holder.bind((address, 0))
         return holder.getsockname()[1]
 
     def instance_name(self) -> str:

@@ -58,13 +58,16 @@ class Handler(http.server.BaseHTTPRequestHandler):
         self.end_headers()
         self.close_connection = status != 200
 
+    def log_message(self, *_: object) -> None:
+        pass
+
 
 class Target(http.server.ThreadingHTTPServer):
     """Answers 200 for any path that is not among its pages. Its port is reserved for the whole
     session, since links to it may outlast it."""
 
     def __init__(self, lab: Lab, address: str = "127.0.0.1") -> None:
-        port = lab.outermost.port()
+        port = lab.outermost.port(address)
         super().__init__((address, port), Handler)
         self.url = f"http://{address}:{port}"
         self.pages: dict[str, Page] = {}

@@ -184,18 +184,31 @@ static void *accept_connections(void *context)
     return NULL;
 }
 
+static int bound_socket(struct sockaddr_in address)
+{
+    const int fd = socket(AF_INET, SOCK_STREAM, 0);
+
+    setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){ 1 }, sizeof(int));
+    INSIST(bind(fd, (struct sockaddr *)&address, sizeof address) == 0);
+    return fd;
+}
+
 static int start_servers(void **state)
 {
+    /* It does not listen, but finds a port that is free on every address. */
+    struct sockaddr_in any = { .sin_family = AF_INET };
+    const int holder = bound_socket(any);
+
+    getsockname(holder, (struct sockaddr *)&any, &(socklen_t){ sizeof any });
+    port = ntohs(any.sin_port);
     sem_init(&slow_lookup_began, 0, 0);
     sem_init(&slow_lookup_may_end, 0, 0);
     for (int server = 1; server <= SERVERS; server++) {
-        struct sockaddr_in address = address_of_server(server);
-        const int fd = socket(AF_INET, SOCK_STREAM, 0);
+        const int fd = bound_socket(address_of_server(server));
 
-        INSIST(bind(fd, (struct sockaddr *)&address, sizeof address) == 0 && listen(fd, 64) == 0);
-        getsockname(fd, (struct sockaddr *)&address, &(socklen_t){ sizeof address });
-        port = ntohs(address.sin_port);
+        INSIST(listen(fd, 64) == 0);
         spawn(accept_connections, fd);
     }
+    close(holder);
     return 0;
 }
