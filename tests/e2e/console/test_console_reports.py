@@ -1,5 +1,6 @@
 """Reports of visits, unknown codes and QR options in a browser, three hours east of UTC."""
 
+from datetime import timedelta
 from urllib.parse import parse_qsl
 
 import pytest
@@ -144,9 +145,10 @@ def test_figures_that_a_filter_cannot_narrow_are_hidden(page: Browser, site: Sit
 def test_the_axis_names_the_bar_above_each_label(page: Browser, site: Site, width: int,
                                                  days: int) -> None:
     page.emulate(width)
-    sign_in(page, site, f"{SHOP}&from={days_ago(days + 2)}&to={RECENT}")
+    shown = [RECENT - timedelta(age) for age in reversed(range(days))]
+    sign_in(page, site, f"{SHOP}&from={shown[0]}&to={RECENT}")
     middles = [box["x"] + box["width"] / 2 for box in boxes(page, ".plot > div")]
-    names = [f"{day:%b} {day.day}" for day in map(days_ago, range(days + 2, 2, -1))]
+    names = [f"{day:%b} {day.day}" for day in shown]
     labels = page.texts(".axis span")
     assert len(labels) >= 3
     for label, box in zip(labels, boxes(page, ".axis span")):
@@ -309,7 +311,7 @@ def test_what_a_report_lacks_is_put_into_words(page: Browser, lab: Lab) -> None:
     page.see("no source of countries", ".rankings")
     page.driver.get(f"{site.url}/admin/#/visits?device=phone")
     page.see("No visits match these filters")
-    last = days_ago(2)  # RECENT is a day in UTC, which ends on the next day here.
+    last = RECENT + timedelta(1)  # RECENT is a day in UTC, which ends on the next day here.
     page.see(f"Up to {last:%b} {last.day}, {last.year}, some visits", ".notice")
     page.see("missed by the filters", ".notice")
     page.driver.get(f"{site.url}/admin/#/link?id=moved&days=Infinity")

@@ -26,13 +26,13 @@ def test_an_import_keeps_to_the_hosts_rate_and_holds_up_no_other(lab: Lab, targe
 
 
 def test_the_ports_of_a_host_share_twice_its_rate(lab: Lab) -> None:
-    site = lab.launch(check_links=True, **DAILY | {"check_host_rate": 4})
+    site = lab.launch(check_links=True, **DAILY | {"check_host_rate": 2})
     targets = [Target(lab) for _ in range(9)]
     site.cli("import", "-", input="url\n" + "".join(f"{target.url}\n" for target in targets))
     until(lambda: all(target.requests for target in targets))
 
     times = [target.requests[0][0] for target in targets]
-    assert max(times) - min(times) > 0.6
+    assert max(times) - min(times) > 1.2
 
 
 def test_an_import_does_not_give_way_to_the_checker(lab: Lab, target: Target) -> None:

@@ -61,6 +61,7 @@ def test_a_link_breaks_and_recovers_and_always_leads_to_its_target(site: Site,
 
         target.serve("/page", Page())
         mended = once(site, link, health="ok", brokenSince=None, brokenUrl=None)
+        until(lambda: site.counters()["links_recovered_total"], "the count that follows a commit")
     assert (grown["links_broken_total"], grown["links_recovered_total"]) == (1, 1)
     assert (mended["version"], mended["updatedAt"]) == (link["version"], link["updatedAt"])
     assert [(event["type"], event["data"]["health"]) for event in events_of(site, link)] == [

@@ -12,6 +12,7 @@ from harness import ROOT
 from harness.lab import Lab
 from harness.site import LaunchedSite, Site
 from harness.visits import days_ago
+from harness.wait import until
 from runnel_stack import demo, demo_data
 
 
@@ -68,7 +69,7 @@ def test_a_new_stack_is_filled_before_it_is_ready_and_only_once(lab: Lab) -> Non
     assert report["visits"] > 3000 and report["botVisits"] > 100
     assert len(read(site, "urls/pricing/stats")["destinations"]) == 2
     assert len(read(site, "urls/deals/history")["items"]) == 3
-    assert {miss["code"] for miss in read(site, "misses")["items"]} == set(demo.MISSES)
+    until(lambda: {miss["code"] for miss in read(site, "misses")["items"]} == set(demo.MISSES))
     assert {bucket["key"] for bucket in read(site, "buckets")["items"]} == set(demo.CLIENTS)
     assert len(read(site, f"buckets/usage?from={days_ago(9)}&to={days_ago(5)}")["items"]) == 15
 
@@ -105,7 +106,8 @@ def test_an_interrupted_fill_is_finished_by_the_next(lab: Lab) -> None:
     lines = stored(site)
     totals = [line.get("visits", 0) + line.get("botVisits", 0) for line in lines]
     assert sum(totals) == sum(group["count"] for line in lines for group in line.get("groups", []))
-    assert len(demo.stored_links(site.instance)) == 30 and len(read(site, "misses")["items"]) == 3
+    assert len(demo.stored_links(site.instance)) == 30
+    until(lambda: len(read(site, "misses")["items"]) == 3)
     assert not demo.fill(site.instance)
 
 
