@@ -2,12 +2,15 @@
 
 import functools
 from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 
 import contract
 from harness.lab import SERVERS, Lab
 from harness.site import Site, StackSite
+from harness.wait import until
 
 
 def watch_contract(site: Site) -> None:
@@ -51,3 +54,15 @@ def any_stack(request: pytest.FixtureRequest,
               stack_behind: Callable[[str], StackSite]) -> StackSite:
     """Runs the test behind each web server."""
     return stack_behind(request.param)
+
+
+@pytest.fixture
+def within_one_year() -> None:
+    """Waits out a New Year that would reset a yearly quota in the middle of the test."""
+    margin = timedelta(seconds=90)
+
+    def ends_soon(zone: str) -> bool:
+        now = datetime.now(ZoneInfo(zone))
+        return (now + margin).year > now.year
+
+    until(lambda: not any(map(ends_soon, ("UTC", "Asia/Tokyo"))), "New Year", 2 * margin.seconds)

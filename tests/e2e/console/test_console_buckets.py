@@ -63,6 +63,7 @@ def test_buckets_are_paged_searched_and_blocked(page: Browser, site: Site) -> No
     assert site.get("/api/v1/urls", key=made["key"]).status == 200
 
 
+@pytest.mark.usefixtures("within_one_year")
 def test_a_plan_is_made_used_billed_and_deleted(page: Browser, site: Site) -> None:
     sign_in(page, site, "plans")
     page.click("New plan")

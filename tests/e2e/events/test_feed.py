@@ -167,6 +167,7 @@ def test_visits_come_as_sums_and_an_author_is_given_only_their_own(site: Site) -
     assert sum(event["data"]["visits"] for event in author.seen) == 20
 
 
+@pytest.mark.usefixtures("within_one_year")
 def test_quotas_are_announced_to_admins(site: Site) -> None:
     site.put("/api/v1/plans/small", {"rate": "99r/s", "burst": 99, "quota": "10/year"},
              key=site.admin)

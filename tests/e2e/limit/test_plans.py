@@ -15,6 +15,8 @@ from harness.wait import at_once, until
 from managing import unique
 from planning import ASSIGNMENTS, PLANS, USAGE, assign, charge, counter, put_plan, used
 
+pytestmark = pytest.mark.usefixtures("within_one_year")
+
 SECTIONS = """
 [limit ip]
 path = /ip
